@@ -1,0 +1,27 @@
+/** The compiled contracts that a run deploys. Plain data, so that it can be sent to a worker. */
+import type { ContractName } from '../../model/names.ts';
+
+export interface Artifact {
+  readonly name: string;
+  /** The JSON file that it was read from. */
+  readonly file: string;
+  readonly bundled: boolean;
+  /** Creation code in hex, without `0x`, with zeros where library addresses go. */
+  readonly bytecode: string;
+  /** Each library to deploy first, and the byte offsets in `bytecode` that take its address. */
+  readonly links: readonly { readonly library: Artifact; readonly offsets: readonly number[] }[];
+  /** Its constructor takes the initial values, so it is deployed without a proxy. */
+  readonly constructed: boolean;
+  /** Every function in its ABI, with a signature such as `withdraw(uint256,uint256)`. */
+  readonly functions: readonly { readonly signature: string; readonly view: boolean }[];
+  /** The names of the errors in its ABI. */
+  readonly errors: readonly string[];
+}
+
+/** The contracts that a user's build can replace. */
+export type Replaceable = 'escrow' | 'assets' | 'bond' | 'timelock';
+
+/** The contracts that a suite or a trace can test. */
+export type Subject = 'escrow' | 'timelock';
+
+export type Build = Readonly<Record<ContractName | 'proxy' | 'beacon', Artifact>>;
