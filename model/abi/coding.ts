@@ -34,7 +34,7 @@ function layoutOf(parameters: readonly Parameter[]): Parameter[] {
 }
 
 export function encode(parameters: readonly Parameter[], values: readonly Value[]): Hex {
-  return parameters.length === 0 ? '0x' : AbiParameters.encode(layoutOf(parameters), values);
+  return parameters.length === 0 ? '0x' : AbiParameters.encode(layoutOf(parameters), values as Value[]);
 }
 
 /** The values that the data holds, or nothing if it is too short or malformed. */
