@@ -1,0 +1,8 @@
+/** Compiles the bundled contracts into `dist/contracts`. It prints nothing, since `npm pack` reads its output. */
+import path from 'node:path';
+import { packageRoot } from '../harness/package-root.ts';
+import { bundledTargets } from './solidity/bundled.ts';
+import { compile } from './solidity/compile.ts';
+import { writeArtifacts } from './solidity/folders.ts';
+
+writeArtifacts(path.join(packageRoot, 'dist', 'contracts'), await compile(bundledTargets));
