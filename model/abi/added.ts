@@ -74,7 +74,6 @@ export const events = {
 
 export const errors = [
   'error FailedInnerCall()',
-  'error ERC20InvalidSender(address sender)',
   'error ERC1155InvalidArrayLength(uint256 idsLength, uint256 valuesLength)',
   'error QuirkyInsufficientBalance(address holder, uint256 id)',
   'error QuirkyNoOwner(uint256 id)',

@@ -1,0 +1,55 @@
+/**
+ * An owner and a bit mask of roles per account, as in Solady's OwnableRoles. The escrow, the asset manager and the
+ * bond token each have their own. The owner hands out roles, but holds none by being the owner.
+ */
+import { revert } from '../../revert.ts';
+import type { Transaction } from '../../transaction.ts';
+import { type Address, type Mapping, ZERO_ADDRESS } from '../../values.ts';
+
+export const ADMIN = 1n;
+export const FREEZER = 2n;
+
+export interface Initializable {
+  initialized: boolean;
+}
+
+export interface Ownership {
+  owner: Address;
+  roles: Mapping<bigint>;
+}
+
+export function initializeOnce(state: Initializable): void {
+  if (state.initialized) revert('InvalidInitialization');
+  state.initialized = true;
+}
+
+export function rolesHeld(state: Ownership, account: Address): bigint {
+  return state.roles[account] ?? 0n;
+}
+
+export function onlyOwner(tx: Transaction, state: Ownership): void {
+  if (tx.sender !== state.owner) revert('Unauthorized');
+}
+
+export function onlyRole(tx: Transaction, state: Ownership, role: bigint): void {
+  if ((rolesHeld(state, tx.sender) & role) === 0n) revert('Unauthorized');
+}
+
+export function setOwner(state: Ownership, owner: Address): void {
+  if (owner === ZERO_ADDRESS) revert('NewOwnerIsZeroAddress');
+  state.owner = owner;
+}
+
+export function addRoles(tx: Transaction, state: Ownership, account: Address, roles: bigint): void {
+  setRoles(tx, state, account, rolesHeld(state, account) | roles);
+}
+
+export function removeRoles(tx: Transaction, state: Ownership, account: Address, roles: bigint): void {
+  setRoles(tx, state, account, rolesHeld(state, account) & ~roles);
+}
+
+function setRoles(tx: Transaction, state: Ownership, account: Address, roles: bigint): void {
+  if (account === ZERO_ADDRESS) revert('ZeroAddress');
+  state.roles[account] = roles;
+  tx.emit('RolesUpdated', account, roles);
+}

@@ -1,0 +1,24 @@
+import { depositInvariants } from './deposits.ts';
+import type { Invariant } from './invariant.ts';
+import { moduleInvariants } from './modules.ts';
+import { claimInvariants, withdrawInvariants } from './payouts.ts';
+import { booksBalance, reserveIsCovered } from './solvency.ts';
+import { standardInvariants } from './standards.ts';
+import { pushInvariants, sweepInvariants } from './surplus.ts';
+import { timelockInvariants } from './timelock.ts';
+
+export const escrowInvariants: readonly Invariant[] = [
+  booksBalance,
+  ...depositInvariants,
+  ...withdrawInvariants,
+  ...claimInvariants,
+  ...sweepInvariants,
+  ...pushInvariants,
+  reserveIsCovered,
+  ...moduleInvariants,
+  ...standardInvariants,
+];
+
+export { timelockInvariants };
+
+export const invariants: readonly Invariant[] = [...escrowInvariants, ...timelockInvariants];

@@ -1,0 +1,44 @@
+/** A timelock operation: its id, and the states that it passes through. */
+import * as Hash from 'ox/Hash';
+import { functionsOf, known } from './abi/catalog.ts';
+import { encode } from './abi/coding.ts';
+import type { Address, Bytes32, Hex, Value } from './values.ts';
+
+export const UNSET = 0n;
+export const WAITING = 1n;
+export const READY = 2n;
+export const DONE = 3n;
+
+/** The timelock keeps one number per operation: 0 if Unset, this if Done, and otherwise the time it is ready. */
+export const DONE_TIMESTAMP = 1n;
+
+export function stateAt(now: bigint, timestamp: bigint): bigint {
+  if (timestamp === 0n) return UNSET;
+  if (timestamp === DONE_TIMESTAMP) return DONE;
+  return timestamp > now ? WAITING : READY;
+}
+
+export function isPending(state: bigint): boolean {
+  return state === WAITING || state === READY;
+}
+
+export type SingleOperation = readonly [target: Address, value: bigint, data: Hex, predecessor: Bytes32, salt: Bytes32];
+
+export type BatchOperation = readonly [
+  targets: readonly Address[],
+  values: readonly bigint[],
+  payloads: readonly Hex[],
+  predecessor: Bytes32,
+  salt: Bytes32,
+];
+
+const SINGLE = known(functionsOf.timelock, 'hashOperation').inputs;
+const BATCH = known(functionsOf.timelock, 'hashOperationBatch').inputs;
+
+/**
+ * The id of the operation that the first five arguments of `schedule`, `execute` or their batch forms describe.
+ * A batch of one call is not the same operation as that call alone.
+ */
+export function operationId(args: readonly Value[]): Bytes32 {
+  return Hash.keccak256(encode(Array.isArray(args[0]) ? BATCH : SINGLE, args.slice(0, 5)));
+}

@@ -1,0 +1,89 @@
+/** The whole state of the model: every contract's storage, the ether balances and the clock. */
+import { quirkyTokens } from './assets.ts';
+import type { AssetManagerState } from './contracts/asset-manager.ts';
+import type { BondState } from './contracts/bond.ts';
+import type { Erc1155State } from './contracts/erc1155.ts';
+import type { Erc20State } from './contracts/erc20.ts';
+import type { Erc721State } from './contracts/erc721.ts';
+import type { EscrowState } from './contracts/escrow.ts';
+import type { PuppetState } from './contracts/puppet.ts';
+import type { QuirkyState } from './contracts/quirky-token.ts';
+import type { Initializable, Ownership } from './contracts/shared/ownership.ts';
+import type { TimelockState } from './contracts/timelock.ts';
+import { accounts, contracts } from './names.ts';
+import { type Mapping, ZERO_ADDRESS } from './values.ts';
+
+/** The ways in which correct timelocks differ. */
+export interface Variant {
+  /** It takes its initial values in a constructor, and has no `initialize`. */
+  readonly constructed: boolean;
+  /** OpenZeppelin 5.0 names the error `FailedInnerCall`. */
+  readonly failedCall: 'FailedCall' | 'FailedInnerCall';
+  /** The signatures of modelled functions, outside the specified interface, that this timelock lacks. */
+  readonly lacks: string[];
+}
+
+export const DEFAULT_VARIANT: Variant = { constructed: false, failedCall: 'FailedCall', lacks: [] };
+
+export interface World {
+  timestamp: bigint;
+  blockNumber: bigint;
+  variant: Variant;
+  /** Wei, per address. */
+  ether: Mapping<bigint>;
+  escrow: EscrowState;
+  timelock: TimelockState;
+  assets: AssetManagerState;
+  bond: BondState;
+  erc20: Erc20State;
+  erc721: Erc721State;
+  erc1155: Erc1155State;
+  /** Per token address. */
+  quirky: Mapping<QuirkyState>;
+  puppet: PuppetState;
+}
+
+export const START_TIME = 1_700_000_000n;
+const ETHER_PER_ACCOUNT = 10n ** 21n;
+
+/** Funded accounts, and contracts whose storage is all zeros. */
+export function blankWorld(): World {
+  const funded = Object.values(accounts).filter((account) => account !== ZERO_ADDRESS);
+  const unowned = (): Ownership & Initializable => ({ initialized: false, owner: ZERO_ADDRESS, roles: {} });
+  const honest = (): QuirkyState => ({ quirk: 0n, margin: 0n, hook: 0n, balances: {}, lastReceivers: {} });
+  return {
+    timestamp: START_TIME,
+    blockNumber: 1n,
+    variant: DEFAULT_VARIANT,
+    ether: Object.fromEntries(funded.map((account) => [account, ETHER_PER_ACCOUNT])),
+    escrow: {
+      ...unowned(),
+      escrows: {},
+      lastId: 0n,
+      moduleTypes: {},
+      assetManager: ZERO_ADDRESS,
+      reserved: {},
+      active: {},
+      locked: false,
+    },
+    timelock: { initialized: false, timestamps: {}, minDelay: 0n, roles: {} },
+    assets: { ...unowned(), listings: {}, allowedIds: {} },
+    bond: {
+      ...unowned(),
+      issuer: ZERO_ADDRESS,
+      protectedCustody: ZERO_ADDRESS,
+      paused: false,
+      pausedIds: {},
+      balances: {},
+      frozen: {},
+      supply: {},
+      allowances: {},
+      operators: {},
+    },
+    erc20: { supply: 0n, balances: {}, allowances: {} },
+    erc721: { owners: {}, balances: {}, operators: {} },
+    erc1155: { balances: {}, operators: {} },
+    quirky: Object.fromEntries(quirkyTokens.map((name) => [contracts[name], honest()])),
+    puppet: { script: [], passOn: false, refusal: 0n },
+  };
+}
