@@ -11,14 +11,18 @@ export function cachePath(kind: string, inputs: unknown): string {
   return path.join(packageRoot, '.cache', kind, hash.slice(0, 24));
 }
 
-export function readJson(file: string): unknown {
-  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
-}
-
 /** Atomic, so that another process never reads half a file. */
 export function writeJson(file: string, value: unknown): void {
   const text = JSON.stringify(value);
   if (existsSync(file) && readFileSync(file, 'utf8') === text) return;
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileAtomic.sync(file, text, { fsync: false });
+}
+
+export async function cached<Result>(kind: string, inputs: unknown, make: () => Promise<Result>): Promise<Result> {
+  const file = `${cachePath(kind, inputs)}.json`;
+  if (existsSync(file)) return JSON.parse(readFileSync(file, 'utf8')) as Result;
+  const result = await make();
+  writeJson(file, result);
+  return result;
 }

@@ -6,7 +6,7 @@ import { packageRoot } from '../../harness/package-root.ts';
 /** Source text by file name. A name is a path from the project's root, or from `node_modules`. */
 export type Sources = Readonly<Record<string, string>>;
 
-const IMPORT = /^(import\s[^;"]*")([^"]+)"/gm;
+const IMPORT = /^import\s[^;"]*"([^"]+)"/gm;
 
 const onDisk = new Map<string, string>();
 
@@ -14,27 +14,22 @@ export function readSource(file: string): string {
   let text = onDisk.get(file);
   if (text === undefined) {
     const own = path.join(packageRoot, file);
-    // Edits and source positions must not depend on how git checked the line endings out.
-    text = readFileSync(existsSync(own) ? own : path.join(packageRoot, 'node_modules', file), 'utf8').replaceAll('\r\n', '\n');
+    const found = existsSync(own) ? own : path.join(packageRoot, 'node_modules', file);
+    // Edits must not depend on how git checked the line endings out.
+    text = readFileSync(found, 'utf8').replaceAll('\r\n', '\n');
     onDisk.set(file, text);
   }
   return text;
 }
 
-function resolveImport(importer: string, imported: string): string {
-  return imported.startsWith('.') ? path.posix.join(path.posix.dirname(importer), imported) : imported;
+function importsOf(file: string, text: string): string[] {
+  return [...text.matchAll(IMPORT)].map(([, imported = '']) =>
+    imported.startsWith('.') ? path.posix.join(path.posix.dirname(file), imported) : imported,
+  );
 }
 
-export function importsOf(file: string, text: string): string[] {
-  return [...text.matchAll(IMPORT)].map(([, , imported = '']) => resolveImport(file, imported));
-}
-
-export function renameImports(file: string, text: string, rename: (imported: string) => string): string {
-  return text.replace(IMPORT, (_all, start: string, imported: string) => `${start}${rename(resolveImport(file, imported))}"`);
-}
-
-/** The given files and all that they import, with `overrides` standing in for what is on disk. */
-export function collectSources(files: readonly string[], overrides: Sources = {}): Sources {
+/** The file and all that it imports, with `overrides` standing in for what is on disk. */
+export function collectSources(entry: string, overrides: Sources = {}): Sources {
   const sources: Record<string, string> = {};
   const visit = (file: string): void => {
     if (file in sources) return;
@@ -42,6 +37,6 @@ export function collectSources(files: readonly string[], overrides: Sources = {}
     sources[file] = text;
     importsOf(file, text).forEach(visit);
   };
-  files.forEach(visit);
+  visit(entry);
   return sources;
 }

@@ -1,0 +1,24 @@
+/** Bugs to plant in the bundled contracts, and their builds. */
+import { type Bug, bugNamed } from './bug.ts';
+import { ledgerBugs } from './ledger.ts';
+import { mechanicalCandidates } from './mechanical/candidates.ts';
+import { reportedBugs } from './reported.ts';
+import { subtleEscrowBugs } from './subtle-escrow.ts';
+import { subtleTimelockBugs } from './subtle-timelock.ts';
+
+export type { Edit } from '../../solidity/edits.ts';
+export type { Bug } from './bug.ts';
+export { buildBugs, variantOf } from './build.ts';
+export { type InvariantId, ledgerBugs } from './ledger.ts';
+export { mechanicalBugs } from './mechanical/sample.ts';
+export { reportedBugs };
+
+export const subtleBugs: Bug[] = [...subtleEscrowBugs, ...subtleTimelockBugs];
+
+/** Every bug that is not made mechanically, once each. */
+export const writtenBugs: Bug[] = [...new Set([...reportedBugs, ...Object.values(ledgerBugs), ...subtleBugs])];
+
+/** Any bug by name. Unlike `mechanicalBugs`, it compiles nothing. */
+export async function findBug(name: string): Promise<Bug> {
+  return writtenBugs.find((bug) => bug.name === name) ?? bugNamed(await mechanicalCandidates(), name);
+}
