@@ -156,22 +156,23 @@ const ledger = {
     ],
   },
   'ESCR-62': reported('deactivated-module-stays-authorized'),
+  // Active counts are probed by registering and deactivating as the timelock, so a bug in either function that hit
+  // every caller would show in the probe first. These two hit only an ADMIN that has no code.
   'ESCR-63': {
     name: 'former-module-cannot-return',
     contract: 'escrow',
-    description: 'An address that was deactivated can never register again.',
+    description: 'Only a contract can register an address that was once deactivated.',
     edits: [
       addEscrowState('mapping(address module => bool) retired;'),
       insertAfter(escrow.deauthorize, '$.retired[moduleAddress] = true;'),
-      insertBefore(escrow.authorize, 'if ($.retired[moduleAddress]) revert EscrowManager__InvalidModuleAddress();'),
+      insertBefore(escrow.authorize, 'if ($.retired[moduleAddress] && msg.sender.code.length == 0) revert Unauthorized();'),
     ],
   },
-  // Active counts are probed through `deactivateModule`, so a bug that hit every caller would show in the probe first.
   'ESCR-64': {
-    name: 'contract-admin-cannot-deactivate',
+    name: 'only-contracts-deactivate',
     contract: 'escrow',
-    description: '`deactivateModule` refuses an ADMIN that is a contract, such as the timelock.',
-    edits: [insertBefore(escrow.deauthorize, 'if (msg.sender.code.length > 0) revert Unauthorized();')],
+    description: '`deactivateModule` refuses an ADMIN that is not a contract.',
+    edits: [insertBefore(escrow.deauthorize, 'if (msg.sender.code.length == 0) revert Unauthorized();')],
   },
   'ESCR-70': exactDepositRefused,
   'ESCR-71': {

@@ -146,7 +146,8 @@ const replaceVariable: Operator = (site) => {
 const narrowType: Operator = (site) => {
   const { node, parent, owner, source } = site;
   const isComputed = node.nodeType === 'BinaryOperation' || (node.nodeType === 'IndexAccess' && !node.lValueRequested);
-  if (isConstant(node) || !(isVariable(node) || isComputed)) return [];
+  const isWritten = parent.leftHandSide === node || parent.operator === '++';
+  if (isWritten || isConstant(node) || !(isVariable(node) || isComputed)) return [];
   const text = textOf(source, node);
   // Drawn from the surrounding text, so that the width varies between sites and survives unrelated changes.
   const draw = parseInt(digest(owner.name, textOf(source, parent), text).slice(0, 8), 16);
