@@ -1,0 +1,76 @@
+/** The facts of the trace format that the reader, the writer and the schema share. */
+import type { Parameter } from '../../model/abi/catalog.ts';
+import type { Setup } from '../../model/steps.ts';
+import { MEBIBYTE } from '../files.ts';
+
+export const VERSION = 1;
+export const FORMAT = `lockstep-trace/${VERSION}`;
+
+export const LIMITS = {
+  fileBytes: 64 * MEBIBYTE,
+  steps: 1_000_000,
+  /** JSON lists and objects inside one another. */
+  nesting: 64,
+  /** JSON values in the whole file. */
+  values: 10_000_000,
+  /** Items in one array argument. */
+  items: 10_000,
+  /** Any one `bytes` value. */
+  payloadBytes: MEBIBYTE,
+  /** All that the reader encodes. A nested payload counts again at each level, as it is copied at each. */
+  encodedBytes: 128 * MEBIBYTE,
+} as const;
+
+/** The keys of each kind of object, with what an editor shows for them. */
+export const KEYS = {
+  trace: {
+    $schema: 'Where an editor finds this schema.',
+    format: 'The version of the trace format.',
+    title: 'What the trace shows.',
+    setup: 'Options of the world that the trace starts in.',
+    steps: 'The transactions, waits and upgrades, in order.',
+  },
+  setup: {
+    protectEscrow: 'The bond token refuses transfers pushed into the escrow.',
+    setAssetManager: 'Genesis gives the escrow its asset manager.',
+    initialize: 'The proxies of the escrow and the timelock are initialized as they are deployed.',
+  } satisfies Record<keyof Setup, string>,
+  call: {
+    from: 'The sender.',
+    call: 'contract.function, or a bare name for empty calldata.',
+    args: "The function's arguments.",
+    value: 'Wei sent with the call.',
+    expect: 'The outcome that the model and the bytecode must both give.',
+    note: 'Free text.',
+  },
+  wait: { wait: 'Seconds to add to the clock. The block number grows by one.', note: 'Free text.' },
+  upgrade: { upgrade: 'Points the beacons at the build given by --upgrade-to.', note: 'Free text.' },
+  payload: { call: 'The function whose calldata this is.', args: "The function's arguments." },
+  success: { returns: 'The returned values, or the raw return data in hex.', events: 'Every log, in order.' },
+  failure: { reverts: 'The name of the error, "" for no data, or the raw data in hex.', args: "The error's arguments." },
+  event: { event: 'contract.Event', args: "The event's arguments, indexed or not, in order." },
+  rawLog: { address: 'The contract that emits the log.', topics: 'Its topics.', data: 'Its data.' },
+} as const;
+
+/** How each type is written as a string, names apart. */
+export const PATTERNS = {
+  uint: /^([0-9]+|0[xX][0-9a-fA-F]+)$/,
+  address: /^0[xX][0-9a-fA-F]{40}$/,
+  bytes32: /^0[xX][0-9a-fA-F]{1,64}$/,
+  bytes4: /^0[xX][0-9a-fA-F]{8}$/,
+  bytes: /^0[xX][0-9a-fA-F]*$/,
+} as const;
+
+export const ADDRESS: Parameter = { type: 'address' };
+export const UINT: Parameter = { type: 'uint256' };
+export const TOPICS: Parameter = { type: 'bytes32[]' };
+
+/** The type of an array's items, or nothing if the parameter is not an array. */
+export function itemOf(parameter: Parameter): Parameter | undefined {
+  return parameter.type.endsWith('[]') ? { ...parameter, type: parameter.type.slice(0, -2) } : undefined;
+}
+
+/** Whether an integer is in the range of a type such as `uint8`. */
+export function fitsIn(type: string, value: bigint): boolean {
+  return BigInt.asUintN(Number(type.slice('uint'.length)), value) === value;
+}
