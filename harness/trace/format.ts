@@ -1,6 +1,7 @@
 /** The facts of the trace format that the reader, the writer and the schema share. */
 import type { Parameter } from '../../model/abi/catalog.ts';
 import type { Setup } from '../../model/steps.ts';
+import { MAX_UINT } from '../../model/values.ts';
 import { MEBIBYTE } from '../files.ts';
 
 export const VERSION = 1;
@@ -72,5 +73,5 @@ export function itemOf(parameter: Parameter): Parameter | undefined {
 
 /** Whether an integer is in the range of a type such as `uint8`. */
 export function fitsIn(type: string, value: bigint): boolean {
-  return BigInt.asUintN(Number(type.slice('uint'.length)), value) === value;
+  return value >= 0n && value <= (type === 'uint256' ? MAX_UINT : 2n ** BigInt(type.slice('uint'.length)) - 1n);
 }

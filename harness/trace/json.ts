@@ -1,5 +1,5 @@
 /** A trace's text as JSON, with what `JSON.parse` alone would lose: lines, repeated keys and rounded numbers. */
-import jsonc from 'jsonc-parser';
+import { type JSONVisitor, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { InputError } from '../errors.ts';
 import { clip } from './fields.ts';
 import { LIMITS } from './format.ts';
@@ -42,8 +42,8 @@ function isExact(literal: string, value: number): boolean {
   return literal === String(value) || significantDigits(literal) === significantDigits(String(value));
 }
 
-function syntaxFault(code: jsonc.ParseErrorCode, token: string): string {
-  const name = jsonc.printParseErrorCode(code);
+function syntaxFault(code: ParseErrorCode, token: string): string {
+  const name = printParseErrorCode(code);
   if (name === 'InvalidCommentToken') return 'comments are not allowed; give the step a "note"';
   const words = name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
   if (token === '') return `${words}, but the file ends`;
@@ -83,7 +83,7 @@ export function parseDocument(text: string, file: string): Document {
     if (levels.push(level) > LIMITS.nesting) throw refusal(line, `nested deeper than the limit of ${LIMITS.nesting} levels`);
   }
 
-  const visitor: jsonc.JSONVisitor = {
+  const visitor: JSONVisitor = {
     onObjectBegin: (_offset, _length, line) => open(line, { member: undefined, keys: new Set() }),
     onArrayBegin: (_offset, _length, line) => open(line, { member: undefined }),
     onObjectEnd: () => void levels.pop(),
@@ -106,9 +106,11 @@ export function parseDocument(text: string, file: string): Document {
       flaw = refusal(line, `${clip(literal)} ${cause}`, true);
     },
     onError(code, offset, length, line, column) {
+      // Between two steps, the fault belongs to neither.
+      if (levels.length <= 2) levels.length = 0;
       throw refusal(line, `not valid JSON at column ${column + 1}: ${syntaxFault(code, text.slice(offset, offset + length))}`);
     },
   };
-  jsonc.visit(text, visitor, { disallowComments: true });
+  visit(text, visitor, { disallowComments: true });
   return { json: JSON.parse(text), stepLines, flaw };
 }
