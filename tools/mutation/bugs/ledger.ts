@@ -4,7 +4,7 @@
  */
 import { addMember, insertAfter, insertBefore, remove, replace } from '../../solidity/edits.ts';
 import { type Bug, bugNamed } from './bug.ts';
-import { addEscrowState, bond, escrow, timelock } from './landmarks.ts';
+import { addEscrowState, addTimelockState, bond, escrow, timelock } from './landmarks.ts';
 import { reportedBugs } from './reported.ts';
 
 const reported = (name: string): Bug => bugNamed(reportedBugs, name);
@@ -89,6 +89,23 @@ const pushTopsUp: Bug = {
       ),
     ],
   },
+};
+
+// It makes no calls, since a target's own revert would be a symptom that breaks nothing.
+const earlyExecution: Bug = {
+  name: 'early-execution-marks-done',
+  contract: 'timelock',
+  description: 'Executing an operation before the minimum delay has passed marks it done instead of reverting.',
+  edits: [
+    addTimelockState('mapping(bytes32 id => uint256) _earliest;'),
+    insertAfter(timelock.setReadyTime, '$._earliest[id] = block.timestamp + minDelay;'),
+    replace(/_beforeCall\(id, predecessor\);/g, 'if (_finishEarly(id)) return; $&'),
+    addMember(`function _finishEarly(bytes32 id) private returns (bool isEarly) {
+      TimelockControllerStorage storage $ = _getTimelockControllerStorage();
+      isEarly = isOperationPending(id) && block.timestamp < $._earliest[id];
+      if (isEarly) ${timelock.markDone}
+    }`),
+  ],
 };
 
 const ledger = {
@@ -200,19 +217,9 @@ const ledger = {
     description: 'Scheduling accepts any delay.',
     edits: [replace(timelock.isTooSoon, 'false')],
   },
-  'TL-G16': {
-    name: 'pending-predecessor-is-enough',
-    contract: 'timelock',
-    description: 'A predecessor need only be scheduled, not done.',
-    edits: [replace('!isOperationDone(predecessor)', '!isOperation(predecessor)')],
-  },
+  'TL-G16': earlyExecution,
   'TL-I8': reported('cancel-accepts-any-state'),
-  'TL-E1': {
-    name: 'waiting-operation-executes',
-    contract: 'timelock',
-    description: 'Any pending operation can be executed, ready or not.',
-    edits: [replace(/!isOperationReady\(id\)/g, '!isOperationPending(id)')],
-  },
+  'TL-E1': earlyExecution,
   'TL-UPDATE-DELAY': {
     name: 'new-delay-is-not-stored',
     contract: 'timelock',
