@@ -37,6 +37,13 @@ export class BuildFolder {
     this.#artifacts.set(name, artifacts);
     return artifacts;
   }
+
+  /** The artifacts of that name from a Solidity file, given by its path or the end of it. */
+  fromSource(source: string, name: string): ArtifactFile[] {
+    const rated = this.named(name).map((artifact) => ({ artifact, rating: affinity(artifact, source, this.root) }));
+    const best = rated.reduce((highest, { rating }) => Math.max(highest, rating), 1);
+    return rated.filter(({ rating }) => rating === best).map(({ artifact }) => artifact);
+  }
 }
 
 function segmentsOf(file: string): string[] {
@@ -51,18 +58,14 @@ function sharedEnding(a: string, b: string): number {
 }
 
 /** Zero if the artifact is not from this Solidity file, and higher the surer it is. */
-function affinity({ sources, file }: ArtifactFile, source: string): number {
+function affinity({ sources, file }: ArtifactFile, source: string, root: string): number {
   if (sources.includes(source)) return Infinity;
-  // An artifact that does not name its source is filed under the end of that path.
-  if (sources.length === 0) return sharedEnding(path.dirname(file), source);
   const length = segmentsOf(source).length;
-  return sources.some((own) => sharedEnding(own, source) === length) ? length : 0;
-}
-
-/** The candidates compiled from a Solidity file, given by its path or the end of it. */
-export function fromSource(candidates: readonly ArtifactFile[], source: string): ArtifactFile[] {
-  const best = candidates.reduce((highest, candidate) => Math.max(highest, affinity(candidate, source)), 1);
-  return candidates.filter((candidate) => affinity(candidate, source) === best);
+  if (sources.length > 0) return sources.some((own) => sharedEnding(own, source) === length) ? length : 0;
+  // An artifact that does not name its source is filed under the end of that path.
+  const filedUnder = path.relative(root, path.dirname(file));
+  const shared = sharedEnding(filedUnder, source);
+  return shared === Math.min(length, segmentsOf(filedUnder).length) ? shared : 0;
 }
 
 export function listCandidates(candidates: readonly ArtifactFile[]): string {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { InputError } from '../errors.ts';
 import { type ArtifactFile, contractNameOf, LIMITS, type LinkReference, NO_ARGUMENTS } from './artifact-file.ts';
 import type { Artifact } from './build.ts';
-import { type BuildFolder, fromSource, listCandidates, theOnly } from './folder.ts';
+import { type BuildFolder, listCandidates, theOnly } from './folder.ts';
 
 /** The `.0.8.34.json` of `Name.0.8.34.json`. */
 function variantOf({ file }: ArtifactFile): string {
@@ -16,7 +16,7 @@ function prefer(candidates: readonly ArtifactFile[], test: (candidate: ArtifactF
 
 function findLibrary(user: ArtifactFile, { source, name }: LinkReference, folder: BuildFolder): ArtifactFile {
   const namesakes = folder.named(name);
-  const matches = fromSource(namesakes, source);
+  const matches = folder.fromSource(source, name);
   const candidates = matches.length > 0 ? matches : namesakes.filter(({ sources }) => sources.length === 0);
   if (candidates.length === 0) {
     const others = namesakes.length > 0 ? ` These are from other sources:${listCandidates(namesakes)}` : '';

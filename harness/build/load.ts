@@ -6,7 +6,7 @@ import { packageRoot } from '../package-root.ts';
 import { quote, suggestion } from '../trace/fields.ts';
 import { type ArtifactFile, readArtifactFile } from './artifact-file.ts';
 import type { Artifact, Build, Replaceable, Subject } from './build.ts';
-import { BuildFolder, fromSource, listCandidates, rootAround, theOnly } from './folder.ts';
+import { BuildFolder, listCandidates, rootAround, theOnly } from './folder.ts';
 import { checkInterface } from './interface.ts';
 import { link } from './link.ts';
 
@@ -86,7 +86,7 @@ function loadChosen(subject: Subject, choice: string, folder: BuildFolder | unde
   if (namesakes.length === 0) {
     throw new InputError(`${option}: ${folder.root} has no contract named ${quote(name)}${suggestion(name, folder.names())}`);
   }
-  const candidates = colon < 0 ? namesakes : fromSource(namesakes, choice.slice(0, colon));
+  const candidates = colon < 0 ? namesakes : folder.fromSource(choice.slice(0, colon), name);
   if (candidates.length === 0) {
     throw new InputError(`${option}: ${folder.root} has no ${name} from that source. The candidates are:${listCandidates(namesakes)}`);
   }
