@@ -1,0 +1,37 @@
+/** What a failing step looks like, and when two failures count as the same one. */
+import type { Question } from '../observe/fact.ts';
+
+/** One field in which the bytecode, the model and the recording do not all agree. */
+export interface Difference {
+  readonly field: string;
+  readonly model: string;
+  readonly bytecode: string;
+  /** Present if the step has an `expect` that disagrees. */
+  readonly recording?: string;
+}
+
+export interface Divergence {
+  /** The failing step, counted from 1. It is 0 if the world could not be set up. */
+  readonly step: number;
+  /** For step 0: `deployment`, or the genesis step. */
+  readonly during?: string | undefined;
+  readonly differences: readonly Difference[];
+  /** The IDs of the invariants that do not hold. */
+  readonly broken: readonly string[];
+  /** The function at fault, where that is clear. It may be one that the step reaches through others. */
+  readonly culprit: string | undefined;
+  /** The kinds of thing that are wrong, without their values. The first is the most telling. */
+  readonly symptoms: readonly string[];
+  /** The facts that differ, so that another engine can be asked for just those. */
+  readonly questions: readonly Question[];
+}
+
+export function identityOf({ culprit, symptoms }: Divergence): string {
+  return `${culprit ?? 'a nested call'}: ${symptoms[0]}`;
+}
+
+/** Whether a simpler trace still shows the original's failure, and has not drifted to another bug. */
+export function isSameFailure(original: Divergence, candidate: Divergence): boolean {
+  const sameCulprit = original.culprit === undefined || candidate.culprit === original.culprit;
+  return sameCulprit && candidate.symptoms.includes(original.symptoms[0] ?? '');
+}

@@ -1,0 +1,208 @@
+/** The lockstep loop: one step on the model, the same step on the bytecode, and a comparison of everything. */
+import type { Receipt } from '../../model/abi/coding.ts';
+import type { Invariant } from '../../model/invariants/invariant.ts';
+import { contractAt } from '../../model/names.ts';
+import { predict, type Prediction, receiptOf, withVariant } from '../../model/predict.ts';
+import { type Call, calldataOf, functionOf, isCall, type Setup, targetOf } from '../../model/steps.ts';
+import { type Hex, toBytes32 } from '../../model/values.ts';
+import { DEFAULT_VARIANT, type World } from '../../model/world.ts';
+import type { Chain, Execution } from '../chain/chain.ts';
+import { type Implementation, switchBeacon } from '../chain/deploy.ts';
+import type { Write } from '../chain/recorder.ts';
+import type { Fact, Question } from '../observe/fact.ts';
+import { Facts } from '../observe/facts.ts';
+import { Observer } from '../observe/observer.ts';
+import { showing } from '../observe/questions.ts';
+import type { TraceStep } from '../trace/trace.ts';
+import { flatten, isToSubject, type ObservedCall, observedCall } from './calls.ts';
+import { compareReceipts, type Finding, firstWrongOutcome, onlySuspect, sameReceipt } from './compare.ts';
+import type { Divergence } from './divergence.ts';
+import { Judge } from './judge.ts';
+import { StateCheck } from './state-check.ts';
+import { count, countIn, EMPTY_REVERT, SUCCESS, type Tally } from './tally.ts';
+import { type Target, variantOf } from './target.ts';
+
+export interface StepOptions {
+  readonly tally: Tally;
+  /** The model's prediction, if the generator has made it already. */
+  readonly prediction?: Prediction | undefined;
+  /**
+   * `full` by default. `state` evaluates no invariants. `outcome` compares only outcome and logs, on the way to a
+   * step that is known to matter. `everything` reads every watched fact again, trusting no cache.
+   */
+  readonly check?: 'outcome' | 'state' | 'full' | 'everything';
+  /** Further facts to compare. */
+  readonly also?: readonly Question[] | undefined;
+}
+
+export interface StepResult {
+  readonly execution: Execution | undefined;
+  readonly state: StateCheck;
+  readonly divergence: Divergence | undefined;
+}
+
+export class Session {
+  readonly facts = new Facts();
+  readonly observer: Observer;
+  private readonly judge: Judge;
+  private stepsTaken = 0;
+  private markedWorld: World;
+
+  constructor(
+    private readonly chain: Chain,
+    private readonly target: Target,
+    private readonly implementations: readonly Implementation[],
+    invariants: readonly Invariant[],
+    setup: Setup,
+    /** The model's state. */
+    public world: World,
+  ) {
+    this.observer = new Observer(chain);
+    this.judge = new Judge(invariants, setup);
+    this.markedWorld = world;
+  }
+
+  /** Makes the present state the one that `rewind` returns to. */
+  async mark(): Promise<void> {
+    await this.chain.mark();
+    this.observer.mark();
+    this.facts.keepAll();
+    this.markedWorld = this.world;
+    this.stepsTaken = 0;
+  }
+
+  async rewind(): Promise<void> {
+    await this.chain.rewind();
+    this.observer.rewind();
+    this.facts.forgetRecent();
+    this.judge.forgetHistory();
+    this.world = this.markedWorld;
+    this.stepsTaken = 0;
+  }
+
+  /** Compares facts as they are now, and watches them from now on. */
+  async compare(facts: Iterable<Fact>): Promise<Divergence | undefined> {
+    const state = new StateCheck(this.observer, this.facts, this.world, [], true);
+    await state.include(facts);
+    return this.diagnose(state, state.findings(), [], undefined, undefined);
+  }
+
+  /** @throws NotModelled before the bytecode runs, if the model does not cover the step. */
+  async step(step: TraceStep, { tally, prediction = predict(this.world, step), check = 'full', also = [] }: StepOptions): Promise<StepResult> {
+    const before = this.world;
+    this.world = prediction.world;
+    this.stepsTaken++;
+    const execution = isCall(step) ? await this.send(step, prediction, before) : undefined;
+    const writes = execution?.writes ?? ('wait' in step ? this.wait(step.wait) : await this.upgrade());
+    const findings = isCall(step) && execution ? compareOutcome(step, before, prediction, execution.receipt) : [];
+
+    const state = new StateCheck(this.observer, this.facts, this.world, writes, check !== 'everything');
+    await state.refresh();
+    if (check !== 'outcome') {
+      for (const change of prediction.changes) await state.include(showing(this.facts, change, before, this.world));
+    }
+    if (also.length > 0) await state.include(also.map(({ kind, args }) => this.facts.get(kind, args)));
+
+    const [frame] = execution?.calls ?? [];
+    const call = frame && observedCall(frame);
+    let broken: string[] = [];
+    if (call && isCall(step)) {
+      // Until it is initialized, the escrow's getters are not specified.
+      const evaluates = (check === 'full' || check === 'everything') && before.escrow.initialized;
+      const scene = { call, args: step.args, assets: state.assets(), momentAt: state.momentAt.bind(state), supply: state.supply.bind(state) };
+      broken = await this.judge.review(scene, evaluates ? tally.invariants : undefined);
+      tallyCalls(tally, step, call);
+      if (check !== 'outcome' && !isInitialization(step)) findings.push(...this.noteUnexplained(tally, step, state.unexplainedWrites()));
+    }
+    findings.push(...state.findings());
+    return { execution, state, divergence: this.diagnose(state, findings, broken, prediction, call ?? step) };
+  }
+
+  private send(step: Call, prediction: Prediction, before: World): Promise<Execution> {
+    const data = calldataOf(step);
+    return this.chain.transact({ from: step.from, to: targetOf(step), data, value: step.value, gas: gasFor(data, prediction, before) });
+  }
+
+  private wait(seconds: bigint): Write[] {
+    const { chain, observer } = this;
+    const previous = chain.timestamp;
+    chain.wait(seconds);
+    // Reading every operation's state at every wait would not scale. Those that mature are read in any case.
+    for (const fact of [...observer.readersOf(chain.clockSlot)]) if (fact.kind.startsWith('timelock.')) observer.forget(fact);
+    return [{ slot: chain.clockSlot, previous, next: previous + 1n }];
+  }
+
+  private async upgrade(): Promise<Write[]> {
+    const writes: Write[] = [];
+    for (const implementation of this.implementations) {
+      if (implementation.isUpgrade) writes.push(...(await switchBeacon(this.chain, implementation)).writes);
+    }
+    const { timelock } = this.target.upgrade;
+    if (timelock) this.world = withVariant(this.world, variantOf(timelock));
+    return writes;
+  }
+
+  private noteUnexplained(tally: Tally, step: Call, writes: readonly Write[]): Finding[] {
+    if (writes.length > 0) count(tally.unexplainedWrites, step.call, writes.length);
+    return (this.target.strictWrites ? writes : []).map(({ slot, previous, next }) => ({
+      field: `${contractAt(slot.address)} slot ${toBytes32(slot.key)}`,
+      model: `stays 0x${previous.toString(16)}, or shows in a getter`,
+      bytecode: `0x${next.toString(16)}`,
+      symptom: `${contractAt(slot.address)} ${UNEXPLAINED_WRITE}`,
+    }));
+  }
+
+  private diagnose(
+    state: StateCheck,
+    findings: readonly Finding[],
+    broken: readonly string[],
+    prediction: Prediction | undefined,
+    actual: ObservedCall | TraceStep | undefined,
+  ): Divergence | undefined {
+    if (findings.length === 0 && state.mismatches.length === 0 && broken.length === 0) return undefined;
+    const call = actual && 'frame' in actual ? actual : undefined;
+    const wrong = call && prediction?.message && firstWrongOutcome(prediction.message, call);
+    const symptoms = [...new Set([...(wrong ? [wrong.symptom] : []), ...findings.map(({ symptom }) => symptom), ...broken])];
+    const otherStep = actual === undefined ? 'deployment' : 'wait' in actual ? 'wait' : 'upgrade';
+    return {
+      step: this.stepsTaken,
+      differences: findings.map(({ symptom: _symptom, ...difference }) => difference),
+      broken,
+      culprit: wrong ? wrong.culprit : call ? onlySuspect(call, symptoms[0] ?? '') : otherStep,
+      symptoms,
+      questions: state.mismatches.map(({ kind, args }) => ({ kind, args })),
+    };
+  }
+}
+
+export const UNEXPLAINED_WRITE = 'unexplained write';
+
+const isInitialization = (step: Call): boolean => step.call.endsWith('.initialize');
+
+function compareOutcome(step: Call & TraceStep, before: World, prediction: Prediction, actual: Receipt): Finding[] {
+  const fn = functionOf(step);
+  const predicted = receiptOf(fn, prediction.outcome);
+  // The logs of an initialization are not specified.
+  const comparable = (receipt: Receipt): Receipt => (isInitialization(step) ? { ...receipt, logs: [] } : receipt);
+  let recorded = step.expect;
+  if (recorded && !sameReceipt(recorded, predicted) && before.variant !== DEFAULT_VARIANT) {
+    // A recording of one correct timelock holds for the others.
+    const usual = predict(withVariant(before, DEFAULT_VARIANT), step);
+    if (sameReceipt(recorded, receiptOf(fn, usual.outcome))) recorded = undefined;
+  }
+  return compareReceipts(fn, comparable(predicted), comparable(actual), recorded && comparable(recorded));
+}
+
+/** Several times what the predicted calls can need, yet little enough that a loop ends soon. */
+function gasFor(data: Hex, { message }: Prediction, before: World): bigint {
+  const digits = before.puppet.script.reduce((sum, { payload }) => sum + payload.length + 128, data.length);
+  return BigInt(3_000_000 + 300_000 * (message ? flatten(message).length : 0) + 500 * digits);
+}
+
+function tallyCalls(tally: Tally, step: Call, root: ObservedCall): void {
+  tally.steps++;
+  for (const call of flatten(root)) {
+    const label = call === root ? step.call : isToSubject(call) ? call.fn?.label : undefined;
+    if (label !== undefined) countIn(tally.outcomes, label, call.error === undefined ? SUCCESS : call.error || EMPTY_REVERT);
+  }
+}

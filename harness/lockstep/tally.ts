@@ -1,0 +1,45 @@
+/** Counts of what was really checked. Plain data, so that workers' tallies can be added up. */
+
+export type Counts = Record<string, number>;
+
+export interface Tally {
+  /** Calls executed on the bytecode and compared. */
+  steps: number;
+  sequences: number;
+  /** How often each invariant's precondition held, so that its condition was evaluated. */
+  invariants: Counts;
+  /** Per function, how often the bytecode gave each outcome: `success`, or an error. Nested calls count. */
+  outcomes: Record<string, Counts>;
+  /** Per handler, how often it made its calls, and how often a failed clamp skipped it. */
+  handlers: Record<string, Counts>;
+  /** Per step function, how many changed slots of the escrow or the timelock no getter or probe reads. */
+  unexplainedWrites: Counts;
+}
+
+export const SUCCESS = 'success';
+export const EMPTY_REVERT = 'empty revert';
+
+export function emptyTally(): Tally {
+  return { steps: 0, sequences: 0, invariants: {}, outcomes: {}, handlers: {}, unexplainedWrites: {} };
+}
+
+export function count(counts: Counts, key: string, times = 1): void {
+  counts[key] = (counts[key] ?? 0) + times;
+}
+
+export function countIn(table: Record<string, Counts>, row: string, column: string, times = 1): void {
+  count((table[row] ??= {}), column, times);
+}
+
+export function addTally(total: Tally, part: Tally): void {
+  total.steps += part.steps;
+  total.sequences += part.sequences;
+  for (const field of ['invariants', 'unexplainedWrites'] as const) {
+    for (const [key, times] of Object.entries(part[field])) count(total[field], key, times);
+  }
+  for (const field of ['outcomes', 'handlers'] as const) {
+    for (const [row, counts] of Object.entries(part[field])) {
+      for (const [column, times] of Object.entries(counts)) countIn(total[field], row, column, times);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import { functions } from '../../model/abi/catalog.ts';
+import type { Variant } from '../../model/world.ts';
+import type { Artifact, Build } from '../build/build.ts';
+import type { UpgradeBuild } from '../chain/deploy.ts';
+import type { EngineName } from '../chain/engine.ts';
+
+/** What is tested, and how. Plain data, so that it can be sent to a worker. */
+export interface Target {
+  readonly build: Build;
+  /** The contracts that an upgrade step switches to. Empty if there is no second build. */
+  readonly upgrade: UpgradeBuild;
+  readonly engine: EngineName;
+  /** An unexplained write fails the run. */
+  readonly strictWrites: boolean;
+}
+
+/** Which of the correct timelocks an artifact is, going by its ABI. */
+export function variantOf({ constructed, errors, functions: own }: Artifact): Variant {
+  const optional = functions.filter((fn) => fn.contract === 'timelock' && !fn.specified).map((fn) => fn.signature);
+  return {
+    constructed,
+    failedCall: errors.includes('FailedInnerCall') && !errors.includes('FailedCall') ? 'FailedInnerCall' : 'FailedCall',
+    lacks: optional.filter((signature) => !own.some((fn) => fn.signature === signature)),
+  };
+}

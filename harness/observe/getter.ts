@@ -1,0 +1,85 @@
+import type { AbiFunction } from '../../model/abi/catalog.ts';
+import { decodeAnswer, encodeAnswer, encodeCall, encodeRevert, type Receipt } from '../../model/abi/coding.ts';
+import type { Asset } from '../../model/assets.ts';
+import { Frame } from '../../model/messages.ts';
+import { contracts } from '../../model/names.ts';
+import { catching, Revert } from '../../model/revert.ts';
+import type { Answer, Hex, Value } from '../../model/values.ts';
+import type { World } from '../../model/world.ts';
+import type { Chain, Inspection } from '../chain/chain.ts';
+import type { Slot } from '../chain/slots.ts';
+import { describeCalldata, describeOutcome, describeValue } from '../report/describe.ts';
+import type { Fact, Reading } from './fact.ts';
+
+/** A reading's text is the return data alone, or the revert data and the reason for a halt behind this mark. */
+const FAILED = '!';
+
+class GetterReading implements Reading {
+  readonly text: string;
+  private decoded: Answer;
+
+  constructor(
+    private readonly fn: AbiFunction,
+    private readonly receipt: Receipt,
+  ) {
+    this.text = receipt.ok ? receipt.data : [receipt.halt ?? '', receipt.data].join(FAILED);
+  }
+
+  get value(): Answer {
+    return this.receipt.ok ? (this.decoded ??= decodeAnswer(this.fn, this.receipt.data)) : undefined;
+  }
+}
+
+function receiptIn(text: string): Receipt {
+  const [first = '', data] = text.split(FAILED);
+  return { ok: data === undefined, data: (data ?? first) as Hex, logs: [], halt: (data && first) || undefined };
+}
+
+/** What a view function answers. */
+export class Getter implements Fact {
+  readonly kind: string;
+  private readonly calldata: Hex;
+
+  constructor(
+    private readonly fn: AbiFunction,
+    readonly args: readonly Value[],
+    readonly asset: Asset | undefined,
+  ) {
+    this.kind = fn.label;
+    this.calldata = encodeCall(fn, args);
+  }
+
+  name(): string {
+    return describeCalldata(contracts[this.fn.contract], this.calldata);
+  }
+
+  predict(world: World): string {
+    const answer = catching(() => Frame.view(world, this.fn, this.args));
+    return answer instanceof Revert ? FAILED + encodeRevert(answer.error, answer.args) : encodeAnswer(this.fn, answer);
+  }
+
+  read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Promise<Inspection<Reading>> {
+    return chain.inspect(
+      async (sandbox) => new GetterReading(this.fn, await sandbox.view(contracts[this.fn.contract], this.calldata)),
+      earlier,
+    );
+  }
+
+  contrast(expected: string, actual: string): ReturnType<Fact['contrast']> {
+    const { fn } = this;
+    const receipts = [receiptIn(expected), receiptIn(actual)] as const;
+    const [model, bytecode] = receipts.map((receipt) => new GetterReading(fn, receipt).value);
+    if (model === undefined || bytecode === undefined || encodeAnswer(fn, bytecode) !== actual) {
+      return [{ field: this.name(), model: describeOutcome(fn, receipts[0]), bytecode: describeOutcome(fn, receipts[1]) }];
+    }
+    const isRecord = Array.isArray(model);
+    const partOf = (value: Value, i: number): Value => (Array.isArray(value) ? (value[i] as Value) : value);
+    return (fn.outputs[0]?.components ?? fn.outputs)
+      .map((output, i) => ({
+        field: isRecord ? `${this.name()}.${output.name}` : this.name(),
+        model: describeValue(output, partOf(model, i)),
+        bytecode: describeValue(output, partOf(bytecode, i)),
+      }))
+      .filter((part) => part.model !== part.bytecode);
+  }
+}
