@@ -20,7 +20,7 @@ import type { Divergence } from './divergence.ts';
 import { Judge } from './judge.ts';
 import { StateCheck } from './state-check.ts';
 import { count, countIn, EMPTY_REVERT, SUCCESS, type Tally } from './tally.ts';
-import { type Target, variantOf } from './target.ts';
+import { type Target, upgradedVariant } from './target.ts';
 
 export interface StepOptions {
   readonly tally: Tally;
@@ -36,6 +36,8 @@ export interface StepOptions {
 }
 
 export interface StepResult {
+  readonly before: World;
+  readonly prediction: Prediction;
   readonly execution: Execution | undefined;
   readonly state: StateCheck;
   readonly divergence: Divergence | undefined;
@@ -108,14 +110,14 @@ export class Session {
     let broken: string[] = [];
     if (call && isCall(step)) {
       // Until it is initialized, the escrow's getters are not specified.
-      const evaluates = (check === 'full' || check === 'everything') && before.escrow.initialized;
+      const evaluates = (check === 'full' || check === 'everything') && (before.escrow.initialized || isToSubject(call));
       const scene = { call, args: step.args, assets: state.assets(), momentAt: state.momentAt.bind(state), supply: state.supply.bind(state) };
       broken = await this.judge.review(scene, evaluates ? tally.invariants : undefined);
       tallyCalls(tally, step, call);
       if (check !== 'outcome' && !isInitialization(step)) findings.push(...this.noteUnexplained(tally, step, state.unexplainedWrites()));
     }
     findings.push(...state.findings());
-    return { execution, state, divergence: this.diagnose(state, findings, broken, prediction, call ?? step) };
+    return { before, prediction, execution, state, divergence: this.diagnose(state, findings, broken, prediction, call ?? step) };
   }
 
   private send(step: Call, prediction: Prediction, before: World): Promise<Execution> {
@@ -137,8 +139,7 @@ export class Session {
     for (const implementation of this.implementations) {
       if (implementation.isUpgrade) writes.push(...(await switchBeacon(this.chain, implementation)).writes);
     }
-    const { timelock } = this.target.upgrade;
-    if (timelock) this.world = withVariant(this.world, variantOf(timelock));
+    this.world = withVariant(this.world, upgradedVariant(this.target));
     return writes;
   }
 

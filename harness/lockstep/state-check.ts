@@ -6,7 +6,7 @@ import { contracts } from '../../model/names.ts';
 import type { World } from '../../model/world.ts';
 import { netWrites, type Write } from '../chain/recorder.ts';
 import { ETHER } from '../chain/slots.ts';
-import type { Fact, Reading } from '../observe/fact.ts';
+import { contrast, type Fact, type Reading } from '../observe/fact.ts';
 import type { Facts } from '../observe/facts.ts';
 import { Moment, type NotReadYet } from '../observe/moment.ts';
 import { holdingIn, type Observer } from '../observe/observer.ts';
@@ -17,7 +17,7 @@ const BOND = bondAsset(BOND_ID);
 export class StateCheck {
   readonly mismatches: Fact[] = [];
   /** What the facts that were read again had been before the step. */
-  readonly previous = new Map<Fact, Reading>();
+  private readonly previous = new Map<Fact, Reading>();
   readonly compared = new Set<Fact>();
   private readonly moments = new Map<number, Moment>();
 
@@ -68,6 +68,7 @@ export class StateCheck {
 
   /** The bond, and every asset whose books were looked at again. */
   assets(): Asset[] {
+    if (!this.expected.escrow.initialized) return [];
     const assets = [BOND];
     for (const fact of this.compared) {
       const asset = fact.asset ?? holdingIn(fact, this.observer.entry(fact)?.answer)?.asset;
@@ -79,9 +80,14 @@ export class StateCheck {
 
   findings(): Finding[] {
     return this.mismatches.flatMap((fact) => {
-      const actual = this.observer.entry(fact)?.answer.text ?? '';
-      return fact.contrast(fact.predict(this.expected), actual).map((part) => ({ ...part, symptom: `${fact.kind} differs` }));
+      const rows = contrast(fact, [fact.predict(this.expected), this.actual(fact)]);
+      return rows.map(({ field, values: [model = '', bytecode = ''] }) => ({ field, model, bytecode, symptom: `${fact.kind} differs` }));
     });
+  }
+
+  /** The text of the bytecode's reading after the step. */
+  actual(fact: Fact): string {
+    return this.observer.entry(fact)?.answer.text ?? '';
   }
 
   /** Changes to the escrow's or the timelock's storage that no fact reads. A lock, set and reset in one step, is not one. */
@@ -98,6 +104,6 @@ export class StateCheck {
   private compare(fact: Fact): void {
     if (this.compared.has(fact)) return;
     this.compared.add(fact);
-    if (this.observer.entry(fact)?.answer.text !== fact.predict(this.expected)) this.mismatches.push(fact);
+    if (this.actual(fact) !== fact.predict(this.expected)) this.mismatches.push(fact);
   }
 }

@@ -23,3 +23,8 @@ export function variantOf({ constructed, errors, functions: own }: Artifact): Va
     lacks: optional.filter((signature) => !own.some((fn) => fn.signature === signature)),
   };
 }
+
+/** The timelock's variant after an upgrade step. */
+export function upgradedVariant({ build, upgrade }: Target): Variant {
+  return variantOf(upgrade.timelock ?? build.timelock);
+}

@@ -22,7 +22,7 @@ export class InapplicableStep extends Error {
 
 export interface ReplayOptions {
   readonly tally?: Tally;
-  readonly onStep?: (step: TraceStep, result: StepResult, session: Session) => void;
+  readonly onStep?: (step: TraceStep, result: StepResult) => void;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -54,7 +54,7 @@ export class Tester {
       if (i % STEPS_PER_TURN === STEPS_PER_TURN - 1) await nextTurn();
       if (signal?.aborted) return undefined;
       const result = await this.take(session, step, i, { tally, check: this.check });
-      onStep?.(step, result, session);
+      onStep?.(step, result);
       if (result.divergence) return result.divergence;
     }
     return undefined;

@@ -10,10 +10,11 @@ import type { World } from '../../model/world.ts';
 import { toAddress, toBytes } from '../chain/bytes.ts';
 import type { Sandbox } from '../chain/chain.ts';
 import { describeAddress, describeOutcome, describeValue } from '../report/describe.ts';
+import { UINT } from '../trace/format.ts';
 import type { Fact, Question, Reading } from './fact.ts';
 
 const { escrow, timelock } = contracts;
-const UINT = { type: 'uint256' };
+const TYPE_NAMES = ['NONE', 'ERC20', 'ERC721', 'ERC1155', 'ERC6909'];
 
 const calldata = (name: string, ...args: Value[]): Hex => encodeCall(known(functionsOf.escrow, name), args);
 const count = (value: bigint): Reading => ({ text: `${value}`, value });
@@ -25,14 +26,13 @@ function surprise(name: string, receipt: Receipt): Reading {
 }
 
 function counter(question: Question, name: () => string, expect: (world: World) => bigint, read: Fact['read'], asset?: Asset): Fact {
-  const show = (text: string): string => (/^\d+$/.test(text) ? describeValue(UINT, BigInt(text)) : text);
   return {
     ...question,
     asset,
     name,
     predict: (world) => `${expect(world)}`,
     read,
-    contrast: (expected, actual) => [{ field: name(), model: show(expected), bytecode: show(actual) }],
+    describe: (text) => (/^\d+$/.test(text) ? describeValue(UINT, BigInt(text)) : text),
   };
 }
 
@@ -56,7 +56,7 @@ export function reserve(asset: Asset): Fact {
 
   return counter(
     { kind: 'reserve', args: [type, token, id] },
-    () => `reserve(${type}, ${describeAddress(token)}, ${describeValue(UINT, id)})`,
+    () => `reserve(${TYPE_NAMES[Number(type)]}, ${describeAddress(token)}, ${describeValue(UINT, id)})`,
     (world) => min(world.escrow.reserved[assetKey(asset)] ?? 0n, most),
     (chain, earlier) => chain.inspect(probe, earlier),
     asset,

@@ -28,6 +28,17 @@ export interface Fact extends Question {
   predict(world: World): string;
   /** @param earlier Values to put in some slots first, to read an earlier moment. */
   read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Promise<Inspection<Reading>>;
-  /** The parts in which two readings differ, for people. */
-  contrast(expected: string, actual: string): { field: string; model: string; bytecode: string }[];
+  /** A reading's text, for people. */
+  describe(text: string): string;
+  /** The same field by field, if the reading is a well-formed record. */
+  fields?(text: string): Record<string, string> | undefined;
+}
+
+/** The fields in which some of the readings differ, each with every reading's value. */
+export function contrast(fact: Fact, texts: readonly string[]): { field: string; values: string[] }[] {
+  const records = texts.map((text) => fact.fields?.(text));
+  const rows = records.includes(undefined)
+    ? [{ field: fact.name(), values: texts.map((text) => fact.describe(text)) }]
+    : Object.keys(records[0] ?? {}).map((name) => ({ field: `${fact.name()}.${name}`, values: records.map((record) => record?.[name] ?? '') }));
+  return rows.filter(({ values }) => new Set(values).size > 1);
 }

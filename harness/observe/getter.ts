@@ -65,21 +65,15 @@ export class Getter implements Fact {
     );
   }
 
-  contrast(expected: string, actual: string): ReturnType<Fact['contrast']> {
+  describe(text: string): string {
+    return describeOutcome(this.fn, receiptIn(text)).replace(/^returns (?!raw|nothing)/, '');
+  }
+
+  fields(text: string): Record<string, string> | undefined {
     const { fn } = this;
-    const receipts = [receiptIn(expected), receiptIn(actual)] as const;
-    const [model, bytecode] = receipts.map((receipt) => new GetterReading(fn, receipt).value);
-    if (model === undefined || bytecode === undefined || encodeAnswer(fn, bytecode) !== actual) {
-      return [{ field: this.name(), model: describeOutcome(fn, receipts[0]), bytecode: describeOutcome(fn, receipts[1]) }];
-    }
-    const isRecord = Array.isArray(model);
-    const partOf = (value: Value, i: number): Value => (Array.isArray(value) ? (value[i] as Value) : value);
-    return (fn.outputs[0]?.components ?? fn.outputs)
-      .map((output, i) => ({
-        field: isRecord ? `${this.name()}.${output.name}` : this.name(),
-        model: describeValue(output, partOf(model, i)),
-        bytecode: describeValue(output, partOf(bytecode, i)),
-      }))
-      .filter((part) => part.model !== part.bytecode);
+    const values = new GetterReading(fn, receiptIn(text)).value;
+    if (typeof values !== 'object' || encodeAnswer(fn, values) !== text) return undefined;
+    const outputs = fn.outputs[0]?.components ?? fn.outputs;
+    return Object.fromEntries(outputs.map((output, i) => [output.name ?? `${i}`, describeValue(output, values[i] ?? [])]));
   }
 }

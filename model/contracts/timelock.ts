@@ -16,7 +16,7 @@ import {
   UNSET,
   WAITING,
 } from '../operations.ts';
-import { checked, namingEmptyRevert, revert } from '../revert.ts';
+import { checked, namingEmptyRevert, NotModelled, revert } from '../revert.ts';
 import type { Transaction } from '../transaction.ts';
 import { type Address, type Bytes32, type Hex, key, type Mapping, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../values.ts';
 import { type Initializable, initializeOnce } from './shared/ownership.ts';
@@ -255,9 +255,10 @@ export function getRoleAdmin(_tx: Transaction, _role: Bytes32): Bytes32 {
   return ADMIN;
 }
 
-/** True for ERC-165, the ERC-1155 receiver and AccessControl. */
+/** True for ERC-165 and the ERC-1155 receiver. */
 export function supportsInterface(_tx: Transaction, interfaceId: Hex): boolean {
-  return ['0x01ffc9a7', '0x4e2312e0', '0x7965db0b'].includes(interfaceId);
+  if (interfaceId === '0x7965db0b') throw new NotModelled("OpenZeppelin's releases differ on whether they claim IAccessControl");
+  return ['0x01ffc9a7', '0x4e2312e0'].includes(interfaceId);
 }
 
 export const DEFAULT_ADMIN_ROLE = (): Bytes32 => ADMIN;

@@ -1,0 +1,117 @@
+/** The command line. Each command's code is loaded only when it runs, so that `--help` is instant. */
+import { createRequire } from 'node:module';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { ExportOptions } from '../commands/export.ts';
+import type { RecordOptions } from '../commands/record.ts';
+import type { ReplayOptions } from '../commands/replay.ts';
+import type { RunOptions } from '../commands/run.ts';
+import type { ShrinkOptions } from '../commands/shrink.ts';
+import { formatStep } from '../report/text.ts';
+import { Exit, type OutputOptions, publish } from './output.ts';
+import { ProgressLine } from './progress.ts';
+
+const { version } = createRequire(import.meta.url)('lockstep/package.json') as { version: string };
+
+const EXIT_HELP = `
+Exit status: 0 all agreed; 1 a divergence or a broken invariant; 2 bad usage or input;
+3 a fault of the tool itself; 130 interrupted, with nothing found so far.`;
+
+function toNumber(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('It must be a number, not below zero.');
+  return Number(text);
+}
+
+function withBuildOptions(command: Command): Command {
+  return command
+    .option('--artifacts <dir>', "a Foundry out/ or Hardhat artifacts/ folder, whose contracts replace the bundled ones")
+    .option('--escrow <artifact>', 'the escrow to test: Name, path/File.sol:Name or a JSON file')
+    .option('--timelock <artifact>', 'the timelock to test, named in the same way')
+    .option('--upgrade-to <dir>', 'a second build, which upgrade steps switch the beacons to');
+}
+
+function withTestOptions(command: Command): Command {
+  return withBuildOptions(command)
+    .addOption(new Option('--engine <name>', 'plain is an unmodified VM that reads every getter again').choices(['fast', 'plain']).default('fast'))
+    .option('--strict-writes', 'fail on a storage write that no getter shows')
+    .option('--json', 'print the report as one JSON object')
+    .option('--junit <file>', 'write a JUnit XML report')
+    .option('--html <file>', 'write a self-contained HTML report')
+    .addHelpText('after', EXIT_HELP);
+}
+
+function withSequenceOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--suite <name>', 'the contracts to test').choices(['escrow', 'timelock', 'all']).default('all'))
+    .option('--seed <n>', 'the same seed gives the same steps (default: random)', toNumber);
+}
+
+export function createProgram(signal: AbortSignal): Command {
+  const program = new Command('lockstep')
+    .description('Runs a reference model of EscrowManager and TimelockController in lockstep with their bytecode.')
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('(add --help for usage)')
+    .addHelpText('after', EXIT_HELP);
+
+  withTestOptions(
+    withSequenceOptions(program.command('run').description('compare random sequences of calls; shrink and save what fails'))
+      .option('--time <seconds>', 'how long to search; shrinking may go on after it (default: 10)', toNumber)
+      .option('--sequences <n>', 'stop after this many sequences; without --time, there is then no time limit', toNumber)
+      .option('--workers <n>', 'threads to search on (default: the cores available)', toNumber)
+      .option('--out <dir>', 'where failures are saved, and replayed from first (default: lockstep-failures)')
+      .option('--keep-going', 'go on after a failure, and report each distinct one once'),
+  ).action(async (options: RunOptions & OutputOptions) => {
+    const { run } = await import('../commands/run.ts');
+    const progress = new ProgressLine(process.stderr);
+    await publish(await run({ ...options, signal, onProgress: progress.show }).finally(() => progress.clear()), options);
+  });
+
+  withTestOptions(
+    program
+      .command('replay')
+      .description('replay traces; the model, the bytecode and each "expect" must agree')
+      .argument('<file-or-dir...>')
+      .option('--verbose', "show each step's call tree, events and state diff"),
+  ).action(async (paths: string[], options: ReplayOptions & OutputOptions & { verbose?: boolean }) => {
+    const { replay } = await import('../commands/replay.ts');
+    const print = options.json ? console.error : console.log;
+    const onStep: ReplayOptions['onStep'] = (file, number, account) => print(`${number === 1 ? `${file}\n\n` : ''}${formatStep(number, account)}\n`);
+    await publish(await replay(paths, { ...options, signal, onStep: options.verbose ? onStep : undefined }), options);
+  });
+
+  withTestOptions(
+    program
+      .command('shrink')
+      .description('reduce a failing trace to a short one with the same failure')
+      .argument('<trace>')
+      .option('--out <dir>', 'where the shrunk trace is saved (default: lockstep-failures)'),
+  ).action(async (file: string, options: ShrinkOptions & OutputOptions) => {
+    const { shrink } = await import('../commands/shrink.ts');
+    await publish(await shrink(file, { ...options, signal }), options);
+  });
+
+  withTestOptions(
+    withSequenceOptions(program.command('record').description('write passing traces with "expect" filled in, as regression fixtures'))
+      .argument('[file-or-dir...]', 'traces to fill in (default: random sequences)')
+      .option('--sequences <n>', 'how many random sequences to record (default: 10)', toNumber)
+      .option('--out <dir>', 'where the traces are written (default: lockstep-traces)'),
+  ).action(async (traces: string[], options: RecordOptions & OutputOptions) => {
+    const { record } = await import('../commands/record.ts');
+    await publish(await record({ ...options, traces, signal }), options);
+  });
+
+  withBuildOptions(
+    program
+      .command('export')
+      .description('write a trace as a self-contained Foundry test')
+      .argument('<trace>')
+      .option('--out <file>', 'the Solidity file to write (default: standard output)'),
+  ).action(async (file: string, options: ExportOptions) => {
+    const { exportTrace } = await import('../commands/export.ts');
+    const source = await exportTrace(file, options);
+    if (options.out === undefined) process.stdout.write(source);
+    process.exitCode = Exit.passed;
+  });
+
+  return program;
+}

@@ -1,0 +1,89 @@
+/** Longer stories about the escrow, which single calls would seldom add up to. */
+import { type Asset, ERC20, ERC721 } from '../../model/assets.ts';
+import { users } from '../../model/genesis.ts';
+import { accounts, contracts } from '../../model/names.ts';
+import { call } from '../../model/predict.ts';
+import type { Call } from '../../model/steps.ts';
+import { type Address, ZERO_BYTES32 } from '../../model/values.ts';
+import { deposit, depositOf, helpingAdmin, made, payoutFrom, sweepOf, typeOf } from './escrow-recipes.ts';
+import { ACTORS, PEOPLE, type Script, type Stage } from './stage.ts';
+import { assetOf, someAsset, someReceiver } from './tokens.ts';
+
+const { bond, erc20, erc721, erc1155, quirky20 } = contracts;
+
+function* drain(stage: Stage, id: bigint): Script {
+  const left = stage.world.escrow.escrows[`${id}`]?.amount ?? 0n;
+  if (left > 0n) yield* made(payoutFrom(stage, id, stage.dice.chance(0.5) ? stage.dice.pick(users) : undefined, left));
+}
+
+/** One escrow is paid out bit by bit, and asked for more when it is empty. */
+export function* escrowLifetime(stage: Stage): Script {
+  const { dice } = stage;
+  yield* made(deposit(stage));
+  const id = stage.world.escrow.lastId;
+  const payee = (): Address | undefined => (dice.chance(0.5) ? someReceiver(stage) : undefined);
+  const instalments = dice.pick([0, 1, 1, 2, 3, 6, 12]);
+  for (let i = 0; i < instalments; i++) yield* made(payoutFrom(stage, id, payee(), instalments > 2 ? 1n : undefined));
+  yield* drain(stage, id);
+  if (dice.chance(0.6)) yield* made(payoutFrom(stage, id, payee(), dice.pick([0n, 1n, 1n])));
+}
+
+/** A module works, is retired, tries to go on working, and comes back under the same type or another. */
+export function* moduleLifetime(stage: Stage): Script {
+  const { dice } = stage;
+  const module = dice.pick(ACTORS);
+  for (let round = 1 + dice.below(3); round > 0; round--) {
+    if (typeOf(stage.world, module) === ZERO_BYTES32) {
+      yield call(yield* helpingAdmin(stage), 'escrow.registerModule', dice.pick(stage.moduleTypes), module);
+      yield* meddle(stage, module);
+    }
+    if (dice.chance(0.7)) yield* made(stage.prepare(deposit, { actor: module }));
+    const retire = call(yield* helpingAdmin(stage), 'escrow.deactivateModule', typeOf(stage.world, module), module);
+    if (dice.chance(0.3)) yield retire;
+    const created = Object.entries(stage.world.escrow.escrows).filter(([, record]) => record?.creator === module && record.amount > 0n);
+    for (const [id] of created.slice(0, 5)) yield* drain(stage, BigInt(id));
+    yield retire;
+    yield* meddle(stage, module);
+  }
+}
+
+/** The account draws on some escrow, or creates one, whether or not it may. */
+function* meddle(stage: Stage, from: Address): Script {
+  const { dice, world } = stage;
+  const id = dice.between(1n, world.escrow.lastId + 1n);
+  yield dice.pick<Call>([
+    call(from, 'escrow.withdraw', id, 1n),
+    call(from, 'escrow.claim', id, 1n, accounts.user2),
+    call(from, 'escrow.createEscrow', 1n, accounts.user1, erc20, 0n),
+  ]);
+}
+
+/** Many escrows are live at once, past the sizes at which a narrow counter or a bounded loop gives out. */
+export function* crowdOfEscrows(stage: Stage, count: number): Script {
+  const { dice } = stage;
+  const first = stage.world.escrow.lastId + 1n;
+  const shared: Asset | undefined = count > 100 || dice.chance(0.5) ? assetOf(stage, dice.pick(count > 100 ? [erc20] : [erc20, bond, erc1155])) : undefined;
+  const actor = count > 100 || dice.chance(0.6) ? accounts.module : undefined;
+  for (let i = 0; i < count; i++) {
+    yield* made(stage.prepare((inner) => depositOf(inner, shared ?? someAsset(inner), dice.between(1n, 3n), accounts.user1), { actor }));
+  }
+  const last = stage.world.escrow.lastId;
+  if (last < first) return;
+  for (const id of [last, first, ...dice.times(Math.min(count, 12), () => dice.between(first, last))]) yield* drain(stage, id);
+}
+
+/** A token is listed under another standard, before a deposit or while an escrow of it is live. */
+export function* wronglyListedToken(stage: Stage): Script {
+  const { dice } = stage;
+  const asset = dice.chance(0.4) ? assetOf(stage, erc721) : someAsset(stage);
+  const step = yield* depositOf(stage, asset);
+  const early = dice.chance(0.5);
+  if (early) yield step;
+  const type = asset.type === ERC721 && dice.chance(0.6) ? ERC20 : dice.between(1n, 4n);
+  const token = early || dice.chance(0.8) ? asset.token : dice.pick([...PEOPLE, quirky20]);
+  yield call(accounts.admin, 'assets.setAsset', token, type, true, false);
+  // Listed as an ERC-20, an NFT is moved by the id that the amount names.
+  if (!early) yield { ...step, args: [type === ERC721 ? 1n : (step.args[0] as bigint), step.args[1] as Address, token, type === ERC20 ? 0n : asset.id] };
+  yield* made(payoutFrom(stage, stage.world.escrow.lastId, dice.chance(0.5) ? dice.pick(users) : undefined));
+  yield* made(sweepOf(stage, { ...asset, type: dice.pick([type, asset.type]) }));
+}

@@ -1,0 +1,126 @@
+/** Moves in which a token or a counterparty turns against the escrow, at the moment when it matters. */
+import { type Asset, ERC20, ERC721, isQuirky } from '../../model/assets.ts';
+import { Hook, Quirk, Refusal } from '../../model/misbehaviour.ts';
+import { accounts, contracts } from '../../model/names.ts';
+import { call } from '../../model/predict.ts';
+import { type Call, calldataOf, targetOf } from '../../model/steps.ts';
+import { type Address, MAX_UINT } from '../../model/values.ts';
+import { claim, deactivate, deposit, depositOf, made, payoutFrom, register, setAssetManager, sweep, sweepOf, typeOf, withdraw } from './escrow-recipes.ts';
+import { perturb } from './perturb.ts';
+import type { Script, Stage } from './stage.ts';
+import { assetOf, balanceOf, mint, QUIRKY_TOKENS, quirkyName, someReceiver, unblock } from './tokens.ts';
+
+const { user1 } = accounts;
+const { erc721, erc1155, escrow, puppet } = contracts;
+
+export function arm(calls: readonly Call[], passOn: boolean): Call {
+  return call(user1, 'puppet.arm', calls.map(targetOf), calls.map(calldataOf), passOn);
+}
+
+function behave({ token }: Asset, quirk: bigint, margin: bigint, hook: bigint): Call {
+  return call(user1, `${quirkyName(token)}.behave`, quirk, margin, hook);
+}
+
+/** A call that moves the asset: into the escrow, or out of it by any of the three ways. */
+function* movement(stage: Stage, asset: Asset, receiver?: Address): Script<Call | undefined> {
+  const { dice } = stage;
+  const way = dice.pick(receiver ? ['withdraw', 'claim', 'sweep'] : ['deposit', 'deposit', 'withdraw', 'claim', 'sweep']);
+  yield* unblock(stage, asset);
+  if (way === 'sweep') return yield* sweepOf(stage, asset, receiver);
+  if (way !== 'deposit' || dice.chance(0.3)) yield* made(depositOf(stage, asset, undefined, way === 'withdraw' ? receiver : undefined));
+  if (way === 'deposit') return yield* depositOf(stage, asset);
+  return yield* payoutFrom(stage, stage.world.escrow.lastId, way === 'claim' ? (receiver ?? someReceiver(stage)) : undefined);
+}
+
+/** The token changes its ways just before it is moved. */
+export function* misbehavingToken(stage: Stage): Script {
+  const { dice } = stage;
+  const asset = assetOf(stage, dice.pick(QUIRKY_TOKENS));
+  const step = yield* movement(stage, asset);
+  if (step === undefined) return;
+  const amount = step.args[step.call === 'escrow.createEscrow' ? 0 : step.call === 'escrow.sweep' ? 3 : 1] as bigint;
+  const amounts = [Quirk.TAKES_FEE, Quirk.TAKES_FEE, Quirk.DELIVERS_EXTRA];
+  const answers = [Quirk.ANSWERS_FALSE, Quirk.MOVES_BUT_ANSWERS_FALSE, Quirk.ANSWERS_NOTHING, Quirk.ANSWERS_TWO];
+  const hasAnswer = asset.type === ERC20 || asset.token === contracts.quirky6909;
+  const quirk = dice.pick(hasAnswer && dice.chance(0.6) ? answers : [...amounts, Quirk.ANSWERS_FALSE]);
+  yield behave(asset, quirk, BigInt.asUintN(256, dice.pick([1n, 1n, 1n, amount, amount + 1n])), Hook.NEVER);
+  yield step;
+}
+
+/** The escrow's balance falls below its reserve, and it is then used as usual. */
+export function* vanishingBalance(stage: Stage): Script {
+  const { dice } = stage;
+  const asset = assetOf(stage, dice.pick(QUIRKY_TOKENS));
+  yield* made(depositOf(stage, asset));
+  const id = stage.world.escrow.lastId;
+  yield call(user1, `${quirkyName(asset.token)}.burn`, escrow, asset.id, stage.upTo(balanceOf(stage.world, asset, escrow)));
+  const next = dice.pick([(): Script<Call | undefined> => payoutFrom(stage, id, undefined), () => sweepOf(stage, asset), () => depositOf(stage, asset)]);
+  yield* made(stage.prepare(next, { bold: dice.chance(0.5) }));
+}
+
+/** A reserve so large that adding to it overflows. Only a token that loses balance lets it come to that. */
+export function* overflowingReserve(stage: Stage): Script {
+  const asset = assetOf(stage, stage.dice.pick(QUIRKY_TOKENS));
+  for (const amount of [stage.dice.pick([MAX_UINT - 20_000n, 2n ** 255n]), 2n ** 255n]) {
+    yield* made(depositOf(stage, asset, amount));
+    yield call(user1, `${quirkyName(asset.token)}.burn`, escrow, asset.id, MAX_UINT);
+  }
+}
+
+/** What the puppet can see of the books while the step is under way. */
+function readings(stage: Stage, asset: Asset, step: Call): Call[] {
+  const { world } = stage;
+  const id = step.call === 'escrow.createEscrow' ? world.escrow.lastId + 1n : world.escrow.lastId;
+  const creator = world.escrow.escrows[`${id}`]?.creator ?? step.from;
+  return [
+    call(puppet, 'escrow.getEscrow', id),
+    call(puppet, 'escrow.nextEscrowId'),
+    call(puppet, 'escrow.getSweepableAmount', asset.type, asset.token, asset.id),
+    call(puppet, 'escrow.deactivateModule', typeOf(world, creator), creator),
+  ];
+}
+
+function* callbacks(stage: Stage, asset: Asset, step: Call): Script<Call[]> {
+  const { dice } = stage;
+  if (dice.chance(0.4)) {
+    // With some surplus in it, the sweepable amount shows whether the reserve has changed yet.
+    if (asset.type !== ERC721 && dice.chance(0.5)) yield mint(asset, escrow, dice.pick([1n, 20_000n]));
+    return readings(stage, asset, step);
+  }
+  const calls: Call[] = [];
+  for (let count = 1 + dice.below(3); count > 0; count--) {
+    const recipe = dice.pick([deposit, deposit, withdraw, withdraw, claim, claim, sweep, sweep, register, deactivate, setAssetManager]);
+    const inner = dice.chance(0.2) ? step : yield* stage.prepare(recipe, { actor: puppet });
+    if (inner) calls.push(dice.chance(0.25) ? perturb(stage, inner) : inner);
+  }
+  if (dice.chance(0.1)) calls.push(mint(asset, escrow, 1n));
+  if (dice.chance(0.1)) calls.push(call(puppet, 'escrow.grantRoles', puppet, 1n));
+  return calls;
+}
+
+/** The puppet gets control in mid-transfer, from a token's hook or as the receiver, and reads or calls back. */
+export function* reenter(stage: Stage): Script {
+  const { dice } = stage;
+  const asset = assetOf(stage, dice.pick(dice.chance(0.7) ? QUIRKY_TOKENS : [erc721, erc1155]));
+  const step = yield* movement(stage, asset, isQuirky(asset.token) ? undefined : puppet);
+  if (step === undefined) return;
+  const script = yield* callbacks(stage, asset, step);
+  // Sweeping checks for ADMIN before it checks the lock.
+  if (dice.chance(0.1)) yield call(stage.world.escrow.owner, 'escrow.revokeRoles', puppet, 1n);
+  if (isQuirky(asset.token)) yield behave(asset, Quirk.HONEST, 0n, dice.pick([Hook.BEFORE_MOVING, Hook.AFTER_MOVING]));
+  yield arm(script, dice.chance(0.15));
+  yield step;
+  if (stage.world.puppet.script.length > 0) yield arm([], false);
+}
+
+/** Has the puppet refuse what the step sends it, and then accept again. */
+export function* refusing(stage: Stage, step: Call): Script {
+  yield call(user1, 'puppet.setRefusal', stage.dice.pick([Refusal.WITH_ERROR, Refusal.SILENTLY, Refusal.WRONG_ANSWER]));
+  yield step;
+  yield call(user1, 'puppet.setRefusal', Refusal.ACCEPTS);
+}
+
+export function* refusedPayout(stage: Stage): Script {
+  const step = yield* movement(stage, assetOf(stage, stage.dice.pick([erc721, erc1155])), puppet);
+  if (step) yield* refusing(stage, step);
+}

@@ -1,0 +1,170 @@
+/** Longer stories about the timelock, and the moves that route other calls through it. */
+import { accounts, constants, contracts } from '../../model/names.ts';
+import { DONE, isPending } from '../../model/operations.ts';
+import { call } from '../../model/predict.ts';
+import type { Call } from '../../model/steps.ts';
+import { type Address, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
+import { made } from './escrow-recipes.ts';
+import { arm, refusing } from './hostile-moves.ts';
+import { cancelCall, executeCall, operationOf, type Payload, payloadOf, remember, scheduleCall, someOperation, waitFor, waitUntil } from './operations.ts';
+import { perturb } from './perturb.ts';
+import { type Move, type Operation, PEOPLE, type Recipe, type Script, type Stage } from './stage.ts';
+import { cancel, changeRole, execute, executing, holderOf, mildPayload, newOperation, OPERATION_GETTERS, schedule, scheduling, updateDelay } from './timelock-recipes.ts';
+import { assetOf, provide, transfer } from './tokens.ts';
+
+const { erc721, erc1155, puppet, timelock } = contracts;
+const { CANCELLER_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE } = constants;
+
+const promptly = (stage: Stage, operation: Operation): Script => made(scheduling(stage, operation, stage.world.timelock.minDelay));
+
+function* scheduleAndExecute(stage: Stage, operation: Operation): Script {
+  yield* promptly(stage, operation);
+  yield* made(executing(stage, operation));
+}
+
+/** One operation is taken round its state diagram, with every call tried in every state. */
+export function* operationLifetime(stage: Stage): Script {
+  const { dice } = stage;
+  const operation = newOperation(stage);
+  yield* made(scheduling(stage, operation));
+  for (let turns = 2 + dice.below(7); turns > 0; turns--) {
+    yield* dice.weighted<() => Script>([
+      [3, () => made(scheduling(stage, operation))],
+      [3, () => made(executing(stage, operation))],
+      [2, function* () { yield executeCall(yield* holderOf(stage, EXECUTOR_ROLE), operation); }],
+      [2, function* () { yield cancelCall(yield* holderOf(stage, CANCELLER_ROLE), operation); }],
+      [2, () => waitFor(stage, operation, dice.pick([-1n, -1n, 0n]))],
+      [1, () => made(updateDelay(stage))],
+      [0.5, () => made(changeRole(stage))],
+    ])();
+  }
+}
+
+/** A chain of operations, each waiting on the one before, whose links are run or cancelled in any order. */
+export function* chainOfOperations(stage: Stage): Script {
+  const { dice } = stage;
+  const chain: Operation[] = [];
+  for (let length = 2 + dice.below(3); length > 0; length--) {
+    chain.push(operationOf(stage, dice.times(1 + dice.below(2), () => mildPayload(stage)), chain.at(-1)?.id));
+  }
+  for (const operation of dice.chance(0.5) ? chain : chain.toReversed()) yield* made(scheduling(stage, operation));
+  for (const operation of chain) {
+    if (dice.chance(0.35)) yield* made(executing(stage, dice.pick(chain)));
+    if (dice.chance(0.2)) yield cancelCall(yield* holderOf(stage, CANCELLER_ROLE), operation);
+    else yield* made(executing(stage, operation));
+  }
+}
+
+/** Governance makes the calls: they are scheduled, waited for and executed, alone or in a batch. */
+export function governing(recipes: readonly Recipe[]): Move {
+  return function* (stage) {
+    const { dice } = stage;
+    const payloads: Payload[] = [];
+    for (let count = dice.pick([1, 1, 1, 2, 2, 3]); count > 0; count--) {
+      const inner = yield* stage.prepare(dice.pick(recipes), { actor: timelock, bold: dice.chance(0.1) });
+      payloads.push(inner ? payloadOf(inner) : mildPayload(stage));
+    }
+    yield* scheduleAndExecute(stage, operationOf(stage, payloads));
+  };
+}
+
+export const selfGoverning = governing([updateDelay, updateDelay, changeRole, changeRole, schedule, cancel, execute]);
+
+/** A target calls back while its own operation runs: it reads, executes, cancels or schedules it, or its successor. */
+export function* reenterOperation(stage: Stage): Script {
+  const { dice } = stage;
+  const control = dice.chance(0.7) ? payloadOf(call(timelock, 'puppet.react')) : { target: puppet, value: dice.pick([0n, 1n]), data: '0x' as const };
+  const padding = (): Payload[] => dice.times(dice.pick([0, 0, 0, 1, 2]), () => mildPayload(stage));
+  const zeroDelay = dice.chance(0.25) ? [payloadOf(call(timelock, 'timelock.updateDelay', 0n))] : [];
+  const operation = operationOf(stage, [...padding(), ...zeroDelay, control, ...padding()]);
+  const successor = operationOf(stage, [mildPayload(stage)], operation.id);
+  const script = yield* dice.weighted<() => Script<Call[]>>([
+    [2, function* () { yield* []; return OPERATION_GETTERS.slice(0, 2).map((getter) => call(puppet, getter, operation.id)); }],
+    [3, function* () { return [executeCall(yield* holderOf(stage, EXECUTOR_ROLE, puppet), operation)]; }],
+    [2, function* () { return [cancelCall(yield* holderOf(stage, CANCELLER_ROLE, puppet), operation)]; }],
+    [2, function* () {
+      const again = scheduleCall(yield* holderOf(stage, PROPOSER_ROLE, puppet), operation, zeroDelay.length > 0 ? 0n : stage.world.timelock.minDelay);
+      return dice.chance(0.6) ? [cancelCall(puppet, operation), again] : [again];
+    }],
+    [2, function* () {
+      yield* promptly(stage, successor);
+      return [executeCall(yield* holderOf(stage, EXECUTOR_ROLE, puppet), successor)];
+    }],
+    [2, function* () {
+      const inner = yield* stage.prepare(dice.pick([execute, schedule, cancel, changeRole, updateDelay]), { actor: puppet });
+      return inner ? [inner] : [];
+    }],
+  ])();
+  if (dice.chance(0.9)) yield* promptly(stage, operation);
+  const step = yield* executing(stage, operation);
+  yield arm(script, dice.chance(0.25));
+  yield step;
+  if (stage.world.puppet.script.length > 0) yield arm([], false);
+}
+
+export function* refusedEther(stage: Stage): Script {
+  const operation = operationOf(stage, [{ target: puppet, value: stage.dice.pick([0n, 1n]), data: '0x' }]);
+  yield* promptly(stage, operation);
+  const step = yield* executing(stage, operation);
+  yield* refusing(stage, step);
+  yield step;
+}
+
+/** A role is opened to everyone, a stranger tries everything, and it is closed again. */
+export function* openRole(stage: Stage): Script {
+  const { dice } = stage;
+  const role = dice.pick([EXECUTOR_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE, CANCELLER_ROLE, ZERO_BYTES32]);
+  for (const change of ['timelock.grantRole', 'timelock.revokeRole'] as const) {
+    yield call(yield* holderOf(stage, ZERO_BYTES32), change, role, ZERO_ADDRESS);
+    for (const recipe of [execute, dice.pick([execute, schedule, cancel, changeRole, updateDelay])]) {
+      const step = yield* recipe(stage);
+      if (step) yield { ...step, from: dice.pick(PEOPLE) };
+    }
+  }
+}
+
+/** An operation that differs from a pending one in a single place must be another operation altogether. */
+export function* lookalikeOperation(stage: Stage): Script {
+  const operation = someOperation(stage, (state) => isPending(state) || state === DONE);
+  if (operation === undefined) return;
+  const [first, ...rest] = operation.args;
+  const asBatch = Array.isArray(first) ? undefined : [[first], [rest[0]], [rest[1]], ...rest.slice(2)];
+  const args = asBatch && stage.dice.chance(0.25) ? asBatch : perturb(stage, executeCall(accounts.admin, operation)).args;
+  const lookalike = remember(stage, args as Operation['args']);
+  yield* waitFor(stage, operation, 0n);
+  yield* stage.dice.chance(0.5) ? scheduleAndExecute(stage, lookalike) : made(executing(stage, lookalike));
+}
+
+/** Many operations are pending at once. */
+export function* crowdOfOperations(stage: Stage, count: number): Script {
+  const { dice } = stage;
+  const target: Address = dice.pick(PEOPLE);
+  const crowd = Array.from({ length: count }, (_, i) => remember(stage, [target, 0n, '0x', ZERO_BYTES32, toBytes32(BigInt(i + 3))]));
+  for (const operation of crowd) yield* promptly(stage, operation);
+  for (const operation of crowd.toReversed().slice(0, 40)) {
+    if (dice.chance(0.8)) yield* made(executing(stage, operation));
+    else yield cancelCall(yield* holderOf(stage, CANCELLER_ROLE), operation);
+  }
+}
+
+/** A batch longer than a one-byte index can count. */
+export function* hugeBatch(stage: Stage): Script {
+  const { dice } = stage;
+  const payloads = dice.times(dice.pick([65, 130, 258]), (): Payload => ({ target: dice.pick(PEOPLE), value: dice.pick([0n, 0n, 0n, 1n]), data: '0x' }));
+  yield* scheduleAndExecute(stage, operationOf(stage, payloads));
+}
+
+export function* passTime(stage: Stage): Script {
+  const { dice, world } = stage;
+  const pending = dice.chance(0.6) ? someOperation(stage, isPending) : undefined;
+  if (pending) return yield* waitFor(stage, pending, dice.pick([-1n, 0n, 1n]));
+  // The clock itself can outgrow an integer width.
+  if (dice.chance(0.15)) return yield* waitUntil(stage, 2n ** dice.pick([31n, 32n, 32n, 40n, 48n, 63n]) + dice.pick([-2n, 0n]));
+  yield* waitUntil(stage, world.timestamp + dice.pick([1n, 3600n, 259_200n, 40_000_000n]));
+}
+
+/** The timelock accepts NFTs and ERC-1155 tokens. */
+export const giveToTimelock: Recipe = function* (stage) {
+  const asset = assetOf(stage, stage.dice.pick([erc721, erc1155]));
+  return transfer(asset, accounts.user1, timelock, yield* provide(stage, asset, accounts.user1, 1n));
+};

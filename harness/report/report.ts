@@ -1,0 +1,95 @@
+/** The result of a command, as plain JSON data. The terminal summary, JUnit and HTML are all made from it. */
+import type { EngineName } from '../chain/engine.ts';
+import type { Suite } from '../generate/stage.ts';
+import type { Difference } from '../lockstep/divergence.ts';
+import type { Counts } from '../lockstep/tally.ts';
+
+export interface CallAccount {
+  readonly call: string;
+  readonly outcome: string;
+  readonly inner: readonly CallAccount[];
+}
+
+export interface SideAccount {
+  readonly outcome: string;
+  readonly logs: readonly string[];
+}
+
+/** What one step did, in words, with names in place of addresses. */
+export interface StepAccount {
+  readonly step: string;
+  /** Absent for a wait or an upgrade. */
+  readonly model?: SideAccount;
+  readonly bytecode?: SideAccount;
+  /** The calls that the step's target made. */
+  readonly calls: readonly CallAccount[];
+  /** Each field that changed on either side. */
+  readonly changes: readonly { readonly field: string; readonly before: string; readonly model: string; readonly bytecode: string }[];
+}
+
+export interface Failure {
+  /** The path of the trace. */
+  readonly trace: string;
+  /** The length of the trace. */
+  readonly steps: number;
+  /** The function at fault and the symptom. Distinct failures have distinct titles. */
+  readonly title: string;
+  /** The diverging step, counted from 1. It is 0 if the build failed before the first step. */
+  readonly step: number;
+  /** For step 0: `deployment`, or the genesis step. */
+  readonly during?: string | undefined;
+  readonly differences: readonly Difference[];
+  /** The IDs of the broken invariants. */
+  readonly broken: readonly string[];
+  /** The steps up to the diverging one. Of a long trace, only the last ones. */
+  readonly story: readonly StepAccount[];
+  /** The shell command that replays it. */
+  readonly command: string;
+}
+
+export interface Source {
+  /** `escrow`, `timelock`, `assets` or `bond`. */
+  readonly contract: string;
+  /** The artifact's name. */
+  readonly name: string;
+  /** The artifact's path, or `bundled`. */
+  readonly from: string;
+  /** The artifact that an upgrade step switches to. */
+  readonly upgradeTo?: string | undefined;
+}
+
+export interface Report {
+  readonly command: 'run' | 'replay' | 'shrink' | 'record';
+  /** Only `passed` means that calls were compared, that all agreed, and that the command ran to its end. */
+  readonly verdict: 'passed' | 'failed' | 'interrupted';
+  /** Calls executed on the bytecode and compared. Not waits, observations or shrinking. */
+  readonly steps: number;
+  /** The time that those took, without start-up. */
+  readonly seconds: number;
+  /** Each invariant's ID, with the number of times that its condition was really evaluated. */
+  readonly invariants: Counts;
+  readonly failures: readonly Failure[];
+
+  readonly engine: EngineName;
+  readonly sources: readonly Source[];
+  /** How the sequences were generated. */
+  readonly search?: { readonly suite: Suite; readonly seed: number; readonly workers: number; readonly sequences: number };
+  /** The traces that were replayed or recorded. */
+  readonly traces: readonly { readonly file: string; readonly steps: number; readonly passed: boolean }[];
+  /** Each invariant's claim. */
+  readonly claims: Record<string, string>;
+  /** The invariants of the tested contracts that were never evaluated. */
+  readonly notEvaluated: readonly string[];
+  /** Per function, how often the bytecode gave each outcome: `success`, `empty revert` or an error's name. */
+  readonly outcomes: Record<string, Counts>;
+  /** Per function of the tested contracts, the model's outcomes that were never reached. */
+  readonly unreached: Record<string, readonly string[]>;
+  /** State-changing functions in the tested contracts' ABIs that were never called, such as `escrow.renounceOwnership()`. */
+  readonly neverCalled: readonly string[];
+  /** Per handler, how often it `ran` and was `skipped`. */
+  readonly handlers: Record<string, Counts>;
+  /** Per step function, the changed storage slots that no getter or probe reads. */
+  readonly unexplainedWrites: Counts;
+  /** Anything else that the reader should know. */
+  readonly notes: readonly string[];
+}

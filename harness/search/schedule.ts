@@ -1,0 +1,48 @@
+/** Which sequences are still to run. It lives in shared memory, so busy threads agree without waiting for messages. */
+
+const NEXT = 0;
+const END = 1;
+const STARTED_AT = 2;
+const DURATION = 3;
+const UNLIMITED = 2n ** 62n;
+
+export class Schedule {
+  static create(seconds: number, sequences: number): Schedule {
+    const cells = new BigInt64Array(new SharedArrayBuffer(4 * BigInt64Array.BYTES_PER_ELEMENT));
+    const capped = (value: number): bigint => (value < UNLIMITED ? BigInt(Math.ceil(value)) : UNLIMITED);
+    cells[END] = capped(sequences);
+    cells[DURATION] = capped(seconds * 1e9);
+    return new Schedule(cells);
+  }
+
+  constructor(readonly cells: BigInt64Array) {}
+
+  /** The clock starts when the first thread is ready. */
+  begin(): void {
+    Atomics.compareExchange(this.cells, STARTED_AT, 0n, process.hrtime.bigint());
+  }
+
+  get seconds(): number {
+    return Number(this.elapsed()) / 1e9;
+  }
+
+  take(): number {
+    return Number(Atomics.add(this.cells, NEXT, 1n));
+  }
+
+  allows(index: number): boolean {
+    return index < Atomics.load(this.cells, END) && this.elapsed() < Atomics.load(this.cells, DURATION);
+  }
+
+  /** Stops the sequences from that index on. */
+  endAt(index: number): void {
+    for (let end = Atomics.load(this.cells, END); index < end; end = Atomics.load(this.cells, END)) {
+      Atomics.compareExchange(this.cells, END, end, BigInt(index));
+    }
+  }
+
+  private elapsed(): bigint {
+    const startedAt = Atomics.load(this.cells, STARTED_AT);
+    return startedAt === 0n ? 0n : process.hrtime.bigint() - startedAt;
+  }
+}

@@ -1,0 +1,85 @@
+/** Searches for failures on this thread, and on a pool of further ones. */
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { MessageChannel } from 'node:worker_threads';
+import { Tinypool } from 'tinypool';
+import { identityOf } from '../lockstep/divergence.ts';
+import { addTally, emptyTally, type Tally } from '../lockstep/tally.ts';
+import type { Tester } from '../lockstep/tester.ts';
+import { packageRoot } from '../package-root.ts';
+import { type Found, hunt, type Plan, type SequenceResult } from './hunt.ts';
+import { Schedule } from './schedule.ts';
+import type { Assignment } from './worker.ts';
+
+export interface Progress {
+  readonly steps: number;
+  readonly seconds: number;
+  readonly failures: number;
+}
+
+export interface SearchOptions {
+  readonly seconds: number;
+  readonly sequences: number;
+  readonly workers: number;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export interface SearchResult {
+  readonly tally: Tally;
+  readonly seconds: number;
+  /** The earliest of each distinct failure, in order. */
+  readonly found: Found[];
+}
+
+/** Settles once the worker has reported everything. One that ends without saying so has crashed. */
+function assign(pool: Tinypool, assignment: Omit<Assignment, 'port'>, report: (result: SequenceResult) => void): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise<void>((resolve, reject) => {
+    const crash = (cause?: unknown): void => reject(new Error('a worker crashed', { cause }));
+    port1.on('message', (result: SequenceResult | null) => (result ? report(result) : resolve()));
+    // The pool's error says more, so it gets a moment to arrive first.
+    port1.on('close', () => setTimeout(crash, 100).unref());
+    pool.run({ ...assignment, port: port2 }, { transferList: [port2] }).catch(crash);
+  }).finally(() => port1.close());
+}
+
+export async function search(tester: Tester, plan: Plan, options: SearchOptions): Promise<SearchResult> {
+  const { workers, signal, onProgress } = options;
+  const schedule = Schedule.create(options.seconds, signal?.aborted ? 0 : options.sequences);
+  const stop = (): void => schedule.endAt(0);
+  const tally = emptyTally();
+  const earliest = new Map<string, Found>();
+  let seconds = 0;
+
+  function report({ tally: part, found }: SequenceResult): void {
+    addTally(tally, part);
+    seconds = schedule.seconds;
+    const identity = found && identityOf(found.divergence);
+    if (identity && found.index < (earliest.get(identity)?.index ?? Infinity)) earliest.set(identity, found);
+    onProgress?.({ steps: tally.steps, seconds, failures: earliest.size });
+  }
+
+  const helpers = workers - 1;
+  const filename = pathToFileURL(path.join(packageRoot, 'dist', 'harness', 'search', 'worker.js')).href;
+  const pool = helpers > 0 ? new Tinypool({ filename, minThreads: helpers, maxThreads: helpers }) : undefined;
+  const crashes: unknown[] = [];
+  const crash = (error: unknown): void => {
+    crashes.push(error);
+    stop();
+  };
+  pool?.on('error', (cause) => crash(new Error('a worker crashed', { cause })));
+  signal?.addEventListener('abort', stop);
+  try {
+    const assignment = { target: tester.target, plan, cells: schedule.cells };
+    const threads = pool ? Array.from({ length: helpers }, () => assign(pool, assignment, report).catch(crash)) : [];
+    await Promise.all([hunt(tester, plan, schedule, report).catch(crash), ...threads]);
+  } finally {
+    signal?.removeEventListener('abort', stop);
+    await pool?.destroy();
+  }
+  if (crashes.length > 0) throw crashes[0];
+
+  const found = [...earliest.values()].sort((a, b) => a.index - b.index);
+  return { tally, seconds, found: plan.keepGoing ? found : found.slice(0, 1) };
+}

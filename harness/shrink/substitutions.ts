@@ -1,0 +1,86 @@
+/** Versions of a trace with simpler values. One is replaced wherever it plays the same part, so that steps still fit. */
+import type { Parameter } from '../../model/abi/catalog.ts';
+import { trueTypes } from '../../model/assets.ts';
+import { BOND_ID, TEST_MODULE_TYPE } from '../../model/genesis.ts';
+import { accounts, senders } from '../../model/names.ts';
+import { isCall, type Step } from '../../model/steps.ts';
+import { type Address, type Hex, MAX_UINT, toBytes32, ZERO_BYTES32 } from '../../model/values.ts';
+import { invocationsIn, type Leaf, mapLeaves, rewrite } from './rewrite.ts';
+
+/** The world gives these their powers and tokens, so using them makes preparatory steps needless. */
+const PLAIN_ACCOUNTS: readonly Address[] = [accounts.module, accounts.admin, accounts.user1, accounts.user2];
+const PLAIN_WORDS: readonly Hex[] = [ZERO_BYTES32, TEST_MODULE_TYPE, toBytes32(1n)];
+const USUAL_DELAY = 172_800n;
+const EDGES = [8n, 16n, 32n, 48n, 64n, 96n, 128n, 160n, 192n, 248n].map((width) => 1n << width);
+
+function partOf({ type, name = '' }: Parameter): string {
+  if (type !== 'uint256') return type === 'bytes32' ? name : type;
+  if (/delay/i.test(name)) return 'seconds';
+  if (/^(tokenId|ids?)$/.test(name)) return 'tokenId';
+  return /^(amounts?|margin)$/.test(name) ? 'amount' : name.replace(/^values$/, 'value');
+}
+
+function before<T>(list: readonly T[], item: T): T[] {
+  return list.slice(0, list.includes(item) ? list.indexOf(item) : list.length);
+}
+
+function simplerNumbers(part: string, value: bigint): bigint[] {
+  if (part === 'tokenId' && value === BOND_ID) return [];
+  const usual = part === 'seconds' ? [USUAL_DELAY] : [];
+  const topBit = 1n << BigInt(value.toString(2).length - 1);
+  // A bug of integer width needs no more than the edge itself, or the edge and the low bits.
+  const edges = EDGES.flatMap((edge) => (value % 256n > 0n && value % 256n < 16n && part.endsWith('Id') ? [edge + (value % 256n)] : [edge]));
+  const smaller = [0n, 1n, 2n, ...usual, 10n, ...edges, topBit, value / 2n].filter((simpler) => simpler < value);
+  return part === 'tokenId' && value > 2n ? [1n, BOND_ID, ...smaller] : smaller;
+}
+
+function simplerThan(part: string, value: Leaf): Leaf[] {
+  if (typeof value === 'boolean') return value ? [false] : [];
+  if (typeof value === 'bigint') return part === 'uint8' ? [] : simplerNumbers(part, value);
+  if (part === 'address') return trueTypes.has(value) ? [accounts.user1] : before(PLAIN_ACCOUNTS, value);
+  if (part === 'bytes') return value === '0x' ? [] : ['0x'];
+  return part === 'bytes4' ? [] : before(PLAIN_WORDS, value);
+}
+
+/** @param withNeighbours Numbers within one of the old value keep their distance, since boundaries matter. */
+function substitute(steps: readonly Step[], part: string, old: Leaf, simpler: Leaf, withNeighbours: boolean): Step[] {
+  function swap<T extends Leaf>(itsPart: string, leaf: T): T {
+    if (itsPart !== part) return leaf;
+    if (leaf === old) return simpler as T;
+    if (!withNeighbours || typeof leaf !== 'bigint' || typeof old !== 'bigint') return leaf;
+    const moved = leaf - old + (simpler as bigint);
+    return (leaf - old) ** 2n === 1n && moved >= 0n && moved <= MAX_UINT ? (moved as T) : leaf;
+  }
+  return rewrite(steps, (call) => mapLeaves(call, (leaf, parameter) => swap(partOf(parameter), leaf))).map((step) => {
+    if (!isCall(step)) return 'wait' in step ? { wait: swap('seconds', step.wait) } : step;
+    const from = swap('address', step.from);
+    return { ...step, from: senders.includes(from) ? from : step.from, value: swap('value', step.value) };
+  });
+}
+
+function valuesIn(steps: readonly Step[]): [part: string, value: Leaf][] {
+  const values = new Map<string, [string, Leaf]>();
+  const note = (part: string, value: Leaf): Leaf => {
+    values.set(`${part} ${value}`, [part, value]);
+    return value;
+  };
+  for (const step of steps) {
+    if ('wait' in step) note('seconds', step.wait);
+    if (!isCall(step)) continue;
+    note('address', step.from);
+    note('value', step.value);
+  }
+  for (const call of invocationsIn(steps)) mapLeaves(call, (leaf, parameter) => note(partOf(parameter), leaf));
+  return [...values.values()];
+}
+
+/** One list of ever less simple candidates for each value. Each candidate is applied to whatever the steps are by then. */
+export function substitutions(steps: readonly Step[]): ((current: readonly Step[]) => Step[])[][] {
+  return valuesIn(steps).map(([part, value]) =>
+    simplerThan(part, value).flatMap((simpler) =>
+      (typeof value === 'bigint' && value > 2n ? [true, false] : [false]).map(
+        (withNeighbours) => (current: readonly Step[]) => substitute(current, part, value, simpler, withNeighbours),
+      ),
+    ),
+  );
+}
