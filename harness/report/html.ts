@@ -1,0 +1,85 @@
+/** Reports as one self-contained HTML page. */
+import { createHash } from 'node:crypto';
+import { counterexample } from './html/counterexample.ts';
+import { coverage } from './html/coverage.ts';
+import { type Content, Markup, markup } from './html/markup.ts';
+import { code, list, number, prose, type Section, table, type Tone } from './html/parts.ts';
+import { SCRIPT } from './html/script.ts';
+import { STYLE } from './html/style.ts';
+import type { Report } from './report.ts';
+
+const VERDICTS: Record<Report['verdict'], { tone: Tone; word: string; meaning: string }> = {
+  passed: { tone: 'good', word: 'Passed', meaning: 'The model and the bytecode agreed on every call that was compared.' },
+  failed: { tone: 'bad', word: 'Failed', meaning: 'A step diverged, or an invariant broke.' },
+  interrupted: { tone: 'warn', word: 'Interrupted', meaning: 'The command was stopped before its end. This is not a pass.' },
+};
+
+/** The browser itself then refuses any request, and any script or style but the page's own. */
+function contentSecurityPolicy(): string {
+  const hash = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+  return `default-src 'none'; base-uri 'none'; script-src ${hash(SCRIPT)}; style-src ${hash(STYLE)}`;
+}
+
+function figures({ steps, seconds, failures, search, traces, engine }: Report): Content {
+  const shown = {
+    'Calls compared': number(steps),
+    Time: `${seconds.toFixed(1)} s`,
+    Failures: number(failures.length),
+    ...(traces.length > 0 && { Traces: number(traces.length) }),
+    ...(search && { Sequences: number(search.sequences), Suite: search.suite, Seed: search.seed, Workers: search.workers }),
+    Engine: engine,
+  };
+  return Object.entries(shown).map(([name, value]) => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`);
+}
+
+function sectionsOf(report: Report): Section[] {
+  const { notes, failures, claims, sources, traces } = report;
+  const sourceRows = sources.map(({ contract, name, from, upgradeTo }) => ({
+    cells: [contract, name, [code(from), upgradeTo !== undefined && markup`, upgraded to ${code(upgradeTo)}`]],
+  }));
+  const traceRows = traces.map(({ file, steps, passed }) => ({ cells: [file, number(steps), passed ? 'passed' : 'failed'], marked: !passed }));
+  return [
+    { id: 'notes', title: 'Notes', body: list(notes.map(prose)) },
+    { id: 'failures', title: 'Counterexamples', body: failures.length > 0 && failures.map((failure) => counterexample(failure, claims)) },
+    { id: 'contracts', title: 'Contracts', body: table('sources', ['Contract', 'Artifact', 'From'], sourceRows) },
+    ...coverage(report),
+    { id: 'traces', title: 'Traces', body: table('counts', ['File', 'Steps', 'Result'], traceRows) },
+  ].filter(({ body }) => body !== false);
+}
+
+function section({ id, title, lead, body }: Section): Markup {
+  return markup`
+<section id="${id}">
+<h2>${title}</h2>
+${lead && markup`<p class="quiet">${prose(lead)}</p>`}
+${id === 'failures' ? body : markup`<div class="card">${body}</div>`}
+</section>`;
+}
+
+export function formatHtml(report: Report): string {
+  const { tone, word, meaning } = VERDICTS[report.verdict];
+  const sections = sectionsOf(report);
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${contentSecurityPolicy()}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${word}: lockstep ${report.command}</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+<header class="${tone}">
+<p class="quiet">${code(`lockstep ${report.command}`)}</p>
+<h1>${word}</h1>
+<p>${meaning}</p>
+<dl>${figures(report)}</dl>
+</header>
+<nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>
+<main>${sections.map(section)}
+</main>
+<script>${new Markup(SCRIPT)}</script>
+</body>
+</html>
+`.source;
+}

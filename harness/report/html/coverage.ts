@@ -1,0 +1,86 @@
+/** The sections that say what a command checked, and what it did not. */
+import { type Counts, SUCCESS } from '../../lockstep/tally.ts';
+import type { Report } from '../report.ts';
+import { type Content, type Markup, markup } from './markup.ts';
+import { badge, code, list, number, prose, type Section, table } from './parts.ts';
+
+function invariantTable({ invariants, claims, failures, notEvaluated }: Report): Content {
+  const broken = new Set(failures.flatMap((failure) => failure.broken));
+  const status = (id: string, count: number): Markup => {
+    if (broken.has(id)) return badge('bad', 'broken');
+    if (count > 0) return badge('good', 'held');
+    return notEvaluated.includes(id) ? badge('warn', 'never evaluated') : badge('quiet', 'not tested');
+  };
+  const rows = Object.entries(invariants).map(([id, count]) => ({
+    cells: [id, prose(claims[id] ?? ''), number(count), status(id, count)],
+    marked: broken.has(id),
+  }));
+  return table('invariants', ['ID', 'Claim', 'Evaluated', 'Result'], rows);
+}
+
+function outcomeCells(counts: Counts = {}, unreached: readonly string[] = []): Content {
+  const names = [...new Set([...Object.keys(counts), ...unreached])];
+  names.sort((a, b) => Number(b === SUCCESS) - Number(a === SUCCESS) || a.localeCompare(b, 'en'));
+  return list(
+    names.map((name) => {
+      const count = counts[name];
+      const kind = count === undefined ? 'unreached' : name === SUCCESS ? 'success' : 'revert';
+      // Nearly every error of the escrow has this prefix, which crowds out the part that matters.
+      const short = name.replace(/^EscrowManager__/, '');
+      return markup`<span class="outcome ${kind}" title="${name}"><span>${short}</span> <b>${count === undefined ? 'never' : number(count)}</b></span>`;
+    }),
+  );
+}
+
+function outcomeGrid({ outcomes, unreached }: Report): Content {
+  const labels = [...new Set([...Object.keys(outcomes), ...Object.keys(unreached)])].sort();
+  const grid = (shown: readonly string[]): Content =>
+    table('grid', ['Function', 'Outcomes'], shown.map((label) => ({ cells: [label, outcomeCells(outcomes[label], unreached[label])] })));
+  const isTested = (label: string): boolean => /^(escrow|timelock)\./.test(label);
+  const others = grid(labels.filter((label) => !isTested(label)));
+  return labels.length > 0 && [grid(labels.filter(isTested)), others && markup`<details><summary>Other contracts</summary>${others}</details>`];
+}
+
+export function coverage(report: Report): Section[] {
+  const handlers = Object.entries(report.handlers).sort();
+  return [
+    {
+      id: 'invariants',
+      title: 'Invariants',
+      lead: 'An invariant counts as evaluated only when its precondition held.',
+      body: invariantTable(report),
+    },
+    {
+      id: 'outcomes',
+      title: 'Outcomes',
+      lead: 'How often each function ended in each way. A dashed cell is an outcome of the model that was never reached.',
+      body: outcomeGrid(report),
+    },
+    {
+      id: 'never-called',
+      title: 'Never called',
+      lead: "These state-changing functions are in the contracts' ABIs. The verdict says nothing about them.",
+      body: list(report.neverCalled.map(code)),
+    },
+    {
+      id: 'handlers',
+      title: 'Handlers',
+      lead: 'A handler is skipped when the state offers it no valid arguments.',
+      body: table(
+        'counts',
+        ['Handler', 'Ran', 'Skipped'],
+        handlers.map(([name, { ran = 0, skipped = 0 }]) => ({ cells: [name, number(ran), number(skipped)] })),
+      ),
+    },
+    {
+      id: 'writes',
+      title: 'Unexplained writes',
+      lead: 'Storage that changed, but that no getter shows. `--strict-writes` fails on it.',
+      body: table(
+        'counts',
+        ['Function', 'Slots'],
+        Object.entries(report.unexplainedWrites).map(([label, count]) => ({ cells: [label, number(count)] })),
+      ),
+    },
+  ];
+}

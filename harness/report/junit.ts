@@ -1,0 +1,76 @@
+/** Reports as JUnit XML, for the test view of a CI service. */
+import { type Markup, markup } from './html/markup.ts';
+import type { Failure, Report } from './report.ts';
+import { formatFailure, formatReport } from './text.ts';
+
+interface Problem {
+  readonly kind: 'failure' | 'error' | 'skipped';
+  readonly message: string;
+  readonly text?: string;
+}
+
+interface TestCase {
+  readonly name: string;
+  /** Absent if the case passed. */
+  readonly problem?: Problem | undefined;
+}
+
+function failed(failures: readonly Failure[], { claims }: Report): Problem | undefined {
+  if (failures.length === 0) return undefined;
+  const text = failures.map((failure) => formatFailure(failure, claims)).join('\n');
+  return { kind: 'failure', message: failures.map(({ title }) => title).join('; '), text };
+}
+
+/** The command's own work: the search, and each failure that belongs to no listed trace. */
+function commandCases(report: Report): TestCase[] {
+  const { command, verdict, search, failures, traces } = report;
+  // The seed stays out of the name, so that a CI service can follow the case from run to run.
+  const name = search ? `search, suite ${search.suite}` : command;
+  // Many CI services count a skipped case as green, so an interruption is an error.
+  if (verdict === 'interrupted') return [{ name, problem: { kind: 'error', message: 'Interrupted. This is not a pass.' } }];
+  const found = failures.filter(({ trace }) => !traces.some(({ file, passed }) => file === trace && !passed));
+  if (found.length > 0) return found.map((failure) => ({ name: `${name}: ${failure.title}`, problem: failed([failure], report) }));
+  if (search === undefined) return [];
+  return [{ name, problem: search.sequences === 0 ? { kind: 'skipped', message: 'No sequence was run.' } : undefined }];
+}
+
+function traceCases(report: Report): TestCase[] {
+  return report.traces.map(({ file, passed }) => ({
+    name: file,
+    problem: passed ? undefined : failed(report.failures.filter(({ trace }) => trace === file), report),
+  }));
+}
+
+function invariantCases(report: Report): TestCase[] {
+  return Object.entries(report.invariants).map(([id, count]) => ({
+    name: `${id}: ${report.claims[id] ?? ''}`,
+    problem:
+      failed(report.failures.filter(({ broken }) => broken.includes(id)), report) ??
+      (count === 0 ? { kind: 'skipped', message: 'Never evaluated.' } : undefined),
+  }));
+}
+
+function totals(cases: readonly TestCase[]): Markup {
+  const count = (kind: Problem['kind']): number => cases.filter(({ problem }) => problem?.kind === kind).length;
+  return markup`tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}"`;
+}
+
+function testCase(suite: string, { name, problem }: TestCase): Markup {
+  const body = problem && markup`<${problem.kind} message="${problem.message}">${problem.text}</${problem.kind}>`;
+  return markup`    <testcase classname="${suite}" name="${name}">${body}</testcase>\n`;
+}
+
+export function formatJUnit(report: Report): string {
+  const own = [...commandCases(report), ...traceCases(report)];
+  const invariants = invariantCases(report);
+  const [suite, time] = [`lockstep.${report.command}`, report.seconds.toFixed(3)];
+  return markup`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="lockstep" ${totals([...own, ...invariants])} time="${time}">
+  <testsuite name="${suite}" ${totals(own)} time="${time}">
+${own.map((each) => testCase(suite, each))}    <system-out>${formatReport(report)}</system-out>
+  </testsuite>
+  <testsuite name="lockstep.invariants" ${totals(invariants)} time="0">
+${invariants.map((each) => testCase('lockstep.invariants', each))}  </testsuite>
+</testsuites>
+`.source;
+}
