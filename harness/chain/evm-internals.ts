@@ -3,14 +3,16 @@
  * interpreter, opcode handlers and gas rules stay in charge. What changes is the overhead around them: no `await`
  * where nothing waits, jump analysis once per code, and no hex text between bytes and words.
  */
+import { types } from 'node:util';
 import type { Common } from '@ethereumjs/common';
 import { EVM, EVMError, EVMMockBlockchain, type EVMResult, type EVMRunCallOpts, type ExecResult, Message } from '@ethereumjs/evm';
 import { Account } from '@ethereumjs/util';
 import type { Address } from '../../model/values.ts';
-import { toHex } from './bytes.ts';
+import { toBigInt, toHex } from './bytes.ts';
 import { ANY_CODE_SIZE, type Request } from './engine.ts';
 import type { FlatState } from './flat-state.ts';
 import type { Recorder } from './recorder.ts';
+import type { Slot } from './slots.ts';
 import { hashToWord, readWord, viewOf, writeWord } from './words.ts';
 
 type RunState = NonNullable<ExecResult['runState']>;
@@ -36,6 +38,9 @@ const NO_BYTES = new Uint8Array();
 export class TunedEvm extends EVM {
   private readonly analyses = new WeakMap<Uint8Array, Analysis>();
   private readonly table: Opcode[];
+  private readonly changed = new Set<Slot>();
+  /** One for each call depth. A new one for each frame would cost 8 KB of memory. */
+  private readonly interpreters: Interpreter[] = [];
   private Interpreter: InterpreterClass | undefined;
   /** The running frame's address. */
   private address: Address = '0x';
@@ -75,7 +80,7 @@ export class TunedEvm extends EVM {
     message.createdAddresses = new Set();
     const result = await this.runCall({ message, skipNonceIncrement: request.to !== undefined });
     this.transientStorage.clear();
-    this.state.originalStorageCache.clear();
+    if (this.changed.size > 0) this.changed.clear();
     return result;
   }
 
@@ -152,10 +157,17 @@ export class TunedEvm extends EVM {
       blobVersionedHashes: [],
       createdAddresses: message.createdAddresses,
     };
-    const interpreter = new Interpreter(this, this.state, this.blockchain, env, message.gasLimit, this.journal);
+    const interpreter = (this.interpreters[message.depth] ??= new Interpreter(this, this.state, this.blockchain, env, 0n, this.journal));
+    const state = interpreter['_runState'];
+    interpreter._env = state.env = env as unknown as RunState['env'];
+    interpreter['_result'] = { logs: [], returnValue: undefined, selfdestruct: new Map() };
+    state.memory._store.fill(0, 0, Number(state.memoryWordCount) * 32);
+    state.stack['_len'] = state.programCounter = 0;
+    state.memoryWordCount = state.highestMemCost = state.gasRefund = 0n;
+    state.gasLeft = message.gasLimit;
+    state.returnBytes = NO_BYTES;
     let analysis = this.analyses.get(code);
     if (analysis === undefined) this.analyses.set(code, (analysis = interpreter._getValidJumpDestinations(code)));
-    const state = interpreter['_runState'];
     state.code = code;
     state.validJumps = analysis.jumps;
     state.cachedPushes = analysis.pushes;
@@ -177,15 +189,25 @@ export class TunedEvm extends EVM {
       if (opcode.isSlow) {
         const reach = opcode.reach?.(state) ?? Infinity;
         if (reach > FREE_MEMORY) break;
-        if (reach > memoryEnd) memoryEnd = reach;
+        if (reach > memoryEnd) state.memoryWordCount = BigInt((memoryEnd = Math.ceil(reach / 32) * 32) / 32);
       }
       used += opcode.fee;
       state.programCounter++;
       opcode.run(state, common);
     }
-    state.memoryWordCount = BigInt(Math.ceil(memoryEnd / 32));
     state.interpreter.useGas(BigInt(used));
     return state.programCounter < code.length;
+  }
+
+  /** A slot's first change in a transaction is charged as the library would, and any other as a warm read. */
+  private store({ stack, interpreter }: RunState): void {
+    if (interpreter.isStatic()) throw new EVMError(EVMError.errorMessages.STATIC_STATE_CHANGE);
+    const slot = this.state.load(this.address, stack.pop());
+    const value = stack.pop();
+    const isFirstChange = value !== slot.value && !this.changed.has(slot);
+    if (isFirstChange) this.changed.add(slot);
+    interpreter.useGas(this.common.param(!isFirstChange ? 'warmstoragereadGas' : slot.value === 0n ? 'sstoreInitEIP2200Gas' : 'sstoreCleanEIP2200Gas'));
+    this.state.store(slot, value);
   }
 
   private tuneOpcodes(): Opcode[] {
@@ -194,21 +216,24 @@ export class TunedEvm extends EVM {
       PUSH: { run: pushCached },
       MLOAD: { reach: wordReach, run: (state) => state.stack.push(readWord(memoryOf(state), Number(state.stack.pop()))) },
       MSTORE: { reach: wordReach, run: (state) => writeWord(memoryOf(state), Number(state.stack.pop()), state.stack.pop()) },
-      SLOAD: { isSlow: false, fee: warmRead, run: (state) => state.stack.push(this.state.load(this.address, state.stack.pop())) },
+      SLOAD: { isSlow: false, fee: warmRead, run: (state) => state.stack.push(this.state.load(this.address, state.stack.pop()).value) },
+      SSTORE: { isSlow: false, fee: 0, run: (state) => this.store(state) },
+      CALLER: { run: ({ stack, env }) => stack.push(toBigInt(env.caller.bytes)) },
+      ADDRESS: { run: ({ stack }) => stack.push(BigInt(this.address)) },
       CALLDATALOAD: { run: loadCalldata },
       KECCAK256: { reach: rangeReach, run: hashMemory },
       RETURN: { reach: rangeReach },
       REVERT: { reach: rangeReach },
       CALLDATACOPY: { reach: copyReach },
       CODECOPY: { reach: copyReach },
-      // These two must see what the quick loop has yet to write back.
+      // It must see the gas that the quick loop has yet to charge.
       GAS: { isSlow: true },
-      MSIZE: { isSlow: true },
     };
-    return this._opcodeMap.map(({ opcodeInfo: { name, fee, isAsync, dynamicGas, isInvalid }, opHandler }) => ({
+    return this._opcodeMap.map(({ opcodeInfo: { name, fee, dynamicGas, isInvalid }, opHandler }) => ({
       fee,
       run: opHandler,
-      isSlow: isAsync || dynamicGas || isInvalid,
+      // The library flags many more opcodes as asynchronous than really are.
+      isSlow: types.isAsyncFunction(opHandler) || dynamicGas || isInvalid,
       reach: undefined,
       ...shortcuts[name],
     }));

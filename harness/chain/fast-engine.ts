@@ -36,7 +36,7 @@ export async function createFastEngine(recorder: Recorder): Promise<Engine> {
   /** A beacon proxy only delegates to its beacon's implementation, so running that directly saves two frames a call. */
   function skipProxy(code: Uint8Array): Uint8Array {
     const beacon = beacons.get(code);
-    return beacon === undefined ? code : state.codeAt(addressIn(state.load(beacon, IMPLEMENTATION_SLOT)));
+    return beacon === undefined ? code : state.codeAt(addressIn(state.load(beacon, IMPLEMENTATION_SLOT).value));
   }
 
   const evm = await TunedEvm.create(common, state, recorder, skipProxy);

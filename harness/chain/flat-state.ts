@@ -19,10 +19,10 @@ export class FlatState extends SimpleStateManager {
     super();
   }
 
-  load(address: AddressHex, key: bigint): bigint {
+  load(address: AddressHex, key: bigint): Slot {
     const slot = this.recorder.slots.at(address, key);
     this.recorder.read(slot);
-    return slot.value;
+    return slot;
   }
 
   codeAt(address: AddressHex): Uint8Array {
@@ -81,14 +81,14 @@ export class FlatState extends SimpleStateManager {
   }
 
   override async getStorage(address: Address, key: Uint8Array): Promise<Uint8Array> {
-    return bigIntToUnpaddedBytes(this.load(toHex(address.bytes), toBigInt(key)));
+    return bigIntToUnpaddedBytes(this.load(toHex(address.bytes), toBigInt(key)).value);
   }
 
   override async putStorage(address: Address, key: Uint8Array, value: Uint8Array): Promise<void> {
     this.store(this.recorder.slots.at(toHex(address.bytes), toBigInt(key)), toBigInt(value));
   }
 
-  private store(slot: Slot, value: bigint): void {
+  store(slot: Slot, value: bigint): void {
     const previous = slot.value;
     if (value === previous) return;
     this.undo.push(() => (slot.value = previous));

@@ -4,7 +4,7 @@ import { type Asset, ERC20, quirkyTokens, trueTypes } from '../../model/assets.t
 import { BOND_ID, TEST_MODULE_TYPE } from '../../model/genesis.ts';
 import { addresses, constants, contractAt, contracts, deployers } from '../../model/names.ts';
 import { DONE_TIMESTAMP } from '../../model/operations.ts';
-import { type Address, type Bytes32, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
+import { type Address, type Bytes32, toBytes32, ZERO_BYTES32 } from '../../model/values.ts';
 import type { World } from '../../model/world.ts';
 import { BUILDER } from '../chain/deploy.ts';
 import type { Fact } from './fact.ts';
@@ -24,12 +24,12 @@ export function survey(facts: Facts, world: World): Fact[] {
     ...everyone.map((account) => facts.ether(account)),
     facts.getter('bond.paused'),
     ...everyone.map((holder) => facts.getter('bond.balanceOf', holder, BOND_ID)),
-    ...(world.escrow.initialized ? escrowSurvey(facts) : []),
+    ...(world.escrow.initialized ? escrowSurvey(facts, world) : []),
     ...(world.timelock.initialized ? timelockSurvey(facts) : []),
   ];
 }
 
-function escrowSurvey(facts: Facts): Fact[] {
+function escrowSurvey(facts: Facts, world: World): Fact[] {
   return [
     facts.getter('escrow.owner'),
     facts.getter('escrow.assetManager'),
@@ -41,7 +41,8 @@ function escrowSurvey(facts: Facts): Fact[] {
       facts.getter('escrow.moduleTypeOf', account),
       ...MODULE_TYPES.map((type) => facts.getter('escrow.isAuthorizedModule', type, account)),
     ]),
-    ...everyone.flatMap((account) => (account === ZERO_ADDRESS ? [] : [facts.activeEscrows(account)])),
+    // Any other account's count is compared from the moment that it is registered.
+    ...Object.keys(world.escrow.moduleTypes).map((module) => facts.activeEscrows(module as Address)),
   ];
 }
 
@@ -105,7 +106,7 @@ export function showing(facts: Facts, { path }: Patch, before: World, after: Wor
   if (part === 'quirky') return showingQuirky(facts, path as string[], surplus);
   switch (`${part}.${table}`) {
     case 'escrow.initialized':
-      return escrowSurvey(facts);
+      return escrowSurvey(facts, after);
     case 'escrow.owner':
       return [facts.getter('escrow.owner')];
     case 'escrow.assetManager':

@@ -52,7 +52,8 @@ export function isWellBehaved(asset: Asset): boolean {
 
 /** A transfer in this action moves just what it is asked to: the token is honest for now, and nobody calls back. */
 export function movesExactly(action: Action<unknown>, asset: Asset): boolean {
-  if (!isTrueAsset(asset) || anyInner(action, (call) => call.from === puppet)) return false;
+  // The quirky ERC-721 can have several holders of one id, so its `ownerOf` is no measure of what moved.
+  if (!isTrueAsset(asset) || asset.token === contracts.quirky721 || anyInner(action, (call) => call.from === puppet)) return false;
   return !isQuirky(asset.token) || action.before.view(`${contractAt(asset.token) as QuirkyName}.isHonest`);
 }
 

@@ -47,9 +47,9 @@ function hasRoleFor(call: Call): boolean {
   return holds(constants.CANCELLER_ROLE);
 }
 
-function isShortOfEther({ before, value, args }: Call): boolean {
+function isShortOfEther({ before, from, value, args }: Call): boolean {
   const needed = ([args[1]].flat() as bigint[]).reduce((sum, part) => sum + part, 0n);
-  return needed > before.ether(contracts.timelock) + value;
+  return needed > before.ether(contracts.timelock) + (from === contracts.timelock ? 0n : value);
 }
 
 /** A call back into the timelock may change the operation's state, or spend the ether, after the first checks. */
