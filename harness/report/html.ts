@@ -37,10 +37,14 @@ function sectionsOf(report: Report): Section[] {
   const sourceRows = sources.map(({ contract, name, from, upgradeTo }) => ({
     cells: [contract, name, [code(from), upgradeTo !== undefined && markup`, upgraded to ${code(upgradeTo)}`]],
   }));
-  const traceRows = traces.map(({ file, steps, passed }) => ({ cells: [file, number(steps), passed ? 'passed' : 'failed'], marked: !passed }));
+  const traceRows = traces.map(({ file, steps, passed }) => ({
+    cells: [file, number(steps), passed ? 'passed' : 'failed'],
+    marked: !passed,
+  }));
+  const counterexamples = failures.map((failure) => counterexample(failure, claims));
   return [
     { id: 'notes', title: 'Notes', body: list(notes.map(prose)) },
-    { id: 'failures', title: 'Counterexamples', body: failures.length > 0 && failures.map((failure) => counterexample(failure, claims)) },
+    { id: 'failures', title: 'Counterexamples', body: failures.length > 0 && counterexamples },
     { id: 'contracts', title: 'Contracts', body: table('sources', ['Contract', 'Artifact', 'From'], sourceRows) },
     ...coverage(report),
     { id: 'traces', title: 'Traces', body: table('counts', ['File', 'Steps', 'Result'], traceRows) },

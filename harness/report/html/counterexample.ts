@@ -28,17 +28,18 @@ function callTree(calls: readonly CallAccount[]): Content {
 function receiptRows({ model, bytecode }: StepAccount): Row[] {
   if (model === undefined || bytecode === undefined) return [];
   const events = Array.from({ length: Math.max(model.logs.length, bytecode.logs.length) }, (_, i) =>
-    comparison([`event ${i + 1}`], model.logs[i] ?? 'none', bytecode.logs[i] ?? 'none'),
+    comparison([`log ${i + 1}`], model.logs[i] ?? 'none', bytecode.logs[i] ?? 'none'),
   );
   return [comparison(['outcome'], model.outcome, bytecode.outcome), ...events];
 }
 
 function stepDetails(account: StepAccount): Content {
   const changes = account.changes.map(({ field, before, model, bytecode }) => comparison([field, before], model, bytecode));
+  const stateDiff = table('sides changes', ['Field', 'Before', 'Model', 'Bytecode'], changes);
   return [
-    titled('Outcome and events', table('sides', ['Field', 'Model', 'Bytecode'], receiptRows(account))),
+    titled('Outcome and events', table('sides receipt', ['Field', 'Model', 'Bytecode'], receiptRows(account))),
     titled('Calls that the bytecode made', account.calls.length > 0 && markup`<div class="tree">${callTree(account.calls)}</div>`),
-    titled('State diff', table('sides', ['Field', 'Before', 'Model', 'Bytecode'], changes) || markup`<p class="quiet">No change.</p>`),
+    titled('State diff', stateDiff || markup`<p class="quiet">No change.</p>`),
   ];
 }
 

@@ -2,7 +2,7 @@
 import { type Counts, SUCCESS } from '../../lockstep/tally.ts';
 import type { Report } from '../report.ts';
 import { type Content, type Markup, markup } from './markup.ts';
-import { badge, code, list, number, prose, type Section, table } from './parts.ts';
+import { badge, code, list, number, prose, type Row, type Section, table } from './parts.ts';
 
 function invariantTable({ invariants, claims, failures, notEvaluated }: Report): Content {
   const broken = new Set(failures.flatMap((failure) => failure.broken));
@@ -18,27 +18,30 @@ function invariantTable({ invariants, claims, failures, notEvaluated }: Report):
   return table('invariants', ['ID', 'Claim', 'Evaluated', 'Result'], rows);
 }
 
+/** The escrow's own prefix would crowd out the part that matters. After another one, the line may break. */
+const shortName = (error: string): string => error.replace(/^EscrowManager__/, '').replace('__', ': ');
+
 function outcomeCells(counts: Counts = {}, unreached: readonly string[] = []): Content {
   const names = [...new Set([...Object.keys(counts), ...unreached])];
-  names.sort((a, b) => Number(b === SUCCESS) - Number(a === SUCCESS) || a.localeCompare(b, 'en'));
+  names.sort((a, b) => Number(b === SUCCESS) - Number(a === SUCCESS) || shortName(a).localeCompare(shortName(b), 'en'));
   return list(
     names.map((name) => {
       const count = counts[name];
       const kind = count === undefined ? 'unreached' : name === SUCCESS ? 'success' : 'revert';
-      // Nearly every error of the escrow has this prefix, which crowds out the part that matters.
-      const short = name.replace(/^EscrowManager__/, '');
-      return markup`<span class="outcome ${kind}" title="${name}"><span>${short}</span> <b>${count === undefined ? 'never' : number(count)}</b></span>`;
+      const times = count === undefined ? 'never' : number(count);
+      return markup`<span class="outcome ${kind}" title="${name}"><span>${shortName(name)}</span> <b>${times}</b></span>`;
     }),
   );
 }
 
 function outcomeGrid({ outcomes, unreached }: Report): Content {
   const labels = [...new Set([...Object.keys(outcomes), ...Object.keys(unreached)])].sort();
-  const grid = (shown: readonly string[]): Content =>
-    table('grid', ['Function', 'Outcomes'], shown.map((label) => ({ cells: [label, outcomeCells(outcomes[label], unreached[label])] })));
+  const row = (label: string): Row => ({ cells: [label, outcomeCells(outcomes[label], unreached[label])] });
+  const grid = (shown: readonly string[]): Content => table('grid', ['Function', 'Outcomes'], shown.map(row));
   const isTested = (label: string): boolean => /^(escrow|timelock)\./.test(label);
   const others = grid(labels.filter((label) => !isTested(label)));
-  return labels.length > 0 && [grid(labels.filter(isTested)), others && markup`<details><summary>Other contracts</summary>${others}</details>`];
+  const folded = others && markup`<details><summary>Other contracts</summary>${others}</details>`;
+  return labels.length > 0 && [grid(labels.filter(isTested)), folded];
 }
 
 export function coverage(report: Report): Section[] {

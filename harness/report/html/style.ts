@@ -104,7 +104,9 @@ h5 { margin: 1.1rem 0 .2rem; font-size: .9rem; }
   .invariants tbody th, .invariants td:nth-child(n + 3), .sources tbody th { white-space: nowrap; }
   .invariants tr > :nth-child(3) { text-align: right; }
   .grid tr > :first-child { width: 18rem; }
-  .sides tr > :first-child { width: 26%; }
+  .sides tr > :first-child { width: 34%; }
+  .receipt tr > :first-child { width: 6rem; }
+  .changes tr > :first-child { width: 40%; }
 }
 @media (max-width: 44rem) {
   table:not(.counts), table:not(.counts) :is(tbody, tr, th) { display: block; }

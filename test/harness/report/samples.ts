@@ -1,0 +1,95 @@
+/** Hand-made reports, so that the formats are tested without a chain. */
+import type { Failure, Report, StepAccount } from '../../../harness/report/report.ts';
+
+export const LONG_HEX = `0x${'ab'.repeat(100)}`;
+
+/** Text that would be markup, or would make a document ill-formed, if it were not escaped. */
+export const AWKWARD = `"'><b id="stray">&amp;</b></script><!-- ]]> \0\x1b[31m\ud800\uffff\u202e é😀`;
+
+const same = { outcome: 'returns 1', logs: ['escrow.EscrowCreated(1, user1)'] };
+
+const story: StepAccount[] = [
+  {
+    step: 'module: escrow.createEscrow(5, user1, erc20, 0)',
+    model: same,
+    bytecode: same,
+    calls: [{ call: 'erc20.transferFrom(user1, escrow, 5)', outcome: 'returns true', inner: [{ call: 'puppet.hook()', outcome: 'succeeds', inner: [] }] }],
+    changes: [{ field: 'escrow.nextEscrowId()', before: '0', model: '1', bytecode: '1' }],
+  },
+  { step: 'wait 60 s', calls: [], changes: [] },
+  {
+    step: 'module: escrow.claim(1, 2, user2)',
+    model: { outcome: 'succeeds', logs: ['escrow.Claimed(1, user2, 2)'] },
+    bytecode: { outcome: 'succeeds', logs: ['escrow.Claimed(1, user1, 2)'] },
+    calls: [{ call: `user2.call(${LONG_HEX})`, outcome: 'succeeds', inner: [] }],
+    changes: [
+      { field: 'escrow.getEscrow(1).amount', before: '5', model: '3', bytecode: '5' },
+      { field: `timelock.getTimestamp(${LONG_HEX})`, before: '0', model: LONG_HEX, bytecode: LONG_HEX },
+    ],
+  },
+];
+
+export const failure: Failure = {
+  trace: 'failures/one.json',
+  steps: 3,
+  title: 'escrow.claim: amount differs',
+  step: 3,
+  differences: [{ field: 'escrow.getEscrow(1).amount', model: '3', bytecode: '5' }],
+  broken: ['ESCR-40'],
+  story,
+  command: 'npx lockstep replay failures/one.json',
+};
+
+export const passed: Report = {
+  command: 'run',
+  verdict: 'passed',
+  steps: 12_345,
+  seconds: 2,
+  invariants: { 'ESCR-01': 1200, 'ESCR-40': 7, 'ESCR-71': 0, 'TL-E1': 0 },
+  failures: [],
+  engine: 'fast',
+  sources: [{ contract: 'escrow', name: 'EscrowManager', from: 'bundled' }],
+  search: { suite: 'escrow', seed: 1234, workers: 1, sequences: 40 },
+  traces: [],
+  claims: { 'ESCR-01': 'The books balance.', 'ESCR-40': '`claim` debits.', 'ESCR-71': 'NFTs count.', 'TL-E1': 'Time passed.' },
+  notEvaluated: ['ESCR-71'],
+  outcomes: { 'escrow.claim': { success: 7, EscrowManager__ZeroAmount: 2 }, 'erc20.mint': { success: 1 } },
+  unreached: { 'escrow.claim': ['Reentrancy'], 'escrow.sweep': ['success'] },
+  neverCalled: ['escrow.renounceOwnership()'],
+  handlers: { claimEscrow: { ran: 5, skipped: 1 } },
+  unexplainedWrites: { 'escrow.claim': 3 },
+  notes: [],
+};
+
+export const failed: Report = { ...passed, verdict: 'failed', failures: [failure] };
+export const interrupted: Report = { ...passed, verdict: 'interrupted' };
+
+export const failedAtDeployment: Report = {
+  ...failed,
+  failures: [{ ...failure, step: 0, during: 'deployment', story: [], broken: [] }],
+};
+
+/** A report with the text in every place that a user or a contract can influence. */
+export function saying(text: string): Report {
+  const side = { outcome: text, logs: [text] };
+  const calls = [{ call: text, outcome: text, inner: [] }];
+  const changes = [{ field: text, before: text, model: text, bytecode: `${text}!` }];
+  const differences = [{ field: text, model: text, bytecode: '', recording: text }];
+  const told = { story: [{ step: text, model: side, bytecode: side, calls, changes }], differences, broken: [text] };
+  return {
+    ...failed,
+    failures: [
+      { ...told, trace: text, steps: 1, title: text, step: 1, command: text },
+      { ...failure, step: 0, during: text, story: [] },
+    ],
+    invariants: { [text]: 1 },
+    claims: { [text]: text },
+    sources: [{ contract: 'escrow', name: text, from: text, upgradeTo: text }],
+    traces: [{ file: text, steps: 1, passed: false }],
+    outcomes: { [text]: { [text]: 1 } },
+    neverCalled: [text],
+    handlers: { [text]: { ran: 1 } },
+    unexplainedWrites: { [text]: 1 },
+    notes: [text],
+  };
+}
