@@ -1,0 +1,78 @@
+/** The model's state, functions and invariants as Markdown. */
+import type { Invariant } from '../../model/invariants/invariant.ts';
+import type { Described, Rule } from './rules.ts';
+import { fieldsOf } from './source.ts';
+
+/** From TypeScript to the notation that the pages explain, applied in order. */
+const NOTATION: readonly (readonly [RegExp, string])[] = [
+  [/ \?\? 0n/g, ''],
+  [/\b(\d+)n\b/g, '$1'],
+  [/\bZERO_(ADDRESS|BYTES32)\b/g, '0'],
+  [/\btx\.sender\b/g, 'caller'],
+  [/\btx\.self\b/g, 'this'],
+  [/\btx\.world\.timestamp\b/g, 'now'],
+  [/\bconstants\.|EscrowManager__/g, ''],
+  [/`\$\{(\w+)\}`/g, '$1'],
+  [/\[key\((.*?)\)\]/g, '[$1]'],
+  [/\[assetKey\((.*?)\)\]/g, '[$1]'],
+  [/BigInt\((.*?)\)/g, '$1'],
+  [/operationId\(args\)/g, 'operationId(…)'],
+  [/typeof (.*) !== 'bigint'/, '$1 is not a number'],
+  [/typeof (.*) !== 'boolean'/, '$1 is not a bool'],
+  [/contractAt\((\w+)\) === undefined/, '$1 has no code'],
+  [/=== undefined/g, 'is missing'],
+  [/!== undefined/g, 'is not missing'],
+  [/!\[(\w+)\]\.includes\((.*)\)/, '$2 !== $1'],
+  [/!(\[.*\])\.includes\((.*)\)/, '$2 not in $1'],
+  [/([=!])==/g, '$1='],
+  [/!(?!=)/g, 'not '],
+  [/&&/g, 'and'],
+  [/\|\|/g, 'or'],
+];
+
+const code = (text: string): string => `\`${text}\``;
+const notated = (text: string): string => code(NOTATION.reduce((result, [pattern, plain]) => result.replace(pattern, plain), text));
+
+function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [line(headings), `|${'---|'.repeat(headings.length)}`, ...rows.map(line)].join('\n');
+}
+
+export function fieldTable(module: string, name: string): string {
+  return table(['Field', 'Type', 'Meaning'], fieldsOf(module, name).map((field) => [code(field.name), code(field.type), field.doc]));
+}
+
+function outcome({ verb, text }: Rule): string {
+  if (verb === 'revert') return text === '' ? '**revert** without data' : `**revert** ${notated(text)}`;
+  return `${verb} ${notated(text)}`;
+}
+
+/** The rules of one branch share a row, as its condition is tested once, and the first of them may make it false. */
+function ruleRows(rules: readonly Rule[]): string[][] {
+  const rows: string[][] = [];
+  rules.forEach((rule, i) => {
+    const last = rows.at(-1);
+    if (last && rule.when.length > 0 && rule.when === rules[i - 1]?.when) last[2] += `, then ${outcome(rule)}`;
+    else rows.push([`${rows.length + 1}`, rule.when.map(notated).join(', '), outcome(rule)]);
+  });
+  return rows;
+}
+
+const signature = ({ name, parameters }: Described): string => code(`${name}(${parameters.join(', ')})`);
+
+export function ruleTables(functions: readonly Described[]): string {
+  const entry = (fn: Described): string[] => {
+    const rows = ruleRows(fn.rules);
+    const heading = [`### ${fn.name}`, `${signature(fn)}${fn.doc && `: ${fn.doc}`}`];
+    return rows.length > 0 ? [...heading, table(['#', 'When', 'Then'], rows)] : heading;
+  };
+  return functions.flatMap(entry).join('\n\n');
+}
+
+export function viewTable(functions: readonly Described[]): string {
+  return table(['View', 'Answer'], functions.map((fn) => [signature(fn), fn.doc]));
+}
+
+export function invariantTable(invariants: readonly Invariant[]): string {
+  return table(['ID', 'Claim', 'Evaluated when'], invariants.map(({ id, claim, when }) => [id, claim, when]));
+}
