@@ -5,6 +5,8 @@ export interface Artifact {
   readonly name: string;
   /** The JSON file that it was read from. */
   readonly file: string;
+  /** The Solidity file that it was compiled from, if it says. */
+  readonly source?: string | undefined;
   readonly bundled: boolean;
   /** Creation code in hex, without `0x`, with zeros where library addresses go. */
   readonly bytecode: string;
@@ -19,7 +21,9 @@ export interface Artifact {
 }
 
 /** The contracts that a user's build can replace. */
-export type Replaceable = 'escrow' | 'assets' | 'bond' | 'timelock';
+export const REPLACEABLE = ['escrow', 'assets', 'bond', 'timelock'] as const;
+
+export type Replaceable = (typeof REPLACEABLE)[number];
 
 /** The contracts that a suite or a trace can test. */
 export type Subject = 'escrow' | 'timelock';

@@ -34,7 +34,7 @@ export function link(root: ArtifactFile, folder: () => BuildFolder, bundled: boo
   let libraries: BuildFolder | undefined;
 
   function resolve(artifact: ArtifactFile, users: readonly ArtifactFile[]): Artifact {
-    const { name, file, bytecode, references, constructorTypes, functions, errors } = artifact;
+    const { name, file, sources, bytecode, references, constructorTypes, functions, errors } = artifact;
     const known = linked.get(file);
     if (known) return known;
     const chain = [...users, artifact];
@@ -48,7 +48,8 @@ export function link(root: ArtifactFile, folder: () => BuildFolder, bundled: boo
       library: resolve(findLibrary(artifact, reference, (libraries ??= folder())), chain),
       offsets: reference.offsets,
     }));
-    const result = { name, file, bundled, bytecode, links, constructed: constructorTypes !== NO_ARGUMENTS, functions, errors };
+    const constructed = constructorTypes !== NO_ARGUMENTS;
+    const result = { name, file, source: sources[0], bundled, bytecode, links, constructed, functions, errors };
     linked.set(file, result);
     return result;
   }

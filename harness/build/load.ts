@@ -5,7 +5,7 @@ import { InputError } from '../errors.ts';
 import { packageRoot } from '../package-root.ts';
 import { quote, suggestion } from '../trace/fields.ts';
 import { type ArtifactFile, readArtifactFile } from './artifact-file.ts';
-import type { Artifact, Build, Replaceable, Subject } from './build.ts';
+import { type Artifact, type Build, REPLACEABLE, type Replaceable, type Subject } from './build.ts';
 import { BuildFolder, listCandidates, rootAround, theOnly } from './folder.ts';
 import { checkInterface } from './interface.ts';
 import { link } from './link.ts';
@@ -38,7 +38,6 @@ const CONTRACT_NAMES: Record<keyof Build, string> = {
   beacon: 'UpgradeableBeacon',
 };
 
-const REPLACEABLE: readonly Replaceable[] = ['escrow', 'assets', 'bond', 'timelock'];
 const KEEP_ONE = 'Use a folder that holds just one deployable contract of that name.';
 
 function isSubject(role: Replaceable): role is Subject {

@@ -1,0 +1,90 @@
+/** Walks the model through a trace, and writes each step as a Solidity function that takes it and checks it. */
+import { deployedWorld, genesis } from '../../model/genesis.ts';
+import { predict, type Prediction, receiptOf, withVariant } from '../../model/predict.ts';
+import { NotModelled } from '../../model/revert.ts';
+import { type Call, calldataOf, functionOf, isCall, targetOf } from '../../model/steps.ts';
+import type { World } from '../../model/world.ts';
+import type { Divergence } from '../lockstep/divergence.ts';
+import { type Target, upgradedVariant, variantOf } from '../lockstep/target.ts';
+import { InapplicableStep } from '../lockstep/tester.ts';
+import type { Fact } from '../observe/fact.ts';
+import { Facts } from '../observe/facts.ts';
+import { showing, survey } from '../observe/questions.ts';
+import { describeStep } from '../report/describe.ts';
+import type { Trace, TraceStep } from '../trace/trace.ts';
+import { expectFact, expectLogs, expectOutcome } from './assertions.ts';
+import { addressExpression, calldataExpression } from './expressions.ts';
+import { block, comment, stringLiteral } from './text.ts';
+
+export interface Routine {
+  readonly name: string;
+  readonly lines: readonly string[];
+}
+
+export interface Script {
+  /** What follows deployment, up to the trace's first step. */
+  readonly start: readonly Routine[];
+  readonly steps: readonly Routine[];
+  readonly finalState: Routine;
+}
+
+/** @param stage Begins the message if an assertion fails. */
+function routine(name: string, stage: string, comments: readonly string[], body: readonly string[]): Routine {
+  return { name, lines: [...comments.map(comment), ...block(`function ${name}() internal during(${stringLiteral(stage)})`, body)] };
+}
+
+function send(step: Call, { outcome }: Prediction): string[] {
+  const [fn, to] = [functionOf(step), targetOf(step)];
+  const receipt = receiptOf(fn, outcome);
+  const args = [addressExpression(step.from), addressExpression(to), step.value, calldataExpression(to, calldataOf(step))];
+  // The logs of an initialization are not specified.
+  const logs = outcome.ok && fn?.name !== 'initialize' ? expectLogs(outcome.logs, receipt.logs) : [];
+  return [`Result memory result = send(${args.join(', ')});`, expectOutcome(fn, receipt), ...logs];
+}
+
+function actionOf(step: TraceStep, prediction: Prediction): string[] {
+  if (isCall(step)) return send(step, prediction);
+  const { timestamp, blockNumber } = prediction.world;
+  return 'wait' in step ? [`vm.warp(${timestamp});`, `vm.roll(${blockNumber});`] : ['upgrade();'];
+}
+
+/**
+ * @param divergence Where the given build fails. It only adds questions: every answer is the model's.
+ * @throws InapplicableStep
+ */
+export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Divergence | undefined): Script {
+  const facts = new Facts();
+  let world: World = deployedWorld(setup, variantOf(target.build.timelock));
+  const watched = new Set<Fact>(survey(facts, world));
+  const differing = divergence?.questions.map(({ kind, args }) => facts.get(kind, args)) ?? [];
+
+  function check(shown: readonly Fact[]): string[] {
+    for (const fact of shown) watched.add(fact);
+    return [...new Set(shown)].map((fact) => expectFact(fact, world));
+  }
+
+  function take(name: string, stage: string, step: TraceStep, fails: boolean): Routine {
+    const before = world;
+    const prediction = predict(before, step);
+    world = 'upgrade' in step ? withVariant(before, upgradedVariant(target)) : prediction.world;
+    const changed = prediction.changes.flatMap((change) => showing(facts, change, before, world));
+    const body = [...actionOf(step, prediction), ...check([...(fails ? differing : []), ...changed])];
+    const comments = [describeStep(step), ...(step.note === undefined ? [] : [`Note: ${step.note}`])];
+    return routine(name, isCall(step) ? `${stage}, ${step.call}` : stage, comments, body);
+  }
+
+  const atDeployment = divergence?.during === 'deployment' ? check(differing) : [];
+  const start = [
+    ...(atDeployment.length > 0 ? [routine('deployedState', 'deployment', [], atDeployment)] : []),
+    ...genesis(setup).map((step, i) => take(`genesis${i + 1}`, `genesis ${i + 1}`, step, divergence?.during === describeStep(step))),
+  ];
+  const taken = steps.map((step, i) => {
+    try {
+      return take(`step${i + 1}`, `step ${i + 1}`, step, divergence?.step === i + 1);
+    } catch (error) {
+      throw error instanceof NotModelled ? new InapplicableStep(i + 1, error.message) : error;
+    }
+  });
+  const why = 'Everything that is watched, so that a write which the model does not predict still shows.';
+  return { start, steps: taken, finalState: routine('finalState', 'after the last step', [why], check([...watched])) };
+}
