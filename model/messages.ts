@@ -32,7 +32,8 @@ type Sent = { -readonly [Field in keyof Message]: Message[Field] } & { inner: Se
 
 /** Far deeper than any real operation, and shallow enough for gas forwarding not to matter. */
 const MAX_DEPTH = 64;
-const LAST_PRECOMPILE = 0x1ffn;
+const ECRECOVER: Address = '0x0000000000000000000000000000000000000001';
+const LAST_PRECOMPILE: Address = '0x00000000000000000000000000000000000001ff';
 
 /** One contract's view of a transaction, while it handles one message. */
 export class Frame implements Transaction {
@@ -60,6 +61,7 @@ export class Frame implements Transaction {
   }
 
   callWithValue(to: Address, value: bigint, signature: string, args: readonly Value[]): Answer {
+    if (!isSilentEcrecover(to, args)) refusePrecompile(to);
     return this.deliver(to, value, (callee, contract, message) => {
       if (contract === undefined) revertWithoutData();
       return callee.run(findFunction(this.world, contract, signature), args, value, message);
@@ -67,6 +69,7 @@ export class Frame implements Transaction {
   }
 
   send(to: Address, value: bigint, data: Hex): Hex {
+    refusePrecompile(to);
     return this.deliver(to, value, (callee, contract, message) => {
       if (contract === undefined) return '0x';
       if (data === '0x') {
@@ -101,7 +104,6 @@ export class Frame implements Transaction {
   ): T {
     const contract = contractAt(to);
     if (this.depth >= MAX_DEPTH) throw new NotModelled(`calls nest more than ${MAX_DEPTH} deep`);
-    if (contract === undefined && isPrecompile(to)) throw new NotModelled(`${to} may be a precompile`);
     if (value > 0n) this.pay(to, value);
 
     const message: Sent = { from: this.self, to, fn: undefined, args: [], error: undefined, inner: [] };
@@ -144,6 +146,14 @@ function invoke(tx: Transaction, fn: AbiFunction, args: readonly Value[]): Answe
   return implementation(tx, ...args);
 }
 
-function isPrecompile(address: Address): boolean {
-  return BigInt(address) > 0n && BigInt(address) <= LAST_PRECOMPILE;
+function refusePrecompile(address: Address): void {
+  if (address >= ECRECOVER && address <= LAST_PRECOMPILE) throw new NotModelled(`${address} may be a precompile`);
+}
+
+/**
+ * The first address after zero is a boundary value worth having. Its precompile answers nothing, like an account
+ * without code, unless the second word of its input is 27 or 28. Behind a selector, that takes a second argument of 2^32 or more.
+ */
+function isSilentEcrecover(address: Address, [, second = 0n]: readonly Value[]): boolean {
+  return address === ECRECOVER && typeof second === 'bigint' && second < 2n ** 32n;
 }

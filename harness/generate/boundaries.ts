@@ -5,9 +5,9 @@ import type { Dice } from './dice.ts';
 
 const USUAL_WIDTHS = [8n, 16n, 32n, 40n, 48n, 64n, 96n, 112n, 128n, 160n, 192n, 208n, 224n, 248n];
 
-/** A value with its top bit set shows every narrowing at once, so that width comes up most. */
-function width(dice: Dice): bigint {
-  if (dice.chance(0.25)) return 255n;
+/** A value with a bit in its top byte shows every narrowing at once, so those come up most. */
+export function width(dice: Dice): bigint {
+  if (dice.chance(0.45)) return dice.pick([249n, 249n, 255n]);
   return dice.chance(0.75) ? dice.pick(USUAL_WIDTHS) : 8n * dice.between(1n, 31n);
 }
 
@@ -28,6 +28,8 @@ export function twinWord(dice: Dice, word: Bytes32): Bytes32 {
   return toBytes32(dice.chance(0.4) ? BigInt(word) ^ 1n : twin(dice, BigInt(word)));
 }
 
+export const FIRST_ADDRESS = toAddress(1n);
+
 export function twinAddress(dice: Dice, address: Address): Address {
   return toAddress(BigInt(address) ^ (1n << dice.pick([159n, 159n, 128n, 96n, 12n])));
 }
@@ -35,8 +37,8 @@ export function twinAddress(dice: Dice, address: Address): Address {
 /** A wrong number where `value` was right. */
 export function nearNumber(dice: Dice, value: bigint): bigint {
   const near = dice.weighted<() => bigint>([
-    [4, () => 0n],
-    [1, () => dice.between(1n, 3n)],
+    [6, () => 0n],
+    [2, () => dice.between(1n, 2n)],
     [3, () => value + 1n],
     [2, () => value - 1n],
     [1, () => value * 2n],

@@ -1,10 +1,11 @@
 /** Longer stories about the escrow, which single calls would seldom add up to. */
-import { type Asset, ERC20, ERC721 } from '../../model/assets.ts';
+import { type Asset, ERC1155, ERC20, ERC721 } from '../../model/assets.ts';
 import { users } from '../../model/genesis.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
 import { type Address, ZERO_BYTES32 } from '../../model/values.ts';
+import { toAddress } from '../chain/bytes.ts';
 import { deposit, depositOf, helpingAdmin, made, payoutFrom, sweepOf, typeOf } from './escrow-recipes.ts';
 import { ACTORS, PEOPLE, type Script, type Stage } from './stage.ts';
 import { assetOf, someAsset, someReceiver } from './tokens.ts';
@@ -65,11 +66,36 @@ export function* crowdOfEscrows(stage: Stage, count: number): Script {
   const shared: Asset | undefined = count > 100 || dice.chance(0.5) ? assetOf(stage, dice.pick(count > 100 ? [erc20] : [erc20, bond, erc1155])) : undefined;
   const actor = count > 100 || dice.chance(0.6) ? accounts.module : undefined;
   for (let i = 0; i < count; i++) {
-    yield* made(stage.prepare((inner) => depositOf(inner, shared ?? someAsset(inner), dice.between(1n, 3n), accounts.user1), { actor }));
+    const own = dice.chance(0.5) ? { type: ERC1155, token: erc1155, id: BigInt(i) } : someAsset(stage);
+    yield* made(stage.prepare((inner) => depositOf(inner, shared ?? own, dice.between(1n, 3n), accounts.user1), { actor }));
   }
   const last = stage.world.escrow.lastId;
   if (last < first) return;
   for (const id of [last, first, ...dice.times(Math.min(count, 12), () => dice.between(first, last))]) yield* drain(stage, id);
+}
+
+export function someAddresses({ dice }: Stage): Address[] {
+  return [...ACTORS, ...dice.times(dice.pick([0, 6, 24]), () => toAddress(dice.between(2n ** 32n, 2n ** 160n - 1n)))];
+}
+
+/** Many modules are registered at once, and retired in any order. */
+export function* crowdOfModules(stage: Stage): Script {
+  const admin = yield* helpingAdmin(stage);
+  const type = stage.dice.pick(stage.moduleTypes);
+  const crowd = someAddresses(stage);
+  for (const module of crowd) yield call(admin, 'escrow.registerModule', type, module);
+  for (let i = 0; i < crowd.length; i++) yield call(admin, 'escrow.deactivateModule', type, stage.dice.pick(crowd));
+}
+
+/** A token accepts only allowed ids, and then one is allowed. */
+export function* enforcedIds(stage: Stage): Script {
+  const asset = someAsset(stage);
+  const step = yield* depositOf(stage, asset);
+  yield call(accounts.admin, 'assets.setAsset', asset.token, asset.type, true, true);
+  yield step;
+  yield call(accounts.admin, 'assets.setAssetTokenId', asset.token, asset.id, true);
+  yield step;
+  yield call(accounts.admin, 'assets.setAsset', asset.token, asset.type, true, false);
 }
 
 /** A token is listed under another standard, before a deposit or while an escrow of it is live. */

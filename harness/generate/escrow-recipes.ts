@@ -8,9 +8,10 @@ import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
 import { type Address, type Bytes32, key, MAX_UINT, min, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
 import type { World } from '../../model/world.ts';
-import { twinAddress, wide } from './boundaries.ts';
+import { INTERFACE_IDS } from '../observe/questions.ts';
+import { FIRST_ADDRESS, twinAddress, wide } from './boundaries.ts';
 import { ACTORS, EVERYONE, PEOPLE, type Recipe, type Script, simply, type Stage } from './stage.ts';
-import { approve, balanceOf, mint, provide, roomFor, someAmount, someAsset, someReceiver, surplusOf, unblock } from './tokens.ts';
+import { approve, balanceOf, freeBalanceOf, mint, provide, roomFor, someAmount, someAsset, someReceiver, surplusOf, unblock } from './tokens.ts';
 
 const { assets, erc721, escrow } = contracts;
 
@@ -42,7 +43,8 @@ function* aModule(stage: Stage, type?: Bytes32): Script<Address> {
 }
 
 function* ensureListed(stage: Stage, { token, id }: Asset): Script {
-  if (stage.dice.chance(0.3)) return;
+  const isUnset = stage.world.escrow.assetManager === ZERO_ADDRESS;
+  if (stage.dice.chance(isUnset ? 0.7 : 0.3)) return;
   if (stage.world.escrow.assetManager !== assets) yield call(yield* helpingAdmin(stage), 'escrow.setAssetManager', assets);
   const listing = stage.world.assets.listings[token];
   const type = trueTypes.get(token);
@@ -53,14 +55,18 @@ function* ensureListed(stage: Stage, { token, id }: Asset): Script {
   }
 }
 
-export function* depositOf(stage: Stage, asset: Asset, wanted = someAmount(stage), from?: Address): Script<Call> {
+function someDeposit(stage: Stage, asset: Asset, depositor: Address): bigint {
+  return (stage.dice.chance(0.12) && freeBalanceOf(stage.world, asset, depositor)) || someAmount(stage);
+}
+
+export function* depositOf(stage: Stage, asset: Asset, wanted?: bigint, from?: Address): Script<Call> {
   const { dice } = stage;
   yield* unblock(stage, asset);
   yield* ensureListed(stage, asset);
   const holders = users.filter((user) => balanceOf(stage.world, asset, user) > 0n);
   const owner = asset.token === erc721 ? stage.world.erc721.owners[key(asset.id)] : undefined;
   const depositor = owner ?? from ?? (dice.chance(0.85) ? (dice.maybe(holders) ?? dice.pick(users)) : dice.pick(ACTORS));
-  const amount = yield* provide(stage, asset, depositor, asset.type === ERC721 ? 1n : wanted);
+  const amount = yield* provide(stage, asset, depositor, asset.type === ERC721 ? 1n : (wanted ?? someDeposit(stage, asset, depositor)));
   yield* approve(stage, asset, depositor, amount);
   return call(yield* aModule(stage), 'escrow.createEscrow', amount || 1n, depositor, asset.token, asset.id);
 }
@@ -138,13 +144,14 @@ export const deactivate: Recipe = function* (stage) {
 };
 
 export const setAssetManager: Recipe = function* (stage) {
-  const manager = stage.dice.chance(0.6) ? assets : stage.dice.pick([...PEOPLE, contracts.registry, twinAddress(stage.dice, assets)]);
+  const manager = stage.dice.chance(0.6) ? assets : stage.dice.pick([stage.dice.pick(PEOPLE), FIRST_ADDRESS, contracts.registry, twinAddress(stage.dice, assets)]);
   return call(yield* anAdmin(stage), 'escrow.setAssetManager', manager);
 };
 
 export const changeRoles = simply(({ dice, world }) => {
-  const mask = dice.pick([ADMIN, ADMIN, ADMIN, 2n, 3n, 0n, wide(dice), MAX_UINT, MAX_UINT - 1n]);
-  const holder = dice.maybe(Object.keys(world.escrow.roles) as Address[]) ?? accounts.admin;
+  const mask = dice.pick([ADMIN, ADMIN, ADMIN, 2n, 3n, 0n, wide(dice), MAX_UINT, MAX_UINT, MAX_UINT - 1n]);
+  const holders = Object.keys(world.escrow.roles) as Address[];
+  const holder = dice.maybe(dice.chance(0.5) ? holders.filter((account) => (world.escrow.roles[account] ?? 0n) > ADMIN) : []) ?? dice.maybe(holders) ?? accounts.admin;
   if (dice.chance(0.45)) return call(world.escrow.owner, 'escrow.revokeRoles', holder, mask);
   return call(world.escrow.owner, 'escrow.grantRoles', dice.chance(0.3) ? holder : dice.pick(ACTORS), mask);
 });
@@ -153,14 +160,12 @@ export const transferOwnership = simply(({ dice, world }) => call(world.escrow.o
 
 /** Never with a zero owner and one address for both modules at once: which check comes first is not specified. */
 export const initializeEscrow = simply(({ dice }) => {
-  const owner = dice.chance(0.15) ? ZERO_ADDRESS : dice.pick(ACTORS);
-  const [marketplace, other] = dice.times(2, () => (dice.chance(0.3) ? ZERO_ADDRESS : dice.pick(ACTORS))) as [Address, Address];
+  const someone = (): Address => (dice.chance(0.25) ? ZERO_ADDRESS : dice.chance(0.2) ? FIRST_ADDRESS : dice.pick(ACTORS));
+  const [owner, marketplace, other] = [someone(), someone(), someone()];
   const orderbook = owner !== ZERO_ADDRESS && dice.chance(0.15) ? marketplace : other;
   const isAmbiguous = owner === ZERO_ADDRESS && marketplace === orderbook;
   return call(dice.pick(PEOPLE), 'escrow.initialize', owner, marketplace, isAmbiguous ? ZERO_ADDRESS : orderbook);
 });
-
-const INTERFACE_IDS = ['0x01ffc9a7', '0x4e2312e0', '0x7bc02fa3', '0xffffffff'] as const;
 
 export const readEscrow = simply((stage) => {
   const { dice, world } = stage;

@@ -60,9 +60,9 @@ export function* vanishingBalance(stage: Stage): Script {
 
 /** A reserve so large that adding to it overflows. Only a token that loses balance lets it come to that. */
 export function* overflowingReserve(stage: Stage): Script {
-  const asset = assetOf(stage, stage.dice.pick(QUIRKY_TOKENS));
-  for (const amount of [stage.dice.pick([MAX_UINT - 20_000n, 2n ** 255n]), 2n ** 255n]) {
-    yield* made(depositOf(stage, asset, amount));
+  const asset = assetOf(stage, stage.dice.pick(QUIRKY_TOKENS.filter((token) => token !== contracts.quirky721)));
+  for (let i = 0; i < 2; i++) {
+    yield* made(depositOf(stage, asset, 2n ** 255n));
     yield call(user1, `${quirkyName(asset.token)}.burn`, escrow, asset.id, MAX_UINT);
   }
 }

@@ -1,11 +1,11 @@
-/** Tells how much of a predicted step the sequence has not seen before. */
+/** Tells whether a predicted call reaches anything that the sequence has not reached before. */
 import type { Message } from '../../model/messages.ts';
-import { contractAt, contracts } from '../../model/names.ts';
+import { contractAt, contracts, nameOf } from '../../model/names.ts';
 import { type Address, key, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
 import type { World } from '../../model/world.ts';
 import { flatten, isToSubject } from '../lockstep/calls.ts';
+import { ROLES } from '../observe/questions.ts';
 import { isAdmin, typeOf } from './escrow-recipes.ts';
-import { ROLES } from './perturb.ts';
 
 function kindOfCaller(world: World, { from, to }: Message): string {
   const standing =
@@ -19,7 +19,9 @@ function classOf(value: Value): string {
   if (typeof value === 'object') return `[${Math.min(value.length, 3)}`;
   if (typeof value === 'bigint') return value < 2n ? `${value}` : value < 2n ** 64n ? 'n' : 'w';
   if (value === ZERO_ADDRESS || value === ZERO_BYTES32) return '0';
-  return typeof value === 'boolean' ? 'b' : (contractAt(value) ?? 'x');
+  if (typeof value === 'boolean') return 'b';
+  // Apart from contracts, the two ends of a word or an address tell it from its look-alikes.
+  return contractAt(value) ?? (nameOf(value) ? 'account' : value.length > 66 ? 'long' : `${value.slice(2, 3)}${value.slice(-1)}`);
 }
 
 /** The asset type involved, and the state of the object that the call is about. */
@@ -44,30 +46,26 @@ function situation(world: World, { fn, args, from }: Message): string {
   }
 }
 
-/** Function and outcome, crossed with the kind of caller, the situation, the shape of the arguments, and the call before. */
-export function featuresOf(world: World, root: Message, previous: Message | undefined): string[] {
-  const features: string[] = [];
-  for (const message of flatten(root)) {
-    if (message !== root && (!isToSubject(message) || features.length > 24)) continue;
-    const event = `${message.fn?.label}>${message.error}`;
-    const caller = kindOfCaller(world, message);
-    const state = situation(world, message);
-    features.push(event, `${event} by ${caller}`, `${event} in ${state}`, `${event} by ${caller} in ${state}`);
-    features.push(`${event} with ${message.args.map(classOf).join()}`);
-    if (message === root) features.push(`${event} after ${previous?.fn?.label}>${previous?.error}`);
-  }
-  return features;
-}
-
+/**
+ * What a sequence has reached: each function and outcome, crossed with the kind of caller and the situation together,
+ * with the shape of the arguments, and with the last call that changed something.
+ */
 export class Novelty {
-  private readonly seen = new Map<string, number>();
+  private readonly seen = new Set<string>();
+  private lastChange = '';
 
-  /** From 0 to 1, which is for features that are all new. */
-  of(features: readonly string[]): number {
-    return features.reduce((sum, feature) => sum + 1 / (1 + (this.seen.get(feature) ?? 0)), 0) / (features.length || 1);
-  }
-
-  record(features: readonly string[]): void {
-    for (const feature of features) this.seen.set(feature, (this.seen.get(feature) ?? 0) + 1);
+  /** Takes note of a predicted call, and tells whether it or a call nested in it reaches anything new. */
+  notice(world: World, root: Message): boolean {
+    const known = this.seen.size;
+    for (const message of root.inner.length === 0 ? [root] : flatten(root).filter(isToSubject).slice(-8)) {
+      const event = `${message.fn?.label}>${message.error}`;
+      const state = situation(world, message);
+      this.seen.add(`${event} by ${kindOfCaller(world, message)} in ${state}`).add(`${event} with ${message.args.map(classOf).join()}`);
+      if (message === root && message.fn?.view === false && message.error === undefined) {
+        this.seen.add(`${event} after ${this.lastChange}`);
+        this.lastChange = event;
+      }
+    }
+    return this.seen.size > known;
   }
 }

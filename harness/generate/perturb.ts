@@ -1,22 +1,21 @@
 /** Spoils a right call in one place, by the ABI type of that place. Two spoilt places show the order of the checks. */
 import type { Parameter } from '../../model/abi/catalog.ts';
 import { UNKNOWN_SELECTOR } from '../../model/dispatch.ts';
-import { constants } from '../../model/names.ts';
 import { type Call, functionOf } from '../../model/steps.ts';
 import { type Address, type Hex, toBytes32, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
-import { nearNumber, someBytes, twinAddress, twinWord } from './boundaries.ts';
-import { ACTORS, EVERYONE, type Stage } from './stage.ts';
-
-export const ROLES = [ZERO_BYTES32, constants.PROPOSER_ROLE, constants.EXECUTOR_ROLE, constants.CANCELLER_ROLE];
+import { ROLES } from '../observe/questions.ts';
+import { FIRST_ADDRESS, nearNumber, someBytes, twinAddress, twinWord } from './boundaries.ts';
+import { ACTORS, EVERYONE, type Script, type Stage } from './stage.ts';
 
 function otherWord(stage: Stage, name: string | undefined, word: Hex): Hex {
   const { dice } = stage;
-  const operationIds = (): Hex[] => [...stage.operations.slice(-8).map(({ id }) => id), toBytes32(1n)];
+  const operationIds = (): Hex[] => [word, ...stage.operations.slice(-8).map(({ id }) => id)];
   const kin = name === 'moduleType' ? stage.moduleTypes : name === 'role' ? ROLES : name === 'salt' ? stage.salts : operationIds();
   return dice.weighted<() => Hex>([
-    [2, () => ZERO_BYTES32],
-    [3, () => twinWord(dice, word)],
-    [4, () => dice.pick(kin)],
+    [3, () => ZERO_BYTES32],
+    [1, () => toBytes32(1n)],
+    [4, () => twinWord(dice, word)],
+    [3, () => dice.pick(kin)],
   ])();
 }
 
@@ -39,8 +38,9 @@ function otherValue(stage: Stage, parameter: Parameter, value: Value): Value {
   switch (parameter.type) {
     case 'address':
       return dice.weighted<() => Address>([
-        [3, () => ZERO_ADDRESS],
-        [5, () => dice.pick(EVERYONE)],
+        [5, () => ZERO_ADDRESS],
+        [1, () => FIRST_ADDRESS],
+        [4, () => dice.pick(EVERYONE)],
         [1, () => twinAddress(dice, value)],
       ])();
     case 'bytes32':
@@ -55,8 +55,17 @@ function otherValue(stage: Stage, parameter: Parameter, value: Value): Value {
 export function perturb(stage: Stage, call: Call): Call {
   const { dice } = stage;
   const inputs = functionOf(call)?.inputs ?? [];
-  if (dice.chance(0.06)) return { ...call, value: dice.pick([1n, 1n, 1000n]) };
-  if (inputs.length === 0 || dice.chance(0.27)) return { ...call, from: dice.pick(ACTORS) };
+  if (dice.chance(0.04)) return { ...call, value: dice.pick([1n, 1n, 1000n]) };
+  if (inputs.length === 0 || dice.chance(0.22)) return { ...call, from: dice.pick(ACTORS) };
   const at = dice.below(inputs.length);
   return { ...call, args: call.args.map((arg, i) => (i === at ? otherValue(stage, inputs[i] as Parameter, arg) : arg)) };
+}
+
+/** Offers many spoilt versions of a call. Getting the state ready for it was the costly part, and most of these revert. */
+export function* barrage(stage: Stage, call: Call, count: number): Script {
+  for (let i = 0; i < count; i++) {
+    let candidate = call;
+    for (let faults = stage.dice.pick([1, 1, 1, 2, 2, 2, 3]); faults > 0; faults--) candidate = perturb(stage, candidate);
+    yield { candidate };
+  }
 }

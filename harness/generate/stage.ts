@@ -9,8 +9,13 @@ import type { Dice } from './dice.ts';
 
 export type Suite = 'escrow' | 'timelock' | 'all';
 
+/** A call that is only worth the EVM's time if it reaches something new. */
+export interface Candidate {
+  readonly candidate: Call;
+}
+
 /** Yields steps, and sees the state after each one. */
-export type Script<Result = void> = Generator<Step, Result, void>;
+export type Script<Result = void> = Generator<Step | Candidate, Result, void>;
 export type Move = (stage: Stage) => Script;
 
 /** Yields whatever must happen first, then returns a call that is right for the state, without making it. */
@@ -42,6 +47,8 @@ export class Stage {
   readonly bondIds: readonly bigint[];
   readonly moduleTypes: readonly Bytes32[];
   readonly salts: readonly Bytes32[];
+  /** How often a number is a wide one. */
+  readonly wideness: number;
 
   constructor(
     readonly dice: Dice,
@@ -49,10 +56,11 @@ export class Stage {
     public world: World,
   ) {
     const { MARKETPLACE, ORDERBOOK_MARKETPLACE } = constants;
-    const oddType = (): Bytes32 => dice.pick([twinWord(dice, TEST_MODULE_TYPE), toBytes32(1n), toBytes32(1n << 255n)]);
-    this.tokenIds = [1n, 1n, 1n, twin(dice, 1n), dice.pick([0n, 0n, 2n, BOND_ID, wide(dice), MAX_UINT])];
+    const oddTypes = [twinWord(dice, TEST_MODULE_TYPE), toBytes32(dice.pick([1n, 1n, 1n << 255n, MAX_UINT]))];
+    this.wideness = dice.pick([0.1, 0.25, 0.6]);
+    this.tokenIds = [1n, 1n, twin(dice, 1n), dice.pick([0n, 0n, 2n, BOND_ID, wide(dice), MAX_UINT])];
     this.bondIds = [BOND_ID, BOND_ID, BOND_ID, twin(dice, BOND_ID), dice.pick([0n, 1n, BOND_ID + 1n, MAX_UINT])];
-    this.moduleTypes = [TEST_MODULE_TYPE, TEST_MODULE_TYPE, MARKETPLACE, ORDERBOOK_MARKETPLACE, oddType()];
+    this.moduleTypes = [TEST_MODULE_TYPE, TEST_MODULE_TYPE, MARKETPLACE, ORDERBOOK_MARKETPLACE, ...oddTypes];
     this.salts = [0n, 0n, 1n, 2n, twin(dice, 0n), twin(dice, 1n), dice.between(0n, MAX_UINT)].map(toBytes32);
   }
 

@@ -4,18 +4,23 @@ import { DONE, isPending } from '../../model/operations.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
 import { type Address, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
+import { wide } from './boundaries.ts';
+import { someAddresses } from './escrow-moves.ts';
 import { made } from './escrow-recipes.ts';
 import { arm, refusing } from './hostile-moves.ts';
 import { cancelCall, executeCall, operationOf, type Payload, payloadOf, remember, scheduleCall, someOperation, waitFor, waitUntil } from './operations.ts';
 import { perturb } from './perturb.ts';
 import { type Move, type Operation, PEOPLE, type Recipe, type Script, type Stage } from './stage.ts';
-import { cancel, changeRole, execute, executing, holderOf, mildPayload, newOperation, OPERATION_GETTERS, schedule, scheduling, updateDelay } from './timelock-recipes.ts';
+import { cancel, changeRole, execute, executing, holderOf, mildPayload, newOperation, OPERATION_GETTERS, schedule, scheduling, shortenEndlessDelay, updateDelay } from './timelock-recipes.ts';
 import { assetOf, provide, transfer } from './tokens.ts';
 
 const { erc721, erc1155, puppet, timelock } = contracts;
 const { CANCELLER_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE } = constants;
 
-const promptly = (stage: Stage, operation: Operation): Script => made(scheduling(stage, operation, stage.world.timelock.minDelay));
+function* promptly(stage: Stage, operation: Operation): Script {
+  yield* shortenEndlessDelay(stage);
+  yield* made(scheduling(stage, operation, stage.world.timelock.minDelay));
+}
 
 function* scheduleAndExecute(stage: Stage, operation: Operation): Script {
   yield* promptly(stage, operation);
@@ -34,18 +39,18 @@ export function* operationLifetime(stage: Stage): Script {
       [2, function* () { yield executeCall(yield* holderOf(stage, EXECUTOR_ROLE), operation); }],
       [2, function* () { yield cancelCall(yield* holderOf(stage, CANCELLER_ROLE), operation); }],
       [2, () => waitFor(stage, operation, dice.pick([-1n, -1n, 0n]))],
-      [1, () => made(updateDelay(stage))],
+      [2, () => made(updateDelay(stage))],
       [0.5, () => made(changeRole(stage))],
     ])();
   }
 }
 
-/** A chain of operations, each waiting on the one before, whose links are run or cancelled in any order. */
+/** A tree of operations, each waiting on an earlier one, which are run or cancelled in any order. */
 export function* chainOfOperations(stage: Stage): Script {
   const { dice } = stage;
   const chain: Operation[] = [];
-  for (let length = 2 + dice.below(3); length > 0; length--) {
-    chain.push(operationOf(stage, dice.times(1 + dice.below(2), () => mildPayload(stage)), chain.at(-1)?.id));
+  for (let length = 2 + dice.below(4); length > 0; length--) {
+    chain.push(operationOf(stage, dice.times(1 + dice.below(2), () => mildPayload(stage)), (dice.chance(0.5) ? chain.at(-1) : chain[0])?.id));
   }
   for (const operation of dice.chance(0.5) ? chain : chain.toReversed()) yield* made(scheduling(stage, operation));
   for (const operation of chain) {
@@ -66,6 +71,35 @@ export function governing(recipes: readonly Recipe[]): Move {
     }
     yield* scheduleAndExecute(stage, operationOf(stage, payloads));
   };
+}
+
+/** An operation takes away, in mid-run, the role of whoever proposed it or is executing it. */
+export function* selfDisarming(stage: Stage): Script {
+  const { dice } = stage;
+  const role = dice.pick([EXECUTOR_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE]);
+  const holder = yield* holderOf(stage, role);
+  const payloads = dice.times(dice.below(3), () => mildPayload(stage));
+  payloads.splice(dice.below(payloads.length + 1), 0, payloadOf(call(timelock, 'timelock.revokeRole', role, holder)));
+  const operation = operationOf(stage, payloads);
+  yield* made(stage.prepare((inner) => scheduling(inner, operation, inner.world.timelock.minDelay), { actor: holder }));
+  yield* made(stage.prepare((inner) => executing(inner, operation), { actor: holder }));
+}
+
+/** The minimum delay is a wide number for a while, and operations are scheduled on both sides of it. */
+export function* wideMinimumDelay(stage: Stage): Script {
+  const { dice, world } = stage;
+  const least = wide(dice);
+  yield call(timelock, 'timelock.updateDelay', least);
+  for (const delay of [least - 1n, dice.pick([least % 2n ** 32n, least / 2n]), least]) yield* made(scheduling(stage, newOperation(stage), delay));
+  yield call(timelock, 'timelock.updateDelay', world.timelock.minDelay);
+}
+
+/** Many accounts hold one role, and lose it in any order. */
+export function* crowdOfRoleHolders(stage: Stage): Script {
+  const role = stage.dice.pick([EXECUTOR_ROLE, PROPOSER_ROLE, CANCELLER_ROLE]);
+  const crowd = someAddresses(stage);
+  for (const account of crowd) yield call(timelock, 'timelock.grantRole', role, account);
+  for (let i = 0; i < crowd.length; i++) yield call(timelock, 'timelock.revokeRole', role, stage.dice.pick(crowd));
 }
 
 export const selfGoverning = governing([updateDelay, updateDelay, changeRole, changeRole, schedule, cancel, execute]);
@@ -150,7 +184,7 @@ export function* crowdOfOperations(stage: Stage, count: number): Script {
 /** A batch longer than a one-byte index can count. */
 export function* hugeBatch(stage: Stage): Script {
   const { dice } = stage;
-  const payloads = dice.times(dice.pick([65, 130, 258]), (): Payload => ({ target: dice.pick(PEOPLE), value: dice.pick([0n, 0n, 0n, 1n]), data: '0x' }));
+  const payloads = dice.times(258, (): Payload => ({ target: dice.pick(PEOPLE), value: dice.pick([0n, 0n, 0n, 1n]), data: '0x' }));
   yield* scheduleAndExecute(stage, operationOf(stage, payloads));
 }
 

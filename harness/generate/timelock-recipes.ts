@@ -5,7 +5,8 @@ import { DONE, isPending, UNSET } from '../../model/operations.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
 import { type Address, type Bytes32, key, MAX_UINT, min, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
-import { someBytes, twinAddress, twinWord, wide } from './boundaries.ts';
+import { INTERFACE_IDS, ROLE_GETTERS, ROLES } from '../observe/questions.ts';
+import { someBytes, twinAddress, twinWord, wide, width } from './boundaries.ts';
 import {
   cancelCall,
   END_OF_TIME,
@@ -20,7 +21,6 @@ import {
   stateOf,
   waitFor,
 } from './operations.ts';
-import { ROLES } from './perturb.ts';
 import { ACTORS, type Operation, PEOPLE, type Recipe, type Script, simply, type Stage } from './stage.ts';
 
 const { erc20, puppet, timelock } = contracts;
@@ -43,7 +43,7 @@ export function* holderOf(stage: Stage, role: Bytes32, actor = stage.actor): Scr
 
 function someEther({ dice }: Stage): bigint {
   if (dice.chance(0.6)) return 0n;
-  return dice.chance(0.12) ? wide(dice) : dice.pick([1n, 2n, 3n, 1000n, 2n ** 64n + 1n]);
+  return dice.chance(0.2) ? wide(dice) : dice.pick([1n, 2n, 3n, 1000n, 2n ** 64n + 1n]);
 }
 
 /** A call that is likely to succeed. */
@@ -74,8 +74,8 @@ export function somePredecessor(stage: Stage): Bytes32 {
   const { dice } = stage;
   if (dice.chance(0.65)) return ZERO_BYTES32;
   const earlier = someOperation(stage, dice.pick([(state: bigint) => state === DONE, (state: bigint) => state === DONE, isPending, () => true]));
-  const odd = earlier ? twinWord(dice, earlier.id) : toBytes32(dice.pick([1n, 1n << 255n]));
-  return dice.chance(0.15) ? odd : (earlier?.id ?? ZERO_BYTES32);
+  const odd = earlier && dice.chance(0.4) ? twinWord(dice, earlier.id) : toBytes32(dice.pick([1n, 1n, 1n << 255n]));
+  return dice.chance(0.25) ? odd : (earlier?.id ?? ZERO_BYTES32);
 }
 
 export function newOperation(stage: Stage): Operation {
@@ -96,16 +96,21 @@ function someDelay(stage: Stage): bigint {
     [10, () => least],
     [2, () => least + 1n],
     [4, () => least + dice.between(0n, 2n * USUAL_DELAY)],
-    [2, () => least + wide(dice)],
+    [1.5, () => least + wide(dice)],
+    // Narrowed, the ready time would read as Unset or as Done.
+    [1.5, () => BigInt.asUintN(256, (1n << width(dice)) + dice.pick([0n, 1n]) - world.timestamp)],
     [stage.bold ? 2 : 0.3, () => longest + dice.pick([0n, 1n, 2n, USUAL_DELAY])],
   ])();
   return min(delay, MAX_UINT);
 }
 
-/** A minimum delay that no clock can outwait would waste the rest of the sequence, so it is soon put back. */
+/** A minimum delay that no clock can outwait would waste the rest of the sequence. */
+export function* shortenEndlessDelay({ dice, world }: Stage): Script {
+  if (world.timelock.minDelay > END_OF_TIME / 64n) yield call(timelock, 'timelock.updateDelay', dice.pick([0n, USUAL_DELAY]));
+}
+
 export function* scheduling(stage: Stage, operation: Operation, delay?: bigint): Script<Call> {
-  const isEndless = stage.world.timelock.minDelay > END_OF_TIME / 64n;
-  if (isEndless && stage.dice.chance(0.5)) yield call(timelock, 'timelock.updateDelay', stage.dice.pick([0n, USUAL_DELAY]));
+  if (delay === undefined && stage.dice.chance(0.5)) yield* shortenEndlessDelay(stage);
   const proposer = yield* holderOf(stage, PROPOSER_ROLE);
   return scheduleCall(proposer, operation, delay ?? someDelay(stage));
 }
@@ -171,7 +176,7 @@ export const changeRole: Recipe = function* (stage) {
 export const initializeTimelock = simply(({ dice }) => {
   const list = (): Address[] => dice.times(dice.pick([0, 1, 2, 3, 5]), () => dice.pick([...ACTORS, ZERO_ADDRESS]));
   const admin = dice.chance(0.3) ? ZERO_ADDRESS : dice.pick(PEOPLE);
-  return call(dice.pick(PEOPLE), 'timelock.initialize', dice.pick([0n, 60n, wide(dice)]), list(), list(), admin);
+  return call(dice.pick(PEOPLE), 'timelock.initialize', dice.pick([0n, 60n, wide(dice), wide(dice)]), list(), list(), admin);
 });
 
 export const OPERATION_GETTERS = [
@@ -183,14 +188,6 @@ export const OPERATION_GETTERS = [
   'timelock.isOperationDone',
 ] as const;
 
-const PLAIN_GETTERS = [
-  'timelock.getMinDelay',
-  'timelock.DEFAULT_ADMIN_ROLE',
-  'timelock.PROPOSER_ROLE',
-  'timelock.EXECUTOR_ROLE',
-  'timelock.CANCELLER_ROLE',
-] as const;
-
 export const readTimelock = simply((stage) => {
   const { dice } = stage;
   const from = dice.pick(PEOPLE);
@@ -200,8 +197,8 @@ export const readTimelock = simply((stage) => {
     [4, () => hashCall(from, operation())],
     [2, () => call(from, 'timelock.hasRole', dice.pick(ROLES), dice.pick(ACTORS))],
     [1, () => call(from, 'timelock.getRoleAdmin', dice.pick(ROLES))],
-    [1, () => call(from, 'timelock.supportsInterface', dice.pick(['0x01ffc9a7', '0x4e2312e0', '0xffffffff'] as const))],
-    [2, () => call(from, dice.pick(PLAIN_GETTERS))],
+    [1, () => call(from, 'timelock.supportsInterface', dice.pick(INTERFACE_IDS))],
+    [4, () => call(from, dice.pick(['timelock.getMinDelay', ...ROLE_GETTERS] as const))],
     [1, () => ({ from, call: 'timelock', args: [], value: someEther(stage) })],
   ])();
 });

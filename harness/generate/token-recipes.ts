@@ -14,7 +14,7 @@ const { bond, erc721, escrow } = contracts;
 /** A holder sends tokens somewhere, and most often into the escrow. */
 export const push: Recipe = function* (stage) {
   const { dice } = stage;
-  const asset = someAsset(stage);
+  const asset = dice.chance(0.3) ? assetOf(stage, bond) : someAsset(stage);
   const owner = asset.token === erc721 ? stage.world.erc721.owners[key(asset.id)] : undefined;
   const holder = owner ?? stage.actor ?? dice.pick(users);
   const amount = yield* provide(stage, asset, holder, asset.type === ERC721 ? 1n : someAmount(stage));

@@ -30,8 +30,8 @@ export function someAsset(stage: Stage): Asset {
   return escrowed?.asset ?? assetOf(stage, dice.pick(dice.chance(0.8) ? HONEST_TOKENS : QUIRKY_TOKENS));
 }
 
-export function someAmount({ dice }: Stage): bigint {
-  return dice.chance(0.2) ? wide(dice) : dice.between(1n, dice.pick([3n, 100n, 5000n]));
+export function someAmount({ dice, wideness }: Stage): bigint {
+  return dice.chance(wideness) ? wide(dice) : dice.between(1n, dice.pick([3n, 100n, 5000n]));
 }
 
 export function someReceiver({ dice }: Stage): Address {

@@ -1,6 +1,7 @@
 /** Which facts to compare: a standing survey of the world, and those that show each change that the model predicts. */
 import type { Patch } from 'immer';
-import { type Asset, ERC20, quirkyTokens, trueTypes } from '../../model/assets.ts';
+import { functionsByLabel, known } from '../../model/abi/catalog.ts';
+import { type Asset, ERC1155, ERC20, ERC6909, ERC721, quirkyTokens, trueTypes } from '../../model/assets.ts';
 import { BOND_ID, TEST_MODULE_TYPE } from '../../model/genesis.ts';
 import { addresses, constants, contractAt, contracts, deployers } from '../../model/names.ts';
 import { DONE_TIMESTAMP } from '../../model/operations.ts';
@@ -13,7 +14,13 @@ import type { Facts } from './facts.ts';
 const { escrow } = contracts;
 const everyone: readonly Address[] = Object.values(addresses);
 const MODULE_TYPES = [TEST_MODULE_TYPE, constants.MARKETPLACE, constants.ORDERBOOK_MARKETPLACE, ZERO_BYTES32];
-const ROLES = [ZERO_BYTES32, constants.PROPOSER_ROLE, constants.EXECUTOR_ROLE, constants.CANCELLER_ROLE];
+export const INTERFACE_IDS = ['0x01ffc9a7', '0x4e2312e0', '0x7bc02fa3', '0x00000000', '0xffffffff'] as const;
+export const ROLE_GETTERS = ['timelock.DEFAULT_ADMIN_ROLE', 'timelock.PROPOSER_ROLE', 'timelock.EXECUTOR_ROLE', 'timelock.CANCELLER_ROLE'] as const;
+export const ROLES = [ZERO_BYTES32, constants.PROPOSER_ROLE, constants.EXECUTOR_ROLE, constants.CANCELLER_ROLE];
+
+/** A key that is narrowed at either end falls together with one of these, so a write to it would show there too. */
+const highTwin = (key: bigint): bigint => key ^ (1n << 255n);
+const twins = (word: Bytes32): Bytes32[] => [highTwin(BigInt(word)), BigInt(word) ^ 1n].map(toBytes32);
 
 /**
  * Facts that are watched from the start, so that a write which the model does not predict still shows. They cost
@@ -25,7 +32,7 @@ export function survey(facts: Facts, world: World): Fact[] {
     facts.getter('bond.paused'),
     ...everyone.map((holder) => facts.getter('bond.balanceOf', holder, BOND_ID)),
     ...(world.escrow.initialized ? escrowSurvey(facts, world) : []),
-    ...(world.timelock.initialized ? timelockSurvey(facts) : []),
+    ...(world.timelock.initialized ? timelockSurvey(facts, world) : []),
   ];
 }
 
@@ -34,8 +41,10 @@ function escrowSurvey(facts: Facts, world: World): Fact[] {
     facts.getter('escrow.owner'),
     facts.getter('escrow.assetManager'),
     ...lastId(facts, 0n),
-    ...record(facts, 0n),
-    ...books(facts, { type: trueTypes.get(contracts.bond) ?? 0n, token: contracts.bond, id: BOND_ID }),
+    ...[0n, highTwin(1n)].flatMap((id) => record(facts, id)),
+    ...INTERFACE_IDS.map((id) => facts.getter('escrow.supportsInterface', id)),
+    ...twins(TEST_MODULE_TYPE).map((type) => facts.getter('escrow.isAuthorizedModule', type, addresses.module)),
+    ...books(facts, { type: ERC6909, token: contracts.bond, id: BOND_ID }),
     ...[...everyone, deployers.escrow, BUILDER].flatMap((account) => [
       facts.getter('escrow.rolesOf', account),
       facts.getter('escrow.moduleTypeOf', account),
@@ -46,8 +55,15 @@ function escrowSurvey(facts: Facts, world: World): Fact[] {
   ];
 }
 
-function timelockSurvey(facts: Facts): Fact[] {
+function timelockSurvey(facts: Facts, world: World): Fact[] {
+  const optional = [
+    ...INTERFACE_IDS.map((id) => facts.getter('timelock.supportsInterface', id)),
+    ...ROLES.map((role) => facts.getter('timelock.getRoleAdmin', role)),
+    ...ROLE_GETTERS.map((getter) => facts.getter(getter)),
+  ];
   return [
+    ...optional.filter(({ kind }) => !world.variant.lacks.includes(known(functionsByLabel, kind).signature)),
+    ...ROLES.flatMap(twins).map((role) => facts.getter('timelock.hasRole', role, addresses.admin)),
     facts.getter('timelock.getMinDelay'),
     // A salt or a predecessor that is mistaken for an id is most often one of these.
     ...[0n, 1n, 2n].flatMap((id) => operation(facts, toBytes32(id))),
@@ -68,6 +84,13 @@ function record(facts: Facts, id: bigint): Fact[] {
 
 function books(facts: Facts, asset: Asset): Fact[] {
   return [facts.reserve(asset), facts.getter('escrow.getSweepableAmount', asset.type, asset.token, asset.id)];
+}
+
+/** The reserves that would move with the asset's, if its key left out the type or narrowed the id. */
+function neighbours(facts: Facts, asset: Asset): Fact[] {
+  const types = [ERC721, ERC1155, ERC6909, ...(asset.id === 0n ? [ERC20] : [])];
+  const twin = asset.type === ERC20 ? [] : [{ ...asset, id: highTwin(asset.id) }];
+  return [...types.map((type) => ({ ...asset, type })), ...twin].map((neighbour) => facts.reserve(neighbour));
 }
 
 function operation(facts: Facts, id: Bytes32): Fact[] {
@@ -92,7 +115,7 @@ function maturing(facts: Facts, before: World, after: World): Fact[] {
 }
 
 /** The facts through which one change to the model's state can be seen. Some state has no getter, and gives none. */
-export function showing(facts: Facts, { path }: Patch, before: World, after: World): Fact[] {
+export function showing(facts: Facts, { op, path }: Patch, before: World, after: World): Fact[] {
   const [part, table, entry] = path as string[];
   const keys = entry?.split('/') ?? [];
   const address = (i: number): Address => keys[i] as Address;
@@ -117,8 +140,10 @@ export function showing(facts: Facts, { path }: Patch, before: World, after: Wor
       return lastId(facts, after.escrow.lastId);
     case 'escrow.escrows':
       return record(facts, number(0));
-    case 'escrow.reserved':
-      return books(facts, { type: number(0), token: address(1), id: number(2) });
+    case 'escrow.reserved': {
+      const asset = { type: number(0), token: address(1), id: number(2) };
+      return [...books(facts, asset), ...(op === 'add' ? neighbours(facts, asset) : [])];
+    }
     case 'escrow.active':
       return [facts.activeEscrows(address(0))];
     case 'escrow.moduleTypes':
@@ -130,13 +155,13 @@ export function showing(facts: Facts, { path }: Patch, before: World, after: Wor
         ),
       ];
     case 'timelock.initialized':
-      return timelockSurvey(facts);
+      return timelockSurvey(facts, after);
     case 'timelock.minDelay':
       return [facts.getter('timelock.getMinDelay')];
     case 'timelock.roles':
       return [facts.getter('timelock.hasRole', address(0), address(1))];
     case 'timelock.timestamps':
-      return operation(facts, address(0));
+      return [...operation(facts, address(0)), ...(op === 'add' ? twins(address(0)) : []).map((id) => facts.getter('timelock.getTimestamp', id))];
     case 'assets.listings':
       return [0n, 1n].map((id) => facts.getter('assets.validateAsset', address(0), id, 1n));
     case 'assets.allowedIds':

@@ -69,7 +69,7 @@ export const events = {
   quirky721: moved,
   quirky1155: moved,
   quirky6909: moved,
-  puppet: ['event Result(bool success, bytes data)'],
+  puppet: ['event Result(bool success, bytes data)', 'event Received(bytes data)'],
 } as const;
 
 export const errors = [

@@ -7,7 +7,7 @@ import { encodeRevert } from '../abi/coding.ts';
 import { Refusal } from '../misbehaviour.ts';
 import { Revert, revert, revertWithoutData } from '../revert.ts';
 import type { Transaction } from '../transaction.ts';
-import type { Address, Hex } from '../values.ts';
+import type { Address, Hex, Value } from '../values.ts';
 import * as receiver from './shared/receiver.ts';
 
 export interface PuppetState {
@@ -50,11 +50,12 @@ export function setRefusal(tx: Transaction, refusal: bigint): void {
   tx.world.puppet.refusal = refusal;
 }
 
-function accept(tx: Transaction, acceptance: Hex): Hex {
+function accept(tx: Transaction, acceptance: Hex, data: Value = '0x'): Hex {
   const { refusal } = tx.world.puppet;
   if (refusal === Refusal.WITH_ERROR) revert('PuppetRefused');
   if (refusal === Refusal.SILENTLY) revertWithoutData();
   if (refusal === Refusal.WRONG_ANSWER) return '0x00000000';
+  if (data !== '0x') tx.emit('Received', data);
   react(tx);
   return acceptance;
 }
@@ -63,6 +64,8 @@ export function receive(tx: Transaction): void {
   accept(tx, '0x');
 }
 
-export const onERC721Received = (tx: Transaction): Hex => accept(tx, receiver.onERC721Received());
-export const onERC1155Received = (tx: Transaction): Hex => accept(tx, receiver.onERC1155Received());
-export const onERC1155BatchReceived = (tx: Transaction): Hex => accept(tx, receiver.onERC1155BatchReceived());
+// The last argument of each hook is the transfer's data.
+export const onERC721Received = (tx: Transaction, ...args: Value[]): Hex => accept(tx, receiver.onERC721Received(), args.at(-1));
+export const onERC1155Received = (tx: Transaction, ...args: Value[]): Hex => accept(tx, receiver.onERC1155Received(), args.at(-1));
+export const onERC1155BatchReceived = (tx: Transaction, ...args: Value[]): Hex =>
+  accept(tx, receiver.onERC1155BatchReceived(), args.at(-1));

@@ -1,0 +1,90 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'chai';
+import { assertPassed, InputError, invariants, readTrace, replay, run } from '../../../harness/index.ts';
+import { search } from '../../../harness/search/search.ts';
+import { testerFor } from '../../../tools/mutation/trial.ts';
+import { replace } from '../../../tools/solidity/edits.ts';
+import { bugBuild, editedBuild, relaidBuild, shiftedLayoutBuild } from '../../support/builds.ts';
+import { rejection, scratchFolder } from '../../support/scratch.ts';
+
+const quick = (options = {}) => run({ seed: 1, sequences: 20, workers: 1, out: scratchFolder(), ...options });
+
+describe('run', () => {
+  it('passes on the bundled contracts for 20 seeds', async () => {
+    const tester = testerFor();
+    for (let seed = 101; seed <= 120; seed++) {
+      const { found, tally } = await search(tester, { seed, suite: 'all', upgrades: false, keepGoing: false }, { seconds: Infinity, sequences: 2, workers: 1 });
+      expect(found, `seed ${seed}`).to.be.empty;
+      expect(tally.steps).to.be.above(20);
+    }
+  });
+
+  it('evaluates every invariant and reaches every outcome, in less than a default run', async () => {
+    const report = await quick({ sequences: 80, strictWrites: true });
+    assertPassed(report, invariants.map(({ id }) => id));
+    expect(report.unreached).to.deep.equal({});
+    expect(report.neverCalled).to.include('escrow.renounceOwnership()').and.to.not.include('escrow.sweep(uint8,address,uint256,uint256,address)');
+  });
+
+  it('passes on a build with another storage layout, a linked library and a constructor-style timelock', async () => {
+    const report = await quick({ artifacts: await relaidBuild(), sequences: 12 });
+    assertPassed(report);
+    expect(report.sources.map(({ from }) => from)).to.not.include('bundled');
+  });
+
+  it('says what a short run did not evaluate', async () => {
+    const report = await quick({ sequences: 1 });
+    expect(report.notEvaluated).to.not.be.empty;
+    for (const id of report.notEvaluated) expect(report.invariants[id]).to.equal(0);
+  });
+
+  it('does not pass without comparing anything', async () => {
+    for (const time of [0, 1e-9]) expect(await rejection(quick({ time }))).to.be.instanceOf(InputError);
+    expect(await quick({ signal: AbortSignal.abort() })).to.include({ verdict: 'interrupted', steps: 0 });
+  });
+
+  it('replays saved failures first', async () => {
+    const out = scratchFolder();
+    const artifacts = await bugBuild('claim-keeps-reserve');
+    const [{ trace }] = (await quick({ out, artifacts })).failures;
+    const again = await quick({ out, artifacts, seed: 2 });
+    expect(again.failures.map((failure) => failure.trace)).to.deep.equal([trace]);
+    expect(again.search.sequences).to.equal(0);
+    const fixed = await quick({ out, sequences: 1 });
+    expect(fixed.verdict).to.equal('passed');
+    expect(fixed.traces[0]).to.include({ file: trace, passed: true });
+
+    fs.writeFileSync(path.join(out, 'failure-spoilt.json'), '{');
+    expect((await rejection(quick({ out }))).message).to.include('failure-spoilt.json');
+  });
+
+  it('reports each distinct failure once when it keeps going', async () => {
+    const artifacts = await editedBuild('escrow', [
+      replace('if (newAssetManager == address(0)) revert ZeroAddress();', ''),
+      replace('emit ModuleDeactivated(moduleType, moduleAddress);', ''),
+    ]);
+    const { failures } = await quick({ artifacts, keepGoing: true, suite: 'escrow', sequences: 40 });
+    expect(failures.map(({ title }) => title)).to.have.members([
+      'escrow.setAssetManager: missing ZeroAddress',
+      'escrow.deactivateModule: escrow.ModuleDeactivated log',
+    ]);
+  });
+
+  describe('with an upgrade', () => {
+    it('passes when the layout is kept', async () => assertPassed(await quick({ upgradeTo: 'dist/contracts', sequences: 5 })));
+
+    it('gives a short trace when the layout is broken', async () => {
+      const upgradeTo = await shiftedLayoutBuild();
+      const [{ trace, title }] = (await quick({ upgradeTo })).failures;
+      expect(title).to.match(/^upgrade: /);
+      expect(readTrace(trace).steps).to.have.length.below(3).and.to.deep.include({ upgrade: true });
+      expect(await replay(trace, { upgradeTo })).to.include({ verdict: 'failed' });
+      assertPassed(await replay(trace, { upgradeTo: 'dist/contracts' }));
+    });
+
+    it('refuses a contract that has no beacon', async () => {
+      expect((await rejection(quick({ upgradeTo: await relaidBuild() }))).message).to.include('--suite escrow');
+    });
+  });
+});

@@ -1,0 +1,41 @@
+import { expect } from 'chai';
+import { escrowHandlers, timelockHandlers } from '../../../harness/generate/handlers.ts';
+import { generate, setupFor } from '../../../harness/generate/sequence.ts';
+import { subjectsOf } from '../../../harness/commands/workbench.ts';
+import { parseTrace } from '../../../harness/trace/read.ts';
+import { formatTrace } from '../../../harness/trace/write.ts';
+import { startingWorld } from '../../../model/genesis.ts';
+import { sequence } from '../../support/sequences.ts';
+
+describe('generated sequences', () => {
+  it('depend on the seed and the index, and on nothing else', () => {
+    const first = sequence(7, 3).steps;
+    expect(sequence(7, 2).steps).to.not.deep.equal(first);
+    expect(sequence(8, 3).steps).to.not.deep.equal(first);
+    expect(sequence(7, 3).steps).to.deep.equal(first);
+  });
+
+  it('survive being written as a trace and read back', () => {
+    for (let index = 0; index < 10; index++) {
+      const { setup, steps } = sequence(2, index);
+      expect(parseTrace(formatTrace({ setup, steps }), 'trace.json')).to.deep.equal({ setup, steps });
+    }
+  });
+
+  for (const suite of ['escrow', 'timelock'] as const) {
+    it(`of the ${suite} suite test only the ${suite}`, () => {
+      for (let index = 0; index < 10; index++) expect(subjectsOf(sequence(3, index, suite))).to.deep.equal([suite]);
+    });
+  }
+
+  it('run all 13 handlers, and count those that a clamp skips', () => {
+    const handlers = {};
+    for (let index = 0; index < 40; index++) {
+      const id = { seed: 1, index, suite: 'all', upgrades: false } as const;
+      Array.from(generate(id, startingWorld(setupFor(id)), handlers));
+    }
+    const ran = Object.keys(handlers).filter((name) => handlers[name].ran > 0);
+    expect(ran).to.have.length(13).and.to.have.members(Object.keys({ ...escrowHandlers, ...timelockHandlers }));
+    expect(handlers.fuzz_deactivateModule.skipped).to.be.above(0);
+  });
+});

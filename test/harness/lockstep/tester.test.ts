@@ -1,0 +1,97 @@
+import { expect } from 'chai';
+import { accounts, call, DEFAULT_SETUP, invariant, replay, run } from '../../../harness/index.ts';
+import { testerFor } from '../../../tools/mutation/trial.ts';
+import { insertAfter, replace } from '../../../tools/solidity/edits.ts';
+import { editedBuild, relaidBuild } from '../../support/builds.ts';
+import { rejection, scratchFolder, traceFile } from '../../support/scratch.ts';
+
+const create = { from: 'module', call: 'escrow.createEscrow', args: ['5', 'user1', 'bond', 'BOND_ID'] };
+const withdraw = { from: 'module', call: 'escrow.withdraw', args: ['1', '2'] };
+
+async function failureOn(edits, steps = [create, withdraw], contract = 'escrow') {
+  const { failures } = await replay(traceFile(steps), { artifacts: await editedBuild(contract, edits) });
+  expect(failures).to.have.length(1);
+  return failures[0];
+}
+
+describe('lockstep', () => {
+  it('finds bytecode that loops for ever', async () => {
+    const { step, differences } = await failureOn([insertAfter('function withdraw(uint256 escrowId, uint256 amount) external nonReentrant {', 'while (amount > 0) {}')]);
+    expect(step).to.equal(2);
+    expect(differences[0]).to.deep.equal({ field: 'outcome', model: 'succeeds', bytecode: 'halts: out of gas' });
+  });
+
+  it('finds a getter that returns garbage, and a probe that gets a strange answer', async () => {
+    const garbage = 'if (_storage().lastEscrowId > 0) assembly { return(0, 3) }';
+    const { step, differences } = await failureOn([
+      replace('return _surplus(assetType, token, tokenId);', `${garbage} return _surplus(assetType, token, tokenId);`),
+    ]);
+    expect(step).to.equal(1);
+    expect(differences.map(({ bytecode }) => bytecode)).to.have.length(2).and.satisfy((all) => all.every((text) => /raw data 0x/.test(text)));
+  });
+
+  it('finds an implementation that can be initialized', async () => {
+    const { step, during, differences } = await failureOn([insertAfter('using SafeERC20 for IERC20;', 'constructor() { assembly { sstore(0xf0c57e16840df040f15088dc2f81fe391c3923bec73e23a9662efc9c229c6a00, 0) } }')]);
+    expect({ step, during }).to.deep.equal({ step: 0, during: 'deployment' });
+    expect(differences[0].field).to.equal("escrow implementation's initialize");
+  });
+
+  it('finds a build that cannot be deployed', async () => {
+    const { differences } = await failureOn([replace('_setFirstOwner(firstOwner);', '_setFirstOwner(address(0));')]);
+    expect(differences[0]).to.include({ field: 'escrow deployment', bytecode: 'reverts NewOwnerIsZeroAddress()' });
+  });
+
+  it('lists a write that no getter shows, and fails on it only when asked to', async () => {
+    const [file, artifacts] = [traceFile([create, withdraw]), await relaidBuild()];
+    expect(await replay(file, { artifacts })).to.deep.include({ verdict: 'passed', unexplainedWrites: { 'escrow.withdraw': 1 } });
+    const [failure] = (await replay(file, { artifacts, strictWrites: true })).failures;
+    expect(failure).to.include({ step: 2, title: 'escrow.withdraw: escrow unexplained write' });
+    expect(failure.command).to.match(/ --strict-writes$/);
+  });
+
+  it('judges a call nested in an operation on the state just before and after it', async () => {
+    const sweep = (amount) => ({ call: 'escrow.sweep', args: ['4', 'bond', 'BOND_ID', amount, 'user1'] });
+    const batch = [['escrow', 'escrow'], ['0', '0'], [sweep('1'), sweep('2')], '0x0', '0x0'];
+    const seen = new Set();
+    const spy = invariant({
+      id: 'SPY',
+      claim: '',
+      when: '',
+      on: ['escrow.sweep'],
+      applies: () => true,
+      holds: ({ before, after, args }) => !!seen.add(`${[before, after].map((state) => state.view('escrow.getSweepableAmount', ...args.slice(0, 3)))}`),
+    });
+    const report = await replay(
+      traceFile([
+        { from: 'issuer', call: 'bond.mint', args: ['escrow', 'BOND_ID', '10'] },
+        { from: 'admin', call: 'timelock.scheduleBatch', args: [...batch, '172800'] },
+        { wait: '172800' },
+        { from: 'admin', call: 'timelock.executeBatch', args: batch },
+      ]),
+      { invariants: [spy] },
+    );
+    expect([...seen]).to.deep.equal(['10,9', '9,7']);
+    expect(report.invariants).to.include({ 'ESCR-51': 2, SPY: 2, 'TL-E1': 1, 'ESCR-20': 0 });
+  });
+
+  it('takes a finding that the plain path does not confirm for a fault of its own', async () => {
+    const trace = { setup: DEFAULT_SETUP, steps: [call(accounts.admin, 'escrow.owner')] };
+    const madeUp = { step: 1, differences: [], broken: [], culprit: 'escrow.owner', symptoms: ['wrong answer'], questions: [] };
+    expect((await rejection(testerFor().confirm(trace, madeUp))).message).to.include('the plain path does not confirm it');
+  });
+
+  describe('with an invariant of your own', () => {
+    const own = (holds) => invariant({ id: 'OWN', claim: 'Mine.', when: '', on: ['escrow.createEscrow'], applies: ({ ok }) => ok, holds });
+    const options = { seed: 1, sequences: 3, suite: 'escrow' } as const;
+
+    it('finds, shrinks and names a breach of it', async () => {
+      const { failures } = await run({ ...options, out: scratchFolder(), invariants: [own(({ after }) => after.view('escrow.nextEscrowId') < 3n)] });
+      expect(failures[0]).to.deep.include({ broken: ['OWN'], steps: 3, differences: [] });
+    });
+
+    it('refuses one that gives no verdict', async () => {
+      const error = await rejection(run({ ...options, out: scratchFolder(), invariants: [own(async () => false)] }));
+      expect(error.message).to.include('OWN: holds() must return true or false');
+    });
+  });
+});

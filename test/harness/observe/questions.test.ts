@@ -1,0 +1,28 @@
+import { expect } from 'chai';
+import { Facts } from '../../../harness/observe/facts.ts';
+import { showing, survey } from '../../../harness/observe/questions.ts';
+import { sequence } from '../../support/sequences.ts';
+
+// These depend on the clock or on several entries at once, and are compared when a slot that they read changes.
+const DERIVED = /^(assets\.validateAsset|timelock\.(isOperation|getOperationState))/;
+
+describe('the facts that show a change', () => {
+  it('include every fact whose answer the change alters', () => {
+    let altered = 0;
+    for (let index = 0; index < 4; index++) {
+      const { planned } = sequence(5, index);
+      const facts = new Facts();
+      const watched = new Set(survey(facts, planned[0].before));
+      for (const { before, prediction } of planned.filter(({ prediction }) => prediction.changes.length > 0).slice(0, 60)) {
+        const shown = new Set(prediction.changes.flatMap((change) => showing(facts, change, before, prediction.world)));
+        for (const fact of watched) {
+          if (DERIVED.test(fact.kind) || fact.predict(before) === fact.predict(prediction.world)) continue;
+          expect(shown.has(fact), fact.name()).to.equal(true);
+          altered++;
+        }
+        for (const fact of shown) watched.add(fact);
+      }
+    }
+    expect(altered).to.be.above(200);
+  });
+});

@@ -1,0 +1,58 @@
+import { expect } from 'chai';
+import { flatten } from '../../harness/lockstep/calls.ts';
+import { assetKey, ERC721 } from '../../model/assets.ts';
+import { BOND_ID, contracts, invariants, operationId, Revert, view } from '../../model/index.ts';
+import { isAbout } from '../../model/invariants/invariant.ts';
+import { bondAsset } from '../../model/invariants/readings.ts';
+import { catching } from '../../model/revert.ts';
+import { sequence } from '../support/sequences.ts';
+
+function observe(world) {
+  const reserved = (asset) => world.escrow.reserved[assetKey(asset)] ?? 0n;
+  return {
+    timestamp: world.timestamp,
+    view: (...question) => view(world, ...question),
+    tryView: (...question) => [catching(() => view(world, ...question))].find((answer) => !(answer instanceof Revert)),
+    ether: (account) => world.ether[account] ?? 0n,
+    reserved: (asset) => (asset.type === ERC721 ? BigInt(reserved(asset) > 0n) : reserved(asset)),
+    activeEscrows: (module) => world.escrow.active[module] ?? 0n,
+    escrowed: (asset) =>
+      Object.values(world.escrow.escrows).reduce((sum, record) => sum + (assetKey(record.asset) === assetKey(asset) ? record.amount : 0n), 0n),
+  };
+}
+
+describe('the invariants', () => {
+  it('are the 39 named ones', () => {
+    const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => `ESCR-${from + i}`);
+    expect(invariants.map(({ id }) => id)).to.deep.equal([
+      'ESCR-01',
+      ...[range(20, 26), range(30, 33), range(40, 43), range(50, 58), range(60, 64), range(70, 72)].flat(),
+      ...['G15', 'G16', 'I8', 'E1', 'UPDATE-DELAY', 'ALLOWED-REVERT'].map((name) => `TL-${name}`),
+    ]);
+  });
+
+  it('all apply, and hold, on the model alone', () => {
+    const evaluated = new Set();
+    for (let index = 0; index < 22; index++) {
+      const { setup, planned } = sequence(1, index);
+      const schedulings = new Map();
+      for (const { step, before, prediction } of setup.initialize ? planned : []) {
+        const { message, outcome, world } = prediction;
+        if (message === undefined) continue;
+        const nfts = Object.keys(world.erc721.owners).map((id) => ({ type: ERC721, token: contracts.erc721, id: BigInt(id) }));
+        const assets = [bondAsset(BOND_ID), ...nfts, ...Object.values(world.escrow.escrows).slice(-2).map(({ asset }) => asset)];
+        const states = { before: observe(before), after: observe(world), lastScheduling: (id) => schedulings.get(id) };
+        const action = { ...message, ...states, value: step.value, ok: outcome.ok, answer: outcome.answer, assets, setup, lasts: true };
+        for (const invariant of invariants.filter((one) => isAbout(one, message.fn?.label) && one.applies(action))) {
+          expect(invariant.holds(action), `${invariant.id} in sequence ${index}`).to.equal(true);
+          evaluated.add(invariant.id);
+        }
+        // The state around a nested call is not at hand here, so what one schedules is forgotten.
+        for (const inner of flatten(message).filter(({ fn, error }) => fn?.label.startsWith('timelock.schedule') && error === undefined)) {
+          schedulings.set(operationId(inner.args), inner === message ? { time: before.timestamp, minDelay: before.timelock.minDelay } : undefined);
+        }
+      }
+    }
+    expect([...evaluated]).to.have.members(invariants.map(({ id }) => id));
+  });
+});

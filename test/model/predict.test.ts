@@ -1,0 +1,63 @@
+import { expect } from 'chai';
+import { functions } from '../../model/abi/catalog.ts';
+import { implementations } from '../../model/contracts/index.ts';
+import { accounts, BOND_ID, call, calldataOf, contracts, NotModelled, predict, startingWorld } from '../../model/index.ts';
+import { ZERO_BYTES32 } from '../../model/values.ts';
+import { sequence } from '../support/sequences.ts';
+
+const { admin, module, user1 } = accounts;
+const world = startingWorld();
+const relayed = (to, data) => call(user1, 'puppet.perform', to, 0n, data);
+
+describe('the model', () => {
+  it('has a function for every declaration, and declares every function', () => {
+    const implemented = Object.entries(implementations).flatMap(([contract, own]) =>
+      Object.keys(own).filter((name) => name !== 'receive').map((name) => `${contract}.${name}`),
+    );
+    expect(implemented).to.have.members(functions.map(({ label }) => label));
+  });
+
+  it('leaves the world that it is given untouched, and freezes the new one', () => {
+    const copy = structuredClone(world);
+    const after = predict(world, call(module, 'escrow.createEscrow', 5n, user1, contracts.bond, BOND_ID)).world;
+    expect(world).to.deep.equal(copy);
+    expect(() => (after.escrow.escrows[1].amount = 6n)).to.throw(TypeError);
+  });
+
+  it('gives the state diff', () => {
+    const { changes } = predict(world, call(admin, 'escrow.transferOwnership', user1));
+    expect(changes).to.deep.equal([{ op: 'replace', path: ['escrow', 'owner'], value: user1 }]);
+  });
+
+  it('changes nothing when a call reverts', () => {
+    const reverted = sequence(1, 0).planned.filter(({ prediction }) => !prediction.outcome.ok);
+    expect(reverted).to.not.be.empty;
+    for (const { before, prediction } of reverted) expect(prediction.world).to.equal(before);
+  });
+
+  it('undoes a failed inner call that the puppet only logs', () => {
+    const tooMuch = call(user1, 'escrow.createEscrow', 10_001n, user1, contracts.erc20, 0n);
+    const armed = predict(world, call(user1, 'puppet.arm', [contracts.escrow], [calldataOf(tooMuch)], false)).world;
+    const { outcome, world: after } = predict(armed, call(user1, 'puppet.react'));
+    expect(outcome.logs.map(({ args }) => args[0])).to.deep.equal([false]);
+    expect(after.escrow).to.deep.equal(world.escrow);
+  });
+
+  for (const [what, step] of Object.entries({
+    'a function that a real build may have': relayed(contracts.escrow, '0x715018a6'),
+    "an ERC-721's approve": relayed(contracts.erc721, calldataOf(call(user1, 'erc20.approve', user1, 1n))),
+    'a receiver hook on the bond': call(user1, 'erc721.safeTransferFrom', user1, contracts.bond, 1n),
+    'cut-off calldata': relayed(contracts.timelock, calldataOf(call(user1, 'timelock.cancel', ZERO_BYTES32)).slice(0, -2)),
+    'a precompile': relayed(`0x${'1'.padStart(40, '0')}`, '0x'),
+    'more ether than the sender has': { from: user1, call: 'timelock', args: [], value: 10n ** 22n },
+  })) {
+    it(`refuses to guess at ${what}`, () => expect(() => predict(world, step)).to.throw(NotModelled));
+  }
+
+  it('knows the selectors that are known to be unknown', () => {
+    const ownerOf = calldataOf(call(user1, 'erc721.ownerOf', 1n));
+    for (const step of [relayed(contracts.escrow, '0xdeadbeef'), relayed(contracts.escrow, '0x'), relayed(contracts.bond, ownerOf)]) {
+      expect(predict(world, step).outcome).to.deep.equal({ ok: false, error: '', args: [] });
+    }
+  });
+});

@@ -1,0 +1,64 @@
+/** One planted bug on trial: a search from scratch through the real command line, and checks on what it finds. */
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { invariants } from '../../model/invariants/index.ts';
+import { isCall } from '../../model/steps.ts';
+import { loadBuild } from '../../harness/build/load.ts';
+import { Exit } from '../../harness/cli/output.ts';
+import { type Divergence, isSameFailure } from '../../harness/lockstep/divergence.ts';
+import { InapplicableStep, Tester } from '../../harness/lockstep/tester.ts';
+import { packageRoot } from '../../harness/package-root.ts';
+import type { Report } from '../../harness/report/report.ts';
+import { readTrace } from '../../harness/trace/read.ts';
+import type { Trace } from '../../harness/trace/trace.ts';
+
+export interface Catch {
+  readonly trace: Trace;
+  /** Seconds of search, and from launch to the shrunk and confirmed counterexample. */
+  readonly searchSeconds: number;
+  readonly wallSeconds: number;
+}
+
+export function testerFor(artifacts?: string): Tester {
+  return new Tester({ build: loadBuild({ artifacts }), upgrade: {}, engine: 'fast', strictWrites: false }, invariants);
+}
+
+/** A default run on one worker, with no saved failures. */
+export async function hunt(artifacts: string, seed: number, seconds: number): Promise<Catch | undefined> {
+  const out = fs.mkdtempSync(path.join(os.tmpdir(), 'lockstep-mutation-'));
+  const options = Object.entries({ artifacts, seed, time: seconds, workers: 1, out }).flatMap(([name, value]) => [`--${name}`, `${value}`]);
+  const startedAt = performance.now();
+  try {
+    await promisify(execFile)(process.execPath, [path.join(packageRoot, 'bin', 'lockstep.js'), 'run', '--json', ...options], { maxBuffer: Infinity });
+    return undefined;
+  } catch (error) {
+    const { code, stdout } = error as { code: unknown; stdout: string };
+    if (code !== Exit.failed) throw error;
+    const report = JSON.parse(stdout) as Report;
+    const wallSeconds = (performance.now() - startedAt) / 1000;
+    return { trace: readTrace(report.failures[0]?.trace ?? out), searchSeconds: report.seconds, wallSeconds };
+  } finally {
+    fs.rmSync(out, { recursive: true });
+  }
+}
+
+/** What is wrong with a counterexample, if anything. It must fail on the bug, pass without it, and have no spare step. */
+export async function faultOf(trace: Trace, faulty: Tester, correct: Tester): Promise<string | undefined> {
+  const divergence = await faulty.replay(trace);
+  if (divergence === undefined) return 'does not reproduce';
+  if (await correct.replay(trace)) return 'fails on the correct build too';
+  for (const i of trace.steps.keys()) {
+    const steps = trace.steps.toSpliced(i, 1);
+    const shorter = steps.some(isCall) ? await faulty.replay({ ...trace, steps }).catch(unlessInapplicable) : undefined;
+    if (shorter && isSameFailure(divergence, shorter)) return `still fails without step ${i + 1}`;
+  }
+  return undefined;
+}
+
+function unlessInapplicable(error: unknown): Divergence | undefined {
+  if (error instanceof InapplicableStep) return undefined;
+  throw error;
+}
