@@ -11,6 +11,7 @@ interface LockstepVm {
     function chainId(uint256 id) external;
     function deal(address account, uint256 balance) external;
     function etch(address account, bytes calldata code) external;
+    function getArtifactPathByCode(bytes calldata code) external view returns (string memory);
     function getCode(string calldata artifact) external view returns (bytes memory);
     function getLabel(address account) external view returns (string memory);
     function getRecordedLogs() external returns (Log[] memory);
@@ -80,7 +81,7 @@ abstract contract LockstepCalls {
         text = string.concat(head == 0 ? "" : vm.toString(slice(data, 0, head)), "(");
         for (uint256 i = head; i < data.length; i += 32) {
             bytes memory word = slice(data, i, i + 32);
-            uint256 number = uint256(bytes32(word));
+            uint256 number = abi.decode(word, (uint256));
             text = string.concat(text, i == head ? "" : ", ", number < 2 ** 128 ? vm.toString(number) : vm.toString(word));
         }
         return string.concat(text, ")");
@@ -140,16 +141,22 @@ abstract contract LockstepDeployment is LockstepCalls {
         if (result.ok) {
             bytes memory code = abi.decode(result.data, (bytes));
             if (code.length == 0) fail(string.concat(artifact, " is an interface or an abstract contract"));
-            return code;
-        }
-        // Any other error, such as an ambiguous name, is no reason to fall back on an embedded copy.
-        string memory reason = abi.decode(slice(result.data, 4, result.data.length), (string));
-        if (vm.indexOf(reason, "no matching artifact") == type(uint256).max) {
-            fail(string.concat(artifact, ": ", reason, ". Name one contract at the top of this file"));
+            // For a name that it did not just compile, forge reads whatever an earlier build left in out/.
+            if (ask(address(vm), abi.encodeCall(vm.getArtifactPathByCode, (code))).ok) return code;
+        } else {
+            // Any other error, such as an ambiguous name, is no reason to fall back on an embedded copy.
+            string memory reason = abi.decode(slice(result.data, 4, result.data.length), (string));
+            if (!contains(reason, "no matching artifact") && !contains(reason, "not allowed to be accessed")) {
+                fail(string.concat(artifact, ": ", reason, ". Name one contract at the top of this file"));
+            }
         }
         // The file may have moved.
         string[] memory parts = vm.split(artifact, ":");
         return parts.length > 1 ? projectCode(parts[parts.length - 1]) : bytes("");
+    }
+
+    function contains(string memory text, string memory part) private pure returns (bool) {
+        return vm.indexOf(text, part) != type(uint256).max;
     }
 
     function startChain(uint256 timestamp, uint256 blockNumber) internal {

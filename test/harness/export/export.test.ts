@@ -1,0 +1,107 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'chai';
+import { type ExportOptions, exportTrace } from '../../../harness/commands/export.ts';
+import { InputError } from '../../../harness/errors.ts';
+import { packageRoot } from '../../../harness/package-root.ts';
+import { localSolc } from '../../../tools/solidity/solc.ts';
+import { bugBuild } from '../../support/builds.ts';
+import { folderWith } from '../trace/scratch.ts';
+import { HOSTILE_TEXT, payload, step, traceFile } from './traces.ts';
+
+const BUNDLED = path.join(packageRoot, 'dist', 'contracts');
+const deposit = step('module', 'escrow.createEscrow', '5', 'user1', 'erc20', '0');
+const claim = step('module', 'escrow.claim', '1', '5', 'user2');
+
+function functionIn(source: string, name: string): string {
+  const start = source.indexOf(`function ${name}(`);
+  expect(start, name).to.be.above(0);
+  return source.slice(start, source.indexOf('\n    }', start));
+}
+
+async function refusalOf(steps: readonly object[], options?: ExportOptions): Promise<string> {
+  const error: unknown = await exportTrace(traceFile('refused', { steps }), options).catch((thrown: unknown) => thrown);
+  expect(error).to.be.instanceOf(InputError);
+  return (error as InputError).message;
+}
+
+describe('exportTrace', () => {
+  const file = traceFile('9 "odd" näme', {
+    title: HOSTILE_TEXT,
+    steps: [
+      { ...deposit, note: HOSTILE_TEXT },
+      step('module', 'escrow.withdraw', '7', 'MAX'),
+      step('admin', 'timelock.schedule', 'timelock', '0', payload('timelock.updateDelay', '60'), '0x0', '0x1', '172800'),
+      { wait: '172800' },
+      step('admin', 'timelock.scheduleBatch', ['user1'], ['1'], ['0x'], '0x0', '0x0', '172800'),
+      step('user1', 'escrow.supportsInterface', '0x01ffc9a7'),
+      step('user1', 'erc20.transfer', `0x${'ab'.repeat(20)}`, '1'),
+    ],
+  });
+  let source: string;
+
+  before(async () => {
+    source = await exportTrace(file);
+  });
+
+  it('is valid Solidity without imports or warnings, whatever text the trace holds', async () => {
+    const { errors = [], sources } = await localSolc({ 'a.t.sol': source }, { outputSelection: { '*': { '*': ['abi'] } } });
+    expect(errors.map(({ formattedMessage }) => formattedMessage)).to.deep.equal([]);
+    expect(sources).to.have.keys('a.t.sol');
+    expect(source.match(/forge-config:.*/g)).to.deep.equal(['forge-config: default.isolate = true']);
+  });
+
+  it('takes each step under its description, and asserts outcome, logs and state', () => {
+    expect(source).to.include('// module: escrow.createEscrow(5, user1, erc20, 0)');
+    expect(functionIn(source, 'step1'))
+      .to.include('abi.encodeWithSignature("createEscrow(uint256,address,address,uint256)", 5, user1, erc20, 0)')
+      .and.include('expectOutcome(result, answers(abi.encode(1)));')
+      .and.include('logs[0] = Event(erc20, "Transfer(address,address,uint256)", abi.encode(user1, escrow), abi.encode(5));')
+      .and.include('reserve(1, erc20, 0), 5);')
+      .and.include('activeEscrows(module), 1);');
+    expect(functionIn(source, 'step2')).to.include('reverts("EscrowManager__EscrowNotFound(uint256)", abi.encode(7))');
+    expect(functionIn(source, 'step3')).to.include('abi.encodeWithSignature("updateDelay(uint256)", 60)');
+    expect(functionIn(source, 'step4')).to.include('vm.warp(1700172800);').and.include('isOperationReady');
+  });
+
+  it('does not let the bundled contracts stand in for the ones under test', () => {
+    expect(source).to.include('MAY_TEST_EMBEDDED = false').and.include('ESCROW_ARTIFACT, REQUIRED').and.include('BOND_ARTIFACT, OPTIONAL');
+  });
+
+  it("asserts the model's values on a faulty build, with the facts that differ", async () => {
+    const steps = [step('module', 'escrow.createEscrow', '5', 'user1', 'bond', 'BOND_ID'), step('admin', 'escrow.registerModule', 'MARKETPLACE', 'outsider')];
+    const faulty = await exportTrace(traceFile('wiped', { steps }), { artifacts: await bugBuild('registration-wipes-latest-escrow') });
+    expect(faulty).to.include('fails at step 2').and.include('MAY_TEST_EMBEDDED = true');
+    expect(functionIn(faulty, 'step2')).to.match(/"escrow.getEscrow\(1\)".*abi.encode\(user1, 4, bond, BOND_ID, 5, /);
+  });
+
+  it('uses a second build only for a trace that upgrades', async () => {
+    const upgrading = await exportTrace(traceFile('upgrade', { steps: [deposit, { upgrade: true }] }), { upgradeTo: BUNDLED });
+    expect(functionIn(upgrading, 'deployWorld')).to.include('prepareUpgrade(escrow, codeOf(ESCROW_ARTIFACT, REQUIRED');
+    expect(await exportTrace(file, { upgradeTo: BUNDLED })).to.equal(source);
+  });
+
+  it('writes the file, again too, but never over another', async () => {
+    const out = path.join(folderWith(), 'test', 'Trace.t.sol');
+    await exportTrace(file, { out });
+    await exportTrace(file, { out });
+    expect(await refusalOf([deposit], { out })).to.include(`${out}: exists with other content`);
+    expect(fs.readFileSync(out, 'utf8')).to.equal(source);
+  });
+
+  it('refuses a trace whose failure the test would not show', async () => {
+    expect(await refusalOf([{ ...deposit, expect: { reverts: '' } }])).to.match(/step 1: .*"expect" disagrees/);
+  });
+
+  it('refuses a step that cannot be run, after the failing step too', async () => {
+    const artifacts = await bugBuild('claim-keeps-reserve');
+    const tooRich = { from: 'user1', call: 'timelock', value: 'MAX' };
+    expect(await refusalOf([deposit, claim, tooRich], { artifacts })).to.match(/refused.json: step 3: user1 cannot send/);
+    expect(await refusalOf([deposit, claim, { upgrade: true }], { artifacts })).to.match(/step 3: .*--upgrade-to/);
+  });
+
+  it('refuses a failure of the embedded first build, which no fix would reach', async () => {
+    const builds = { artifacts: await bugBuild('claim-keeps-reserve'), upgradeTo: BUNDLED };
+    expect(await refusalOf([deposit, claim, { upgrade: true }], builds)).to.include('fails before the upgrade');
+  });
+});
