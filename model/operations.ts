@@ -2,6 +2,7 @@
 import * as Hash from 'ox/Hash';
 import { functionsOf, known } from './abi/catalog.ts';
 import { encode } from './abi/coding.ts';
+import { remembering } from './remembering.ts';
 import type { Address, Bytes32, Hex, Value } from './values.ts';
 
 export const UNSET = 0n;
@@ -35,10 +36,12 @@ export type BatchOperation = readonly [
 const SINGLE = known(functionsOf.timelock, 'hashOperation').inputs;
 const BATCH = known(functionsOf.timelock, 'hashOperationBatch').inputs;
 
+const hashed = remembering((args: readonly Value[]) => Hash.keccak256(encode(Array.isArray(args[0]) ? BATCH : SINGLE, args.slice(0, 5))), 8);
+
 /**
  * The id of the operation that the first five arguments of `schedule`, `execute` or their batch forms describe.
  * A batch of one call is not the same operation as that call alone.
  */
 export function operationId(args: readonly Value[]): Bytes32 {
-  return Hash.keccak256(encode(Array.isArray(args[0]) ? BATCH : SINGLE, args.slice(0, 5)));
+  return hashed(args);
 }

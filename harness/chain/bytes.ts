@@ -1,3 +1,5 @@
+import { Address } from '@ethereumjs/util';
+import { addresses } from '../../model/names.ts';
 import type { Hex } from '../../model/values.ts';
 
 export function toHex(bytes: Uint8Array): Hex {
@@ -14,4 +16,21 @@ export function toBigInt(bytes: Uint8Array): bigint {
 
 export function toAddress(value: bigint): Hex {
   return `0x${value.toString(16).padStart(40, '0')}`;
+}
+
+/** An address that remembers its hex, which is what state is looked up by. */
+class KnownAddress extends Address {
+  constructor(readonly hex: Hex) {
+    super(toBytes(hex));
+  }
+}
+
+const named = new Map(Object.values(addresses).map((hex): [Hex, KnownAddress] => [hex, new KnownAddress(hex)]));
+
+export function evmAddress(hex: Hex): Address {
+  return named.get(hex) ?? new KnownAddress(hex);
+}
+
+export function hexOf(address: Address): Hex {
+  return address instanceof KnownAddress ? address.hex : toHex(address.bytes);
 }

@@ -1,11 +1,12 @@
 /** A private chain: it runs transactions, and answers questions about its state without changing it. */
 import { type Block, createBlock } from '@ethereumjs/block';
 import type { EVMResult } from '@ethereumjs/evm';
-import { Account, Address as EvmAddress, bigIntToUnpaddedBytes } from '@ethereumjs/util';
+import { Account, bigIntToUnpaddedBytes } from '@ethereumjs/util';
 import type { Receipt } from '../../model/abi/coding.ts';
 import { type Address, type Hex, toBytes32, ZERO_ADDRESS } from '../../model/values.ts';
 import { START_TIME } from '../../model/world.ts';
-import { toBytes, toHex } from './bytes.ts';
+import { AnswerCache } from './answer-cache.ts';
+import { evmAddress, toBytes, toHex } from './bytes.ts';
 import { chainRules, type Engine, type EngineName, type Request } from './engine.ts';
 import { createFastEngine } from './fast-engine.ts';
 import { createPlainEngine } from './plain-engine.ts';
@@ -52,8 +53,6 @@ function receiptOf({ execResult: { exceptionError, returnValue, logs = [] } }: E
   };
 }
 
-const evmAddress = (address: Address): EvmAddress => new EvmAddress(toBytes(address));
-
 export class Chain {
   readonly clockSlot: Slot;
   private clock = { timestamp: START_TIME, number: 1n };
@@ -68,12 +67,14 @@ export class Chain {
 
   static async create(engine: EngineName): Promise<Chain> {
     const recorder = new Recorder();
-    return new Chain(await (engine === 'fast' ? createFastEngine : createPlainEngine)(recorder), recorder);
+    if (engine === 'fast') return new Chain(await createFastEngine(recorder), recorder, new AnswerCache(recorder.slots));
+    return new Chain(await createPlainEngine(recorder), recorder, undefined);
   }
 
   private constructor(
     private readonly engine: Engine,
     private readonly recorder: Recorder,
+    private readonly answers: AnswerCache | undefined,
   ) {
     this.clockSlot = recorder.slots.at(ZERO_ADDRESS, CLOCK);
     this.block = createBlock({ header: { baseFeePerGas: 0n } }, { common: chainRules(), freeze: false });
@@ -105,8 +106,13 @@ export class Chain {
     return { calls: recording.calls, writes: recording.writes, receipt: receiptOf(result), created };
   }
 
-  /** @param earlier Values to put in some slots first, to look at an earlier moment. */
-  async inspect<T>(ask: (sandbox: Sandbox) => Promise<T>, earlier?: ReadonlyMap<Slot, bigint>): Promise<Inspection<T>> {
+  /**
+   * @param earlier Values to put in some slots first, to look at an earlier moment.
+   * @param question Identifies what is asked, so that the fast path can remember the answer.
+   */
+  async inspect<T>(ask: (sandbox: Sandbox) => Promise<T>, earlier?: ReadonlyMap<Slot, bigint>, question?: string): Promise<Inspection<T>> {
+    const known = question === undefined ? undefined : this.answers?.find<T>(question, earlier);
+    if (known) return known;
     const { state } = this.engine;
     await state.checkpoint();
     for (const [{ address, key }, value] of earlier ?? []) {
@@ -117,6 +123,7 @@ export class Chain {
     const answer = await ask(this.sandbox);
     this.recorder.reads = undefined;
     await state.revert();
+    if (question !== undefined && earlier === undefined) this.answers?.keep(question, { answer, slots });
     return { answer, slots };
   }
 

@@ -8,7 +8,7 @@ import type { Common } from '@ethereumjs/common';
 import { EVM, EVMError, EVMMockBlockchain, type EVMResult, type EVMRunCallOpts, type ExecResult, Message } from '@ethereumjs/evm';
 import { Account } from '@ethereumjs/util';
 import type { Address } from '../../model/values.ts';
-import { toBigInt, toHex } from './bytes.ts';
+import { evmAddress, hexOf, toBigInt } from './bytes.ts';
 import { ANY_CODE_SIZE, type Request } from './engine.ts';
 import type { FlatState } from './flat-state.ts';
 import type { Recorder } from './recorder.ts';
@@ -18,7 +18,13 @@ import { hashToWord, readWord, viewOf, writeWord } from './words.ts';
 type RunState = NonNullable<ExecResult['runState']>;
 type Interpreter = RunState['interpreter'];
 type InterpreterClass = new (...args: unknown[]) => Interpreter;
-type Analysis = ReturnType<Interpreter['_getValidJumpDestinations']>;
+
+interface Analysis {
+  readonly jumps: Uint8Array;
+  readonly pushes: RunState['cachedPushes'];
+  /** Every jump asks for it. */
+  readonly codeSize: () => bigint;
+}
 
 interface Opcode {
   readonly fee: number;
@@ -30,7 +36,7 @@ interface Opcode {
 }
 
 const HALTED = 2 ** 29;
-const PUSH0 = 0x5f;
+const [PUSH0, DUP1, SWAP1, LOG0] = [0x5f, 0x80, 0x90, 0xa0];
 /** What the library allocates for every frame. Using it is not charged for here. */
 const FREE_MEMORY = 8192;
 const NO_BYTES = new Uint8Array();
@@ -86,8 +92,9 @@ export class TunedEvm extends EVM {
 
   override async runCall(opts: EVMRunCallOpts): Promise<EVMResult> {
     const message = opts.message as Message;
+    message.to &&= evmAddress(hexOf(message.to));
     this.recorder.enter(message);
-    const code = message.to && this.state.codeAt(toHex(message.codeAddress.bytes));
+    const code = message.to && this.state.codeAt(hexOf(message.codeAddress));
     let result: EVMResult;
     if (code === undefined || code.length === 0 || (message.value > 0n && !message.delegatecall)) {
       result = await super.runCall(opts);
@@ -107,7 +114,7 @@ export class TunedEvm extends EVM {
 
   protected override async runInterpreter(message: Message): Promise<ExecResult> {
     if (this.Interpreter === undefined || message.to === undefined) return super.runInterpreter(message);
-    const address = toHex(message.to.bytes);
+    const address = hexOf(message.to);
     const interpreter = this.interpreterFor(this.Interpreter, message, address);
     const state = interpreter['_runState'];
     const result = interpreter['_result'];
@@ -167,8 +174,9 @@ export class TunedEvm extends EVM {
     state.gasLeft = message.gasLimit;
     state.returnBytes = NO_BYTES;
     let analysis = this.analyses.get(code);
-    if (analysis === undefined) this.analyses.set(code, (analysis = interpreter._getValidJumpDestinations(code)));
+    if (analysis === undefined) this.analyses.set(code, (analysis = analyse(interpreter, code)));
     state.code = code;
+    interpreter.getCodeSize = analysis.codeSize;
     state.validJumps = analysis.jumps;
     state.cachedPushes = analysis.pushes;
     state.shouldDoJumpAnalysis = false;
@@ -177,15 +185,15 @@ export class TunedEvm extends EVM {
 
   /** Runs opcodes until the frame ends, or returns true at one that needs the library's whole `runStep`. */
   private runQuickOpcodes(state: RunState, address: Address): boolean {
-    const { code } = state;
+    const { code, stack } = state;
     const { table, common } = this;
     const gas = Number(state.gasLeft);
     let used = 0;
     let memoryEnd = Number(state.memoryWordCount) * 32;
     this.address = address;
     while (state.programCounter < code.length && used <= gas) {
-      state.opCode = code[state.programCounter] as number;
-      const opcode = table[state.opCode] as Opcode;
+      const op = (state.opCode = code[state.programCounter] as number);
+      const opcode = table[op] as Opcode;
       if (opcode.isSlow) {
         const reach = opcode.reach?.(state) ?? Infinity;
         if (reach > FREE_MEMORY) break;
@@ -193,7 +201,11 @@ export class TunedEvm extends EVM {
       }
       used += opcode.fee;
       state.programCounter++;
-      opcode.run(state, common);
+      // Most opcodes only shuffle the stack, and a call through the table would cost more than they do.
+      if (op <= PUSH0 || op >= LOG0) opcode.run(state, common);
+      else if (op >= SWAP1) stack.swap(op - SWAP1 + 1);
+      else if (op >= DUP1) stack.dup(op - DUP1 + 1);
+      else pushCached(state);
     }
     state.interpreter.useGas(BigInt(used));
     return state.programCounter < code.length;
@@ -213,7 +225,6 @@ export class TunedEvm extends EVM {
   private tuneOpcodes(): Opcode[] {
     const warmRead = Number(this.common.param('warmstoragereadGas'));
     const shortcuts: Record<string, Partial<Opcode> | undefined> = {
-      PUSH: { run: pushCached },
       MLOAD: { reach: wordReach, run: (state) => state.stack.push(readWord(memoryOf(state), Number(state.stack.pop()))) },
       MSTORE: { reach: wordReach, run: (state) => writeWord(memoryOf(state), Number(state.stack.pop()), state.stack.pop()) },
       SLOAD: { isSlow: false, fee: warmRead, run: (state) => state.stack.push(this.state.load(this.address, state.stack.pop()).value) },
@@ -238,6 +249,12 @@ export class TunedEvm extends EVM {
       ...shortcuts[name],
     }));
   }
+}
+
+function analyse(interpreter: Interpreter, code: Uint8Array): Analysis {
+  const { jumps, pushes } = interpreter._getValidJumpDestinations(code);
+  const size = BigInt(code.length);
+  return { jumps, pushes, codeSize: () => size };
 }
 
 function wordReach({ stack }: RunState): number {

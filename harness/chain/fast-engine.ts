@@ -1,6 +1,7 @@
 /** The fast path: the same VM on flat state, with its overhead cut. Whatever it finds is confirmed on the plain path. */
 import type { Common } from '@ethereumjs/common';
 import { createVM } from '@ethereumjs/vm';
+import { remembering } from '../../model/remembering.ts';
 import type { Address } from '../../model/values.ts';
 import { toAddress } from './bytes.ts';
 import { chainRules, type Engine } from './engine.ts';
@@ -10,15 +11,6 @@ import type { Recorder } from './recorder.ts';
 
 /** Where OpenZeppelin's UpgradeableBeacon, which we deploy ourselves, keeps its implementation. */
 const IMPLEMENTATION_SLOT = 1n;
-
-function remembering<Key, Answer>(lookUp: (key: Key) => Answer): (key: Key) => Answer {
-  const answers = new Map<Key, Answer>();
-  return (key) => {
-    let answer = answers.get(key);
-    if (answer === undefined) answers.set(key, (answer = lookUp(key)));
-    return answer;
-  };
-}
 
 /** The EVM asks these at almost every opcode, and the answers never change. */
 function rememberRules(common: Common): void {

@@ -3,7 +3,7 @@ import { SimpleStateManager } from '@ethereumjs/statemanager';
 import { Account, type Address, bigIntToUnpaddedBytes } from '@ethereumjs/util';
 import * as Hash from 'ox/Hash';
 import type { Address as AddressHex } from '../../model/values.ts';
-import { toBigInt, toHex } from './bytes.ts';
+import { hexOf, toBigInt } from './bytes.ts';
 import type { Recorder } from './recorder.ts';
 import { ETHER, type Slot } from './slots.ts';
 
@@ -58,11 +58,11 @@ export class FlatState extends SimpleStateManager {
   }
 
   override async getAccount(address: Address): Promise<Account | undefined> {
-    return this.accountAt(toHex(address.bytes));
+    return this.accountAt(hexOf(address));
   }
 
   override async putAccount(address: Address, account?: Account): Promise<void> {
-    const hex = toHex(address.bytes);
+    const hex = hexOf(address);
     this.replace(this.accounts, hex, account);
     this.store(this.recorder.slots.at(hex, ETHER), account?.balance ?? 0n);
   }
@@ -72,20 +72,20 @@ export class FlatState extends SimpleStateManager {
   }
 
   override async getCode(address: Address): Promise<Uint8Array> {
-    return this.codeAt(toHex(address.bytes));
+    return this.codeAt(hexOf(address));
   }
 
   override async putCode(address: Address, code: Uint8Array): Promise<void> {
-    this.replace(this.codes, toHex(address.bytes), code);
+    this.replace(this.codes, hexOf(address), code);
     await this.modifyAccountFields(address, { codeHash: Hash.keccak256(code) });
   }
 
   override async getStorage(address: Address, key: Uint8Array): Promise<Uint8Array> {
-    return bigIntToUnpaddedBytes(this.load(toHex(address.bytes), toBigInt(key)).value);
+    return bigIntToUnpaddedBytes(this.load(hexOf(address), toBigInt(key)).value);
   }
 
   override async putStorage(address: Address, key: Uint8Array, value: Uint8Array): Promise<void> {
-    this.store(this.recorder.slots.at(toHex(address.bytes), toBigInt(key)), toBigInt(value));
+    this.store(this.recorder.slots.at(hexOf(address), toBigInt(key)), toBigInt(value));
   }
 
   store(slot: Slot, value: bigint): void {

@@ -4,7 +4,7 @@ import { Caches, MerkleStateManager } from '@ethereumjs/statemanager';
 import { createLegacyTx } from '@ethereumjs/tx';
 import type { Account, Address } from '@ethereumjs/util';
 import { createVM, runTx } from '@ethereumjs/vm';
-import { toBigInt, toHex } from './bytes.ts';
+import { hexOf, toBigInt } from './bytes.ts';
 import { ANY_CODE_SIZE, chainRules, type Engine, type Request } from './engine.ts';
 import type { Recorder } from './recorder.ts';
 import { ETHER } from './slots.ts';
@@ -16,19 +16,19 @@ class RecordedState extends MerkleStateManager {
   }
 
   override async getStorage(address: Address, key: Uint8Array): Promise<Uint8Array> {
-    this.recorder.read(this.recorder.slots.at(toHex(address.bytes), toBigInt(key)));
+    this.recorder.read(this.recorder.slots.at(hexOf(address), toBigInt(key)));
     return super.getStorage(address, key);
   }
 
   override async putStorage(address: Address, key: Uint8Array, value: Uint8Array): Promise<void> {
-    const slot = this.recorder.slots.at(toHex(address.bytes), toBigInt(key));
+    const slot = this.recorder.slots.at(hexOf(address), toBigInt(key));
     this.recorder.wrote(slot, toBigInt(await super.getStorage(address, key)), toBigInt(value));
     await super.putStorage(address, key, value);
   }
 
   override async putAccount(address: Address, account: Account | undefined): Promise<void> {
     const previous = await super.getAccount(address);
-    this.recorder.wrote(this.recorder.slots.at(toHex(address.bytes), ETHER), previous?.balance ?? 0n, account?.balance ?? 0n);
+    this.recorder.wrote(this.recorder.slots.at(hexOf(address), ETHER), previous?.balance ?? 0n, account?.balance ?? 0n);
     await super.putAccount(address, account);
   }
 }

@@ -1,7 +1,7 @@
 /** Notes what the EVM does, for either engine: a transaction's calls and writes, or the slots that a getter reads. */
 import type { ExecResult, Message } from '@ethereumjs/evm';
 import { type Address, type Hex, ZERO_ADDRESS } from '../../model/values.ts';
-import { toHex } from './bytes.ts';
+import { hexOf, toHex } from './bytes.ts';
 import { type Slot, Slots } from './slots.ts';
 
 export interface Write {
@@ -60,8 +60,8 @@ export class Recorder {
     const start = this.recording.writes.length;
     const { delegatecall, caller, to, data, value } = message;
     const frame: CallFrame = {
-      from: delegatecall ? ZERO_ADDRESS : toHex(caller.bytes),
-      to: delegatecall || to === undefined ? ZERO_ADDRESS : toHex(to.bytes),
+      from: delegatecall ? ZERO_ADDRESS : hexOf(caller),
+      to: delegatecall || to === undefined ? ZERO_ADDRESS : hexOf(to),
       data: delegatecall || to === undefined ? '0x' : toHex(data),
       value,
       ok: false,

@@ -1,5 +1,6 @@
 /** 256-bit words in byte arrays, without the detour through hex text that @ethereumjs/util takes. */
 import * as Hash from 'ox/Hash';
+import { remembering } from '../../model/remembering.ts';
 
 export function readWord(bytes: DataView, at: number): bigint {
   let start = at;
@@ -22,16 +23,11 @@ export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-const hashes = new Map<string, bigint>();
-const MAX_HASHES = 20_000;
+const hashOf = remembering((latin1: string) => readWord(viewOf(Hash.keccak256(Buffer.from(latin1, 'latin1'))), 0));
+const SHORT = 256;
 
-/** Keccak-256. Contracts hash the same mapping keys over and over, so recent answers are kept. */
+/** Keccak-256. Contracts hash the same mapping keys over and over, so the answers for short inputs are kept. */
 export function hashToWord(bytes: Uint8Array): bigint {
-  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
-  let word = hashes.get(text);
-  if (word === undefined) {
-    if (hashes.size >= MAX_HASHES) hashes.clear();
-    hashes.set(text, (word = readWord(viewOf(Hash.keccak256(bytes)), 0)));
-  }
-  return word;
+  if (bytes.length > SHORT) return readWord(viewOf(Hash.keccak256(bytes)), 0);
+  return hashOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1'));
 }

@@ -1,5 +1,5 @@
 /** Values at which contracts tend to go wrong: the edges of every integer width, and look-alikes of a given value. */
-import { type Address, type Bytes32, type Hex, MAX_UINT, toBytes32 } from '../../model/values.ts';
+import { type Address, type Bytes32, type Hex, toBytes32 } from '../../model/values.ts';
 import { toAddress } from '../chain/bytes.ts';
 import type { Dice } from './dice.ts';
 
@@ -32,21 +32,6 @@ export const FIRST_ADDRESS = toAddress(1n);
 
 export function twinAddress(dice: Dice, address: Address): Address {
   return toAddress(BigInt(address) ^ (1n << dice.pick([159n, 159n, 128n, 96n, 12n])));
-}
-
-/** A wrong number where `value` was right. */
-export function nearNumber(dice: Dice, value: bigint): bigint {
-  const near = dice.weighted<() => bigint>([
-    [6, () => 0n],
-    [2, () => dice.between(1n, 2n)],
-    [3, () => value + 1n],
-    [2, () => value - 1n],
-    [1, () => value * 2n],
-    [4, () => twin(dice, value)],
-    [1, () => wide(dice)],
-    [1, () => MAX_UINT - dice.pick([0n, 0n, 1n])],
-  ])();
-  return BigInt.asUintN(256, near);
 }
 
 export function someBytes(dice: Dice): Hex {

@@ -48,6 +48,11 @@ export class Dice {
     throw new Error('there is nothing to choose from');
   }
 
+  shuffled<T>(items: readonly T[]): T[] {
+    const ranked = items.map((item) => ({ item, rank: this.below(2 ** BITS) }));
+    return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
+  }
+
   times<T>(count: number, make: () => T): T[] {
     return Array.from({ length: count }, make);
   }

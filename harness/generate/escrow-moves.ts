@@ -3,11 +3,11 @@ import { type Asset, ERC1155, ERC20, ERC721 } from '../../model/assets.ts';
 import { users } from '../../model/genesis.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
-import type { Call } from '../../model/steps.ts';
-import { type Address, ZERO_BYTES32 } from '../../model/values.ts';
+import { type Address, MAX_UINT, ZERO_BYTES32 } from '../../model/values.ts';
 import { toAddress } from '../chain/bytes.ts';
 import { deposit, depositOf, helpingAdmin, made, payoutFrom, sweepOf, typeOf } from './escrow-recipes.ts';
-import { ACTORS, PEOPLE, type Script, type Stage } from './stage.ts';
+import { ACTORS, PEOPLE, type Recipe, type Script, type Stage } from './stage.ts';
+import { pushOf } from './token-recipes.ts';
 import { assetOf, someAsset, someReceiver } from './tokens.ts';
 
 const { bond, erc20, erc721, erc1155, quirky20 } = contracts;
@@ -29,14 +29,28 @@ export function* escrowLifetime(stage: Stage): Script {
   if (dice.chance(0.6)) yield* made(payoutFrom(stage, id, payee(), dice.pick([0n, 1n, 1n])));
 }
 
+/** Tokens are pushed in beside a live escrow of the same token, and swept out again. */
+export function* surplusBesideEscrow(stage: Stage): Script {
+  const { dice } = stage;
+  const asset = assetOf(stage, dice.pick([bond, bond, erc20, erc721, erc721, erc1155]));
+  const pushed = asset.type === ERC721 ? { ...asset, id: 100n + BigInt(stage.history.length) } : asset;
+  yield* made(depositOf(stage, asset));
+  const id = stage.world.escrow.lastId;
+  yield* made(pushOf(stage, pushed, contracts.escrow));
+  const uses: Recipe[] = [() => sweepOf(stage, pushed), () => sweepOf(stage, asset), () => payoutFrom(stage, id, undefined), () => depositOf(stage, pushed)];
+  for (const use of dice.shuffled(uses).slice(0, 2)) yield* made(stage.prepare(use, { bold: dice.chance(0.4) }));
+}
+
 /** A module works, is retired, tries to go on working, and comes back under the same type or another. */
 export function* moduleLifetime(stage: Stage): Script {
   const { dice } = stage;
   const module = dice.pick(ACTORS);
-  for (let round = 1 + dice.below(3); round > 0; round--) {
+  for (let round = 2 + dice.below(2); round > 0; round--) {
     if (typeOf(stage.world, module) === ZERO_BYTES32) {
       yield call(yield* helpingAdmin(stage), 'escrow.registerModule', dice.pick(stage.moduleTypes), module);
       yield* meddle(stage, module);
+      // It has one type at a time.
+      yield call(yield* helpingAdmin(stage), 'escrow.registerModule', dice.pick(stage.moduleTypes), module);
     }
     if (dice.chance(0.7)) yield* made(stage.prepare(deposit, { actor: module }));
     const retire = call(yield* helpingAdmin(stage), 'escrow.deactivateModule', typeOf(stage.world, module), module);
@@ -48,15 +62,14 @@ export function* moduleLifetime(stage: Stage): Script {
   }
 }
 
-/** The account draws on some escrow, or creates one, whether or not it may. */
+/** The account draws on its own last escrow and on another, or creates one, whether or not it may. */
 function* meddle(stage: Stage, from: Address): Script {
   const { dice, world } = stage;
-  const id = dice.between(1n, world.escrow.lastId + 1n);
-  yield dice.pick<Call>([
-    call(from, 'escrow.withdraw', id, 1n),
-    call(from, 'escrow.claim', id, 1n, accounts.user2),
-    call(from, 'escrow.createEscrow', 1n, accounts.user1, erc20, 0n),
-  ]);
+  const own = Object.keys(world.escrow.escrows).findLast((id) => world.escrow.escrows[id]?.creator === from);
+  for (const id of [BigInt(own ?? 1), dice.between(1n, world.escrow.lastId + 1n)]) {
+    yield dice.chance(0.5) ? call(from, 'escrow.withdraw', id, 1n) : call(from, 'escrow.claim', id, 1n, accounts.user2);
+  }
+  if (dice.chance(0.3)) yield call(from, 'escrow.createEscrow', 1n, accounts.user1, erc20, 0n);
 }
 
 /** Many escrows are live at once, past the sizes at which a narrow counter or a bounded loop gives out. */
@@ -72,6 +85,12 @@ export function* crowdOfEscrows(stage: Stage, count: number): Script {
   const last = stage.world.escrow.lastId;
   if (last < first) return;
   for (const id of [last, first, ...dice.times(Math.min(count, 12), () => dice.between(first, last))]) yield* drain(stage, id);
+}
+
+/** One account has every role but ADMIN, and often another owns the contract without holding any role. */
+export function* separateEscrowPowers({ dice }: Stage): Script {
+  yield call(accounts.admin, 'escrow.grantRoles', accounts.issuer, MAX_UINT - 1n);
+  if (dice.chance(0.7)) yield call(accounts.admin, 'escrow.transferOwnership', accounts.user3);
 }
 
 export function someAddresses({ dice }: Stage): Address[] {

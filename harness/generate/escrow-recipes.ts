@@ -130,7 +130,7 @@ export const sweep: Recipe = function* (stage) {
 
 export const register: Recipe = function* (stage) {
   const { dice, world } = stage;
-  const vacant = ACTORS.filter((actor) => typeOf(world, actor) === ZERO_BYTES32 || (stage.bold && dice.chance(0.5)));
+  const vacant = ACTORS.filter((actor) => typeOf(world, actor) === ZERO_BYTES32 || (stage.bold && dice.chance(0.8)));
   const module = dice.chance(0.1) ? twinAddress(dice, dice.pick(ACTORS)) : dice.pick(dice.chance(0.1) || vacant.length === 0 ? EVERYONE : vacant);
   return call(yield* anAdmin(stage), 'escrow.registerModule', dice.pick(stage.moduleTypes), module);
 };
@@ -148,35 +148,45 @@ export const setAssetManager: Recipe = function* (stage) {
   return call(yield* anAdmin(stage), 'escrow.setAssetManager', manager);
 };
 
-export const changeRoles = simply(({ dice, world }) => {
-  const mask = dice.pick([ADMIN, ADMIN, ADMIN, 2n, 3n, 0n, wide(dice), MAX_UINT, MAX_UINT, MAX_UINT - 1n]);
-  const holders = Object.keys(world.escrow.roles) as Address[];
-  const holder = dice.maybe(dice.chance(0.5) ? holders.filter((account) => (world.escrow.roles[account] ?? 0n) > ADMIN) : []) ?? dice.maybe(holders) ?? accounts.admin;
-  if (dice.chance(0.45)) return call(world.escrow.owner, 'escrow.revokeRoles', holder, mask);
-  return call(world.escrow.owner, 'escrow.grantRoles', dice.chance(0.3) ? holder : dice.pick(ACTORS), mask);
-});
+const someMask = ({ dice }: Stage): bigint => dice.pick([ADMIN, ADMIN, ADMIN, 2n, 3n, wide(dice), MAX_UINT, MAX_UINT - 1n]);
+
+export const grantRoles = simply((stage) => call(stage.world.escrow.owner, 'escrow.grantRoles', stage.dice.pick(ACTORS), someMask(stage)));
+
+/** Taking bits away shows most on an account that has them all. */
+export const revokeRoles: Recipe = function* (stage) {
+  const { dice, world } = stage;
+  const holder = dice.maybe(Object.keys(world.escrow.roles) as Address[]) ?? accounts.admin;
+  if (dice.chance(0.3)) yield call(world.escrow.owner, 'escrow.grantRoles', holder, MAX_UINT);
+  return call(world.escrow.owner, 'escrow.revokeRoles', holder, someMask(stage));
+};
 
 export const transferOwnership = simply(({ dice, world }) => call(world.escrow.owner, 'escrow.transferOwnership', dice.pick(ACTORS)));
 
 /** Never with a zero owner and one address for both modules at once: which check comes first is not specified. */
 export const initializeEscrow = simply(({ dice }) => {
-  const someone = (): Address => (dice.chance(0.25) ? ZERO_ADDRESS : dice.chance(0.2) ? FIRST_ADDRESS : dice.pick(ACTORS));
+  const someone = (): Address => (dice.chance(0.3) ? ZERO_ADDRESS : dice.chance(0.3) ? FIRST_ADDRESS : dice.pick(ACTORS));
   const [owner, marketplace, other] = [someone(), someone(), someone()];
-  const orderbook = owner !== ZERO_ADDRESS && dice.chance(0.15) ? marketplace : other;
+  const orderbook = owner !== ZERO_ADDRESS && dice.chance(0.3) ? marketplace : other;
   const isAmbiguous = owner === ZERO_ADDRESS && marketplace === orderbook;
   return call(dice.pick(PEOPLE), 'escrow.initialize', owner, marketplace, isAmbiguous ? ZERO_ADDRESS : orderbook);
 });
+
+function surplusQuery(stage: Stage): Call {
+  const { type, token, id } = someAsset(stage);
+  return call(stage.dice.pick(PEOPLE), 'escrow.getSweepableAmount', type, token, id);
+}
+
+export const readSurplus = simply(surplusQuery);
 
 export const readEscrow = simply((stage) => {
   const { dice, world } = stage;
   const from = dice.pick(PEOPLE);
   const id = dice.between(0n, world.escrow.lastId + 1n);
   const account = dice.pick(ACTORS);
-  const asset = someAsset(stage);
   return dice.weighted<() => Call>([
     [2, () => call(from, 'escrow.getEscrow', id)],
     [2, () => call(from, 'escrow.escrows', id)],
-    [6, () => call(from, 'escrow.getSweepableAmount', asset.type, asset.token, asset.id)],
+    [6, () => surplusQuery(stage)],
     [3, () => call(from, 'escrow.isAuthorizedModule', dice.chance(0.7) ? typeOf(world, account) : dice.pick(stage.moduleTypes), account)],
     [1, () => call(from, 'escrow.moduleTypeOf', account)],
     [1, () => call(from, 'escrow.rolesOf', account)],

@@ -1,13 +1,13 @@
 /** Moves in which a token or a counterparty turns against the escrow, at the moment when it matters. */
-import { type Asset, ERC20, ERC721, isQuirky } from '../../model/assets.ts';
+import { type Asset, ERC721, isQuirky } from '../../model/assets.ts';
 import { Hook, Quirk, Refusal } from '../../model/misbehaviour.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
 import { type Call, calldataOf, targetOf } from '../../model/steps.ts';
 import { type Address, MAX_UINT } from '../../model/values.ts';
 import { claim, deactivate, deposit, depositOf, made, payoutFrom, register, setAssetManager, sweep, sweepOf, typeOf, withdraw } from './escrow-recipes.ts';
-import { perturb } from './perturb.ts';
-import type { Script, Stage } from './stage.ts';
+import { perturb } from './faults.ts';
+import type { Recipe, Script, Stage } from './stage.ts';
 import { assetOf, balanceOf, mint, QUIRKY_TOKENS, quirkyName, someReceiver, unblock } from './tokens.ts';
 
 const { user1 } = accounts;
@@ -21,30 +21,43 @@ function behave({ token }: Asset, quirk: bigint, margin: bigint, hook: bigint): 
   return call(user1, `${quirkyName(token)}.behave`, quirk, margin, hook);
 }
 
+export const WAYS = ['deposit', 'withdraw', 'claim', 'sweep'] as const;
+type Way = (typeof WAYS)[number];
+
 /** A call that moves the asset: into the escrow, or out of it by any of the three ways. */
-function* movement(stage: Stage, asset: Asset, receiver?: Address): Script<Call | undefined> {
-  const { dice } = stage;
-  const way = dice.pick(receiver ? ['withdraw', 'claim', 'sweep'] : ['deposit', 'deposit', 'withdraw', 'claim', 'sweep']);
+function* movement(stage: Stage, asset: Asset, way: Way, receiver?: Address): Script<Call | undefined> {
   yield* unblock(stage, asset);
   if (way === 'sweep') return yield* sweepOf(stage, asset, receiver);
-  if (way !== 'deposit' || dice.chance(0.3)) yield* made(depositOf(stage, asset, undefined, way === 'withdraw' ? receiver : undefined));
+  if (way !== 'deposit' || stage.dice.chance(0.3)) yield* made(depositOf(stage, asset, undefined, way === 'withdraw' ? receiver : undefined));
   if (way === 'deposit') return yield* depositOf(stage, asset);
   return yield* payoutFrom(stage, stage.world.escrow.lastId, way === 'claim' ? (receiver ?? someReceiver(stage)) : undefined);
 }
 
-/** The token changes its ways just before it is moved. */
-export function* misbehavingToken(stage: Stage): Script {
-  const { dice } = stage;
-  const asset = assetOf(stage, dice.pick(QUIRKY_TOKENS));
-  const step = yield* movement(stage, asset);
+const BAD_ANSWERS = [Quirk.ANSWERS_FALSE, Quirk.MOVES_BUT_ANSWERS_FALSE, Quirk.ANSWERS_TWO, Quirk.ANSWERS_NOTHING];
+
+/** The token changes its ways just before it is moved. While the call is refused, it is tried again with the next quirk. */
+function* misbehave(stage: Stage, token: Address, way: Way, order: (quirks: bigint[][]) => bigint[][]): Script {
+  const asset = assetOf(stage, token);
+  const step = yield* movement(stage, asset, way);
   if (step === undefined) return;
-  const amount = step.args[step.call === 'escrow.createEscrow' ? 0 : step.call === 'escrow.sweep' ? 3 : 1] as bigint;
-  const amounts = [Quirk.TAKES_FEE, Quirk.TAKES_FEE, Quirk.DELIVERS_EXTRA];
-  const answers = [Quirk.ANSWERS_FALSE, Quirk.MOVES_BUT_ANSWERS_FALSE, Quirk.ANSWERS_NOTHING, Quirk.ANSWERS_TWO];
-  const hasAnswer = asset.type === ERC20 || asset.token === contracts.quirky6909;
-  const quirk = dice.pick(hasAnswer && dice.chance(0.6) ? answers : [...amounts, Quirk.ANSWERS_FALSE]);
-  yield behave(asset, quirk, BigInt.asUintN(256, dice.pick([1n, 1n, 1n, amount, amount + 1n])), Hook.NEVER);
-  yield step;
+  const amount = step.args[way === 'deposit' ? 0 : way === 'sweep' ? 3 : 1] as bigint;
+  const fees = [BigInt.asUintN(256, amount + 1n), amount, 1n].map((margin) => [Quirk.TAKES_FEE, margin]);
+  for (const [quirk = 0n, margin = 0n] of order([...BAD_ANSWERS.map((answer) => [answer]), ...fees, [Quirk.DELIVERS_EXTRA, 1n]])) {
+    yield behave(asset, quirk, margin, Hook.NEVER);
+    const before = stage.world;
+    yield step;
+    if (stage.world !== before) return;
+  }
+}
+
+export function misbehavingToken(stage: Stage): Script {
+  const { dice } = stage;
+  return misbehave(stage, dice.pick(QUIRKY_TOKENS), dice.pick(['deposit', ...WAYS]), (quirks) => dice.shuffled(quirks));
+}
+
+/** The two tokens that answer give each bad answer in turn. */
+export function* everyBadAnswer(stage: Stage, way: Way): Script {
+  for (const token of [contracts.quirky20, contracts.quirky6909]) yield* misbehave(stage, token, way, (quirks) => quirks);
 }
 
 /** The escrow's balance falls below its reserve, and it is then used as usual. */
@@ -54,8 +67,8 @@ export function* vanishingBalance(stage: Stage): Script {
   yield* made(depositOf(stage, asset));
   const id = stage.world.escrow.lastId;
   yield call(user1, `${quirkyName(asset.token)}.burn`, escrow, asset.id, stage.upTo(balanceOf(stage.world, asset, escrow)));
-  const next = dice.pick([(): Script<Call | undefined> => payoutFrom(stage, id, undefined), () => sweepOf(stage, asset), () => depositOf(stage, asset)]);
-  yield* made(stage.prepare(next, { bold: dice.chance(0.5) }));
+  const uses: Recipe[] = [() => payoutFrom(stage, id, undefined), () => payoutFrom(stage, id, user1), () => sweepOf(stage, asset), () => depositOf(stage, asset)];
+  for (const use of dice.shuffled(uses)) yield* made(stage.prepare(use, { bold: dice.chance(0.3) }));
 }
 
 /** A reserve so large that adding to it overflows. Only a token that loses balance lets it come to that. */
@@ -87,9 +100,18 @@ function* callbacks(stage: Stage, asset: Asset, step: Call): Script<Call[]> {
     if (asset.type !== ERC721 && dice.chance(0.5)) yield mint(asset, escrow, dice.pick([1n, 20_000n]));
     return readings(stage, asset, step);
   }
+  const { lastId } = stage.world.escrow;
+  // The lock is checked first, so these need not be valid otherwise.
+  const locked = [
+    call(puppet, 'escrow.createEscrow', 1n, user1, asset.token, asset.id),
+    call(puppet, 'escrow.withdraw', lastId, 1n),
+    call(puppet, 'escrow.claim', lastId, 1n, user1),
+    call(puppet, 'escrow.sweep', asset.type, asset.token, asset.id, 1n, user1),
+  ];
+  if (dice.chance(0.5)) return locked.map((inner) => (dice.chance(0.3) ? perturb(stage, inner) : inner));
   const calls: Call[] = [];
   for (let count = 1 + dice.below(3); count > 0; count--) {
-    const recipe = dice.pick([deposit, deposit, withdraw, withdraw, claim, claim, sweep, sweep, register, deactivate, setAssetManager]);
+    const recipe = dice.pick([deposit, withdraw, claim, sweep, register, deactivate, setAssetManager]);
     const inner = dice.chance(0.2) ? step : yield* stage.prepare(recipe, { actor: puppet });
     if (inner) calls.push(dice.chance(0.25) ? perturb(stage, inner) : inner);
   }
@@ -102,11 +124,11 @@ function* callbacks(stage: Stage, asset: Asset, step: Call): Script<Call[]> {
 export function* reenter(stage: Stage): Script {
   const { dice } = stage;
   const asset = assetOf(stage, dice.pick(dice.chance(0.7) ? QUIRKY_TOKENS : [erc721, erc1155]));
-  const step = yield* movement(stage, asset, isQuirky(asset.token) ? undefined : puppet);
+  const step = yield* (isQuirky(asset.token) ? movement(stage, asset, dice.pick(['deposit', ...WAYS])) : movement(stage, asset, dice.pick(WAYS.slice(1)), puppet));
   if (step === undefined) return;
   const script = yield* callbacks(stage, asset, step);
   // Sweeping checks for ADMIN before it checks the lock.
-  if (dice.chance(0.1)) yield call(stage.world.escrow.owner, 'escrow.revokeRoles', puppet, 1n);
+  if (dice.chance(0.25)) yield call(stage.world.escrow.owner, 'escrow.revokeRoles', puppet, 1n);
   if (isQuirky(asset.token)) yield behave(asset, Quirk.HONEST, 0n, dice.pick([Hook.BEFORE_MOVING, Hook.AFTER_MOVING]));
   yield arm(script, dice.chance(0.15));
   yield step;
@@ -121,6 +143,6 @@ export function* refusing(stage: Stage, step: Call): Script {
 }
 
 export function* refusedPayout(stage: Stage): Script {
-  const step = yield* movement(stage, assetOf(stage, stage.dice.pick([erc721, erc1155])), puppet);
+  const step = yield* movement(stage, assetOf(stage, stage.dice.pick([erc721, erc1155])), stage.dice.pick(WAYS.slice(1)), puppet);
   if (step) yield* refusing(stage, step);
 }

@@ -1,11 +1,11 @@
 /** Every move, and how often it is made. */
 import { contracts } from '../../model/names.ts';
 import type { Dice, Weighted } from './dice.ts';
-import { crowdOfEscrows, crowdOfModules, enforcedIds, escrowLifetime, moduleLifetime, wronglyListedToken } from './escrow-moves.ts';
+import { crowdOfEscrows, crowdOfModules, enforcedIds, escrowLifetime, moduleLifetime, separateEscrowPowers, surplusBesideEscrow, wronglyListedToken } from './escrow-moves.ts';
 import * as escrow from './escrow-recipes.ts';
 import { escrowHandlers, timelockHandlers } from './handlers.ts';
-import { misbehavingToken, overflowingReserve, reenter, refusedPayout, vanishingBalance } from './hostile-moves.ts';
-import { barrage } from './perturb.ts';
+import { everyBadAnswer, misbehavingToken, overflowingReserve, reenter, refusedPayout, vanishingBalance, WAYS } from './hostile-moves.ts';
+import { barrage, everyFault } from './faults.ts';
 import type { Move, Recipe, Script, Stage, Suite } from './stage.ts';
 import * as stories from './timelock-moves.ts';
 import * as timelock from './timelock-recipes.ts';
@@ -77,7 +77,8 @@ const escrowMoves = entries(
     ...both(2, escrow.register, 4),
     ...both(2, escrow.deactivate, 5),
     ...both(0.7, escrow.setAssetManager, 3),
-    ...both(2, escrow.changeRoles, 2),
+    ...both(1, escrow.grantRoles, 2),
+    ...both(1, escrow.revokeRoles, 2),
     ...both(0.6, escrow.transferOwnership, 3),
     [2, reading(escrow.readEscrow)],
     [0.5, right(escrow.initializeEscrow)],
@@ -90,15 +91,16 @@ const escrowMoves = entries(
     [3, revisit],
     [0.5, stories.passTime],
     [1.5, escrowLifetime],
+    [2, surplusBesideEscrow],
     [1.2, moduleLifetime],
     [0.7, wronglyListedToken],
     [0.4, enforcedIds],
-    [5, misbehavingToken],
-    [1.5, vanishingBalance],
+    [3, misbehavingToken],
+    [2, vanishingBalance],
     [0.5, overflowingReserve],
     [4, reenter],
     [0.6, refusedPayout],
-    [0.08, (stage) => crowdOfEscrows(stage, stage.dice.pick([6, 10, 18, 34]))],
+    [0.15, (stage) => crowdOfEscrows(stage, stage.dice.pick([6, 10, 18, 34]))],
     [0.05, crowdOfModules],
   ],
   escrowHandlers,
@@ -119,12 +121,13 @@ const timelockMoves = entries(
     [1.5, stories.passTime],
     [2.5, stories.operationLifetime],
     [1.5, stories.chainOfOperations],
-    [2.5, stories.selfGoverning],
-    [0.6, stories.selfDisarming],
+    [0.5, stories.oddPredecessors],
+    [3, stories.selfGoverning],
+    [1, stories.selfDisarming],
     [0.5, stories.wideMinimumDelay],
     [3, stories.reenterOperation],
     [0.3, stories.refusedEther],
-    [0.9, stories.openRole],
+    [1.3, stories.openRole],
     [1.5, stories.lookalikeOperation],
     [0.05, (stage) => stories.crowdOfOperations(stage, stage.dice.pick([9, 17, 34]))],
     [0.05, stories.crowdOfRoleHolders],
@@ -152,9 +155,26 @@ export function marathons(suite: Suite): Move[] {
   return [...(suite === 'escrow' ? [] : timelockOnes), ...(suite === 'timelock' ? [] : escrowOnes)];
 }
 
+const ESCROW_TOUR = [escrow.deposit, escrow.claim, escrow.sweep, escrow.withdraw, escrow.register, escrow.deactivate];
+const SHORT_ESCROW_TOUR = [escrow.grantRoles, escrow.revokeRoles, escrow.setAssetManager, escrow.transferOwnership, escrow.readSurplus];
+const TIMELOCK_TOUR = [timelock.schedule, timelock.execute, timelock.cancel, timelock.execute];
+const SHORT_TIMELOCK_TOUR = [timelock.updateDelay, timelock.changeRole, timelock.changeRole];
+
+/** Each function has its turn to be tried with every fault, among accounts that hold one privilege each. */
+export function tour(suite: Suite, turn: number): Move {
+  const isEscrow = suite === 'all' ? turn % 3 !== 1 : suite === 'escrow';
+  const stop = suite !== 'all' ? turn : isEscrow ? turn - Math.floor((turn + 1) / 3) : Math.floor(turn / 3);
+  const tours = isEscrow ? [ESCROW_TOUR, SHORT_ESCROW_TOUR] : [TIMELOCK_TOUR, SHORT_TIMELOCK_TOUR];
+  return function* (stage) {
+    yield* isEscrow ? separateEscrowPowers(stage) : stories.separateRoles();
+    if (isEscrow) yield* everyBadAnswer(stage, WAYS[stop % WAYS.length] ?? 'deposit');
+    for (const recipes of tours) yield* everyFault(stage, recipes[stop % recipes.length] as Recipe);
+  };
+}
+
 /** Initializes whatever the suite tests, with arguments of all sorts, until it takes. */
 export function* initializeContracts(stage: Stage): Script {
-  for (let tries = 0; tries < 4; tries++) {
+  for (let tries = 0; tries < 6; tries++) {
     if (stage.suite !== 'timelock' && !stage.world.escrow.initialized) yield* escrow.made(escrow.initializeEscrow(stage));
     if (stage.suite !== 'escrow' && !stage.world.timelock.initialized) yield* escrow.made(timelock.initializeTimelock(stage));
   }

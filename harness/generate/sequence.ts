@@ -10,7 +10,7 @@ import type { Variant, World } from '../../model/world.ts';
 import { type Counts, countIn } from '../lockstep/tally.ts';
 import { Dice } from './dice.ts';
 import { Novelty } from './novelty.ts';
-import { initializeContracts, marathons, mixFor } from './repertoire.ts';
+import { initializeContracts, marathons, mixFor, tour } from './repertoire.ts';
 import { type Move, Stage, type Suite } from './stage.ts';
 
 export interface SequenceId {
@@ -26,22 +26,30 @@ export interface Planned {
   readonly prediction: Prediction;
 }
 
-/** The marathons take their turns from this sequence on, and again after each period. */
-const FIRST_MARATHON = 18;
-const MARATHON_PERIOD = 150;
 /** The features are a rough guide, so some candidates are run even though they look familiar. */
 const FAMILIAR_CHANCE = 0.2;
+/** The marathons take their turns from this round on, and again after each period. */
+const FIRST_MARATHON = 7;
+const MARATHON_PERIOD = 50;
 
-/** The worlds take turns, so that even a short run visits them all. Sequences about initializing are very short. */
-export function setupFor({ index, suite }: SequenceId): Setup {
-  if (index % 3 === 2) return { ...DEFAULT_SETUP, initialize: false };
-  if (suite === 'timelock') return DEFAULT_SETUP;
-  if (index % 21 === 7) return { ...DEFAULT_SETUP, setAssetManager: false };
-  return { ...DEFAULT_SETUP, protectEscrow: index % 2 === 0 };
+/** Sequences come in rounds of one of each kind. Those about initializing are very short. */
+const KINDS = ['mixed', 'tour', 'initializing', 'mixed'] as const;
+const kindOf = ({ index }: SequenceId): (typeof KINDS)[number] | undefined => KINDS[index % KINDS.length];
+const roundOf = ({ index }: SequenceId): number => Math.floor(index / KINDS.length);
+
+/** The worlds take turns, so that even a short run visits them all. */
+export function setupFor(id: SequenceId): Setup {
+  if (kindOf(id) === 'initializing') return { ...DEFAULT_SETUP, initialize: false };
+  if (id.suite === 'timelock') return DEFAULT_SETUP;
+  if (id.index % 28 === 7) return { ...DEFAULT_SETUP, setAssetManager: false };
+  return { ...DEFAULT_SETUP, protectEscrow: id.index % 3 !== 1 };
 }
 
+/** What a sequence does before its random moves, if anything. */
 function openingFor(id: SequenceId): Move | undefined {
-  return setupFor(id).initialize ? marathons(id.suite)[((id.index % MARATHON_PERIOD) - FIRST_MARATHON) / 3] : initializeContracts;
+  if (kindOf(id) === 'initializing') return initializeContracts;
+  if (kindOf(id) === 'tour') return tour(id.suite, roundOf(id));
+  return id.index % KINDS.length === 0 ? marathons(id.suite)[(roundOf(id) % MARATHON_PERIOD) - FIRST_MARATHON] : undefined;
 }
 
 /** The puppet cannot send a transaction, so it is told to make the call. */

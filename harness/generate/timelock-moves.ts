@@ -4,15 +4,17 @@ import { DONE, isPending } from '../../model/operations.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
 import { type Address, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
-import { wide } from './boundaries.ts';
+import { ROLES } from '../observe/questions.ts';
+import { twinWord, wide } from './boundaries.ts';
 import { someAddresses } from './escrow-moves.ts';
 import { made } from './escrow-recipes.ts';
 import { arm, refusing } from './hostile-moves.ts';
 import { cancelCall, executeCall, operationOf, type Payload, payloadOf, remember, scheduleCall, someOperation, waitFor, waitUntil } from './operations.ts';
-import { perturb } from './perturb.ts';
+import { perturb } from './faults.ts';
 import { type Move, type Operation, PEOPLE, type Recipe, type Script, type Stage } from './stage.ts';
 import { cancel, changeRole, execute, executing, holderOf, mildPayload, newOperation, OPERATION_GETTERS, schedule, scheduling, shortenEndlessDelay, updateDelay } from './timelock-recipes.ts';
-import { assetOf, provide, transfer } from './tokens.ts';
+import { pushOf } from './token-recipes.ts';
+import { assetOf } from './tokens.ts';
 
 const { erc721, erc1155, puppet, timelock } = contracts;
 const { CANCELLER_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE } = constants;
@@ -60,6 +62,15 @@ export function* chainOfOperations(stage: Stage): Script {
   }
 }
 
+/** An operation waits on one that was never scheduled, or on a look-alike of one that is done. */
+export function* oddPredecessors(stage: Stage): Script {
+  const done = someOperation(stage, (state) => state === DONE);
+  const predecessors = [toBytes32(1n), toBytes32(1n << 255n), ...(done ? [twinWord(stage.dice, done.id)] : [])];
+  const operations = predecessors.map((predecessor) => operationOf(stage, [mildPayload(stage)], predecessor));
+  for (const operation of operations) yield* promptly(stage, operation);
+  for (const operation of operations) yield* made(executing(stage, operation));
+}
+
 /** Governance makes the calls: they are scheduled, waited for and executed, alone or in a batch. */
 export function governing(recipes: readonly Recipe[]): Move {
   return function* (stage) {
@@ -78,8 +89,8 @@ export function* selfDisarming(stage: Stage): Script {
   const { dice } = stage;
   const role = dice.pick([EXECUTOR_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE]);
   const holder = yield* holderOf(stage, role);
-  const payloads = dice.times(dice.below(3), () => mildPayload(stage));
-  payloads.splice(dice.below(payloads.length + 1), 0, payloadOf(call(timelock, 'timelock.revokeRole', role, holder)));
+  const payloads = dice.times(1 + dice.below(2), () => mildPayload(stage));
+  payloads.splice(dice.chance(0.6) ? 0 : dice.below(payloads.length + 1), 0, payloadOf(call(timelock, 'timelock.revokeRole', role, holder)));
   const operation = operationOf(stage, payloads);
   yield* made(stage.prepare((inner) => scheduling(inner, operation, inner.world.timelock.minDelay), { actor: holder }));
   yield* made(stage.prepare((inner) => executing(inner, operation), { actor: holder }));
@@ -92,6 +103,12 @@ export function* wideMinimumDelay(stage: Stage): Script {
   yield call(timelock, 'timelock.updateDelay', least);
   for (const delay of [least - 1n, dice.pick([least % 2n ** 32n, least / 2n]), least]) yield* made(scheduling(stage, newOperation(stage), delay));
   yield call(timelock, 'timelock.updateDelay', world.timelock.minDelay);
+}
+
+/** Each role gets a holder that has no other. */
+export function* separateRoles(): Script {
+  const holders = [accounts.user1, accounts.user2, accounts.user3, accounts.issuer];
+  for (const [i, role] of ROLES.entries()) yield call(accounts.admin, 'timelock.grantRole', role, holders[i] as Address);
 }
 
 /** Many accounts hold one role, and lose it in any order. */
@@ -124,8 +141,8 @@ export function* reenterOperation(stage: Stage): Script {
       yield* promptly(stage, successor);
       return [executeCall(yield* holderOf(stage, EXECUTOR_ROLE, puppet), successor)];
     }],
-    [2, function* () {
-      const inner = yield* stage.prepare(dice.pick([execute, schedule, cancel, changeRole, updateDelay]), { actor: puppet });
+    [3, function* () {
+      const inner = yield* stage.prepare(dice.pick([execute, execute, execute, schedule, cancel, changeRole, updateDelay]), { actor: puppet });
       return inner ? [inner] : [];
     }],
   ])();
@@ -150,7 +167,7 @@ export function* openRole(stage: Stage): Script {
   const role = dice.pick([EXECUTOR_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE, CANCELLER_ROLE, ZERO_BYTES32]);
   for (const change of ['timelock.grantRole', 'timelock.revokeRole'] as const) {
     yield call(yield* holderOf(stage, ZERO_BYTES32), change, role, ZERO_ADDRESS);
-    for (const recipe of [execute, dice.pick([execute, schedule, cancel, changeRole, updateDelay])]) {
+    for (const recipe of [execute, role === PROPOSER_ROLE ? schedule : role === CANCELLER_ROLE ? cancel : dice.pick([execute, changeRole, updateDelay])]) {
       const step = yield* recipe(stage);
       if (step) yield { ...step, from: dice.pick(PEOPLE) };
     }
@@ -198,7 +215,4 @@ export function* passTime(stage: Stage): Script {
 }
 
 /** The timelock accepts NFTs and ERC-1155 tokens. */
-export const giveToTimelock: Recipe = function* (stage) {
-  const asset = assetOf(stage, stage.dice.pick([erc721, erc1155]));
-  return transfer(asset, accounts.user1, timelock, yield* provide(stage, asset, accounts.user1, 1n));
-};
+export const giveToTimelock: Recipe = (stage) => pushOf(stage, assetOf(stage, stage.dice.pick([erc721, erc1155])), timelock);

@@ -4,7 +4,7 @@ import { accounts, constants, contracts } from '../../model/names.ts';
 import { DONE, isPending, UNSET } from '../../model/operations.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
-import { type Address, type Bytes32, key, MAX_UINT, min, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
+import { type Address, type Bytes32, key, MAX_UINT, min, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
 import { INTERFACE_IDS, ROLE_GETTERS, ROLES } from '../observe/questions.ts';
 import { someBytes, twinAddress, twinWord, wide, width } from './boundaries.ts';
 import {
@@ -70,12 +70,11 @@ export function failingPayload({ dice }: Stage): Payload {
 }
 
 /** No predecessor, or one in any state. */
-export function somePredecessor(stage: Stage): Bytes32 {
+function somePredecessor(stage: Stage): Bytes32 {
   const { dice } = stage;
   if (dice.chance(0.65)) return ZERO_BYTES32;
   const earlier = someOperation(stage, dice.pick([(state: bigint) => state === DONE, (state: bigint) => state === DONE, isPending, () => true]));
-  const odd = earlier && dice.chance(0.4) ? twinWord(dice, earlier.id) : toBytes32(dice.pick([1n, 1n, 1n << 255n]));
-  return dice.chance(0.25) ? odd : (earlier?.id ?? ZERO_BYTES32);
+  return earlier?.id ?? ZERO_BYTES32;
 }
 
 export function newOperation(stage: Stage): Operation {

@@ -1,25 +1,28 @@
 /** Calls that change the escrow's surroundings: token balances and approvals, the bond's switches, and the listings. */
-import { ERC721, trueTypes } from '../../model/assets.ts';
+import { type Asset, ERC721, trueTypes } from '../../model/assets.ts';
 import { users } from '../../model/genesis.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
 import { type Address, key, MAX_UINT } from '../../model/values.ts';
-import { ACTORS, type Recipe, simply } from './stage.ts';
+import { ACTORS, type Recipe, type Script, simply, type Stage } from './stage.ts';
 import { assetOf, balanceOf, freeBalanceOf, provide, someAmount, someAsset, someReceiver, transfer } from './tokens.ts';
 
 const { admin, issuer } = accounts;
 const { bond, erc721, escrow } = contracts;
 
 /** A holder sends tokens somewhere, and most often into the escrow. */
-export const push: Recipe = function* (stage) {
+export const push: Recipe = (stage) => {
   const { dice } = stage;
-  const asset = dice.chance(0.3) ? assetOf(stage, bond) : someAsset(stage);
-  const owner = asset.token === erc721 ? stage.world.erc721.owners[key(asset.id)] : undefined;
-  const holder = owner ?? stage.actor ?? dice.pick(users);
-  const amount = yield* provide(stage, asset, holder, asset.type === ERC721 ? 1n : someAmount(stage));
-  return transfer(asset, holder, dice.chance(0.7) ? escrow : someReceiver(stage), amount);
+  return pushOf(stage, dice.chance(0.3) ? assetOf(stage, bond) : someAsset(stage), dice.chance(0.7) ? escrow : someReceiver(stage));
 };
+
+export function* pushOf(stage: Stage, asset: Asset, to: Address): Script<Call> {
+  const owner = asset.token === erc721 ? stage.world.erc721.owners[key(asset.id)] : undefined;
+  const holder = owner ?? stage.actor ?? stage.dice.pick(users);
+  const amount = yield* provide(stage, asset, holder, asset.type === ERC721 ? 1n : someAmount(stage));
+  return transfer(asset, holder, to, amount);
+}
 
 export function pushBatchTo(receiver: Address): Recipe {
   return simply(({ dice }) => {

@@ -58,7 +58,7 @@ export function reserve(asset: Asset): Fact {
     { kind: 'reserve', args: [type, token, id] },
     () => `reserve(${TYPE_NAMES[Number(type)]}, ${describeAddress(token)}, ${describeValue(UINT, id)})`,
     (world) => min(world.escrow.reserved[assetKey(asset)] ?? 0n, most),
-    (chain, earlier) => chain.inspect(probe, earlier),
+    (chain, earlier) => chain.inspect(probe, earlier, question),
     asset,
   );
 }
@@ -94,7 +94,7 @@ export function activeEscrows(module: Address): Fact {
     { kind: 'activeEscrows', args: [module] },
     () => `activeEscrows(${describeAddress(module)})`,
     (world) => world.escrow.active[module] ?? 0n,
-    (chain, earlier) => chain.inspect(probe, earlier),
+    (chain, earlier) => chain.inspect(probe, earlier, module),
   );
 }
 

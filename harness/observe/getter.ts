@@ -1,5 +1,5 @@
 import type { AbiFunction } from '../../model/abi/catalog.ts';
-import { decodeAnswer, encodeAnswer, encodeCall, encodeRevert, type Receipt } from '../../model/abi/coding.ts';
+import { decodeAnswer, encodeAnswer, encodeCall, encodeRevert, fieldsOf, type Receipt } from '../../model/abi/coding.ts';
 import type { Asset } from '../../model/assets.ts';
 import { Frame } from '../../model/messages.ts';
 import { contracts } from '../../model/names.ts';
@@ -39,6 +39,7 @@ function receiptIn(text: string): Receipt {
 export class Getter implements Fact {
   readonly kind: string;
   private readonly calldata: Hex;
+  private readonly question: string;
 
   constructor(
     private readonly fn: AbiFunction,
@@ -47,6 +48,7 @@ export class Getter implements Fact {
   ) {
     this.kind = fn.label;
     this.calldata = encodeCall(fn, args);
+    this.question = fn.contract + this.calldata;
   }
 
   name(): string {
@@ -62,6 +64,7 @@ export class Getter implements Fact {
     return chain.inspect(
       async (sandbox) => new GetterReading(this.fn, await sandbox.view(contracts[this.fn.contract], this.calldata)),
       earlier,
+      this.question,
     );
   }
 
@@ -73,7 +76,6 @@ export class Getter implements Fact {
     const { fn } = this;
     const values = new GetterReading(fn, receiptIn(text)).value;
     if (typeof values !== 'object' || encodeAnswer(fn, values) !== text) return undefined;
-    const outputs = fn.outputs[0]?.components ?? fn.outputs;
-    return Object.fromEntries(outputs.map((output, i) => [output.name ?? `${i}`, describeValue(output, values[i] ?? [])]));
+    return Object.fromEntries(fieldsOf(fn).map((output, i) => [output.name ?? `${i}`, describeValue(output, values[i] ?? [])]));
   }
 }

@@ -1,5 +1,6 @@
 /** Between the model's values and the bytes on the wire. */
 import * as AbiParameters from 'ox/AbiParameters';
+import { remembering } from '../remembering.ts';
 import type { Address, Answer, Hex, Value } from '../values.ts';
 import { type AbiEntry, type AbiFunction, errorsByName, errorsBySelector, known, type Parameter } from './catalog.ts';
 
@@ -19,29 +20,50 @@ export interface Receipt {
   readonly halt?: string | undefined;
 }
 
-const layouts = new WeakMap<readonly Parameter[], Parameter[]>();
+/** The types that take one word, in place. A list of them is coded word by word, so each word can be remembered. */
+const ONE_WORD = /^(uint256|address|bool|bytes\d+)$/;
+const WORD_DIGITS = 64;
 
-/** Without names and narrow integers, ox decodes every struct as a list and every integer as a bigint. */
-function layoutOf(parameters: readonly Parameter[]): Parameter[] {
-  let layout = layouts.get(parameters);
-  if (layout === undefined) {
-    layout = parameters.map(({ type, components }) =>
-      components ? { type, components: layoutOf(components) } : { type: type.replace(/^uint\d+/, 'uint256') },
-    );
-    layouts.set(parameters, layout);
-  }
-  return layout;
+interface WordCoder {
+  encode(value: Value): string;
+  decode(word: string): Value;
 }
 
-export function encode(parameters: readonly Parameter[], values: readonly Value[]): Hex {
-  return parameters.length === 0 ? '0x' : AbiParameters.encode(layoutOf(parameters), values as Value[]);
+interface Layout {
+  readonly parameters: Parameter[];
+  readonly words: WordCoder[] | undefined;
+}
+
+const encodeAll = (parameters: Parameter[], values: readonly Value[]): Hex => AbiParameters.encode(parameters, values as Value[]);
+const decodeAll = (parameters: Parameter[], data: Hex): Value[] => AbiParameters.decode(parameters, data, { checksumAddress: false }) as Value[];
+
+/** ox works out a type afresh on every call, and the same few values come up all the time. */
+const wordCoder = remembering((type: string): WordCoder => ({
+  encode: remembering((value) => encodeAll([{ type }], [value]).slice(2)),
+  decode: remembering((word) => decodeAll([{ type }], `0x${word}`)[0] as Value),
+}));
+
+/** Without names and narrow integers, ox decodes every struct as a list and every integer as a bigint. */
+function plain({ type, components }: Parameter): Parameter {
+  return components ? { type, components: components.map(plain) } : { type: type.replace(/^uint\d+/, 'uint256') };
+}
+
+const layoutOf = remembering((declared: readonly Parameter[]): Layout => {
+  const parameters = declared.map(plain);
+  return { parameters, words: parameters.every(({ type }) => ONE_WORD.test(type)) ? parameters.map(({ type }) => wordCoder(type)) : undefined };
+});
+
+export function encode(declared: readonly Parameter[], values: readonly Value[]): Hex {
+  const { parameters, words } = layoutOf(declared);
+  if (words?.length !== values.length) return encodeAll(parameters, values);
+  return `0x${words.map((word, i) => word.encode(values[i] as Value)).join('')}`;
 }
 
 /** The values that the data holds, or nothing if it is too short or malformed. */
-export function decode(parameters: readonly Parameter[], data: Hex): Value[] | undefined {
-  if (parameters.length === 0) return [];
+export function decode(declared: readonly Parameter[], data: Hex): Value[] | undefined {
+  const { parameters, words } = layoutOf(declared);
   try {
-    return [...AbiParameters.decode(layoutOf(parameters), data, { checksumAddress: false })] as Value[];
+    return words?.map((word, i) => word.decode(data.slice(2 + i * WORD_DIGITS, 2 + (i + 1) * WORD_DIGITS))) ?? decodeAll(parameters, data);
   } catch {
     return undefined;
   }
@@ -68,12 +90,19 @@ export function encodeAnswer(fn: AbiFunction, answer: Answer): Hex {
   if (answer === undefined) return '0x';
   // A quirky token may answer a number where its interface promises a bool.
   if (typeof answer === 'bigint') return encode(WORD, [answer]);
-  return encode(fn.outputs, fn.outputs.length > 1 ? (answer as Value[]) : [answer]);
+  const fields = fieldsOf(fn);
+  return encode(fields, fields.length > 1 ? (answer as Value[]) : [answer]);
 }
 
 export function decodeAnswer(fn: AbiFunction, data: Hex): Answer {
-  const values = decode(fn.outputs, data);
-  return fn.outputs.length > 1 ? values : values?.[0];
+  const fields = fieldsOf(fn);
+  const values = decode(fields, data);
+  return fields.length > 1 ? values : values?.[0];
+}
+
+/** A function's outputs. The one struct that is returned has a fixed size, so it is coded as its fields are. */
+export function fieldsOf({ outputs }: AbiFunction): readonly Parameter[] {
+  return outputs[0]?.components ?? outputs;
 }
 
 /** The empty name stands for a revert without data. */
@@ -86,17 +115,10 @@ export function errorIn(data: Hex): string {
   return data === '0x' ? '' : (errorsBySelector.get(selectorOf(data))?.name ?? selectorOf(data));
 }
 
-const eventParts = new WeakMap<AbiEntry, { topics: Parameter[][]; data: Parameter[] }>();
-
-function partsOf(event: AbiEntry): { topics: Parameter[][]; data: Parameter[] } {
-  let parts = eventParts.get(event);
-  if (parts === undefined) {
-    const topics = event.inputs.filter((input) => input.indexed).map((input) => [input]);
-    parts = { topics, data: event.inputs.filter((input) => !input.indexed) };
-    eventParts.set(event, parts);
-  }
-  return parts;
-}
+const partsOf = remembering(({ inputs }: AbiEntry): { topics: Parameter[][]; data: Parameter[] } => ({
+  topics: inputs.filter((input) => input.indexed).map((input) => [input]),
+  data: inputs.filter((input) => !input.indexed),
+}));
 
 export function encodeLog(address: Address, event: AbiEntry, args: readonly Value[]): RawLog {
   const parts = partsOf(event);

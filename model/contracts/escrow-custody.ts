@@ -21,6 +21,7 @@ export function held(tx: Transaction, { type, token, id }: Asset): bigint {
   }
 }
 
+/** Has the token move the amount. Of the four standards, only ERC-20 and ERC-6909 answer. */
 export function move(tx: Transaction, { type, token, id }: Asset, from: Address, to: Address, amount: bigint): void {
   switch (type) {
     case ERC20: {

@@ -10,11 +10,14 @@ export const ADMIN = 1n;
 export const FREEZER = 2n;
 
 export interface Initializable {
+  /** `initialize` has run, and cannot run again. */
   initialized: boolean;
 }
 
 export interface Ownership {
+  /** The account that grants and revokes roles. */
   owner: Address;
+  /** Each account's bit mask of roles. */
   roles: Mapping<bigint>;
 }
 
