@@ -45,7 +45,9 @@ function requireDifference(file: string, { step, questions, differences, broken 
 
 function writeUnlessDifferent(out: string, source: string): void {
   if (!fs.existsSync(out)) writeAtomically(out, source);
-  else if (readText(out, Infinity) !== source) throw new InputError(`${out}: exists with other content; delete it, or choose another name`);
+  else if (readText(out, Infinity) !== source) {
+    throw new InputError(`${out}: exists with other content; delete it, or choose another name`);
+  }
 }
 
 /**

@@ -30,7 +30,9 @@ export function settings(target: Target): string[] {
     ...artifacts,
     '',
     '// Whether a project that has none of them may test the embedded copies instead. They are',
-    isUsers ? '// the build that this file was exported from.' : "// Lockstep's bundled contracts, so a pass would say nothing about yours.",
+    isUsers
+      ? '// the build that this file was exported from.'
+      : "// Lockstep's bundled contracts, so a pass would say nothing about yours.",
     `bool constant MAY_TEST_EMBEDDED = ${isUsers};`,
   ];
 }
@@ -50,8 +52,8 @@ export function deployment(target: Target, setup: Setup, subjects: readonly Subj
     const role = REPLACEABLE.find((replaceable) => replaceable === contract);
     if (role === undefined) return [`deployAt(${place}, ${first}());`];
 
-    const isRequired = subjects.some((subject) => subject === role);
-    const current = `codeOf(${settingOf(role)}, ${isRequired ? 'REQUIRED' : 'OPTIONAL'}, ${embedded.functionFor(currentOf(target, role))})`;
+    const need = subjects.some((subject) => subject === role) ? 'REQUIRED' : 'OPTIONAL';
+    const current = `codeOf(${settingOf(role)}, ${need}, ${embedded.functionFor(currentOf(target, role))})`;
     // Even where the proxy is left uninitialized, the call is needed to try it on the implementation.
     const initialization = initializationOf(role, true) as Call;
     const isInitialized = initializationOf(role, setup.initialize) !== undefined;

@@ -41,7 +41,9 @@ function introduction({ file, trace, target, divergence }: Exported): string[] {
 }
 
 const NAMES = [
-  ...Object.entries({ ...addresses, builder: BUILDER }).map(([name, address]) => `address constant ${name} = ${addressLiteral(address)};`),
+  ...Object.entries({ ...addresses, builder: BUILDER }).map(
+    ([name, address]) => `address constant ${name} = ${addressLiteral(address)};`,
+  ),
   ...Object.entries(constants).map(([name, word]) => `bytes32 constant ${name} = ${word};`),
 ];
 

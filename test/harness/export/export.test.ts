@@ -65,11 +65,15 @@ describe('exportTrace', () => {
   });
 
   it('does not let the bundled contracts stand in for the ones under test', () => {
-    expect(source).to.include('MAY_TEST_EMBEDDED = false').and.include('ESCROW_ARTIFACT, REQUIRED').and.include('BOND_ARTIFACT, OPTIONAL');
+    expect(source).to.include('MAY_TEST_EMBEDDED = false');
+    expect(source).to.include('ESCROW_ARTIFACT, REQUIRED').and.include('BOND_ARTIFACT, OPTIONAL');
   });
 
   it("asserts the model's values on a faulty build, with the facts that differ", async () => {
-    const steps = [step('module', 'escrow.createEscrow', '5', 'user1', 'bond', 'BOND_ID'), step('admin', 'escrow.registerModule', 'MARKETPLACE', 'outsider')];
+    const steps = [
+      step('module', 'escrow.createEscrow', '5', 'user1', 'bond', 'BOND_ID'),
+      step('admin', 'escrow.registerModule', 'MARKETPLACE', 'outsider'),
+    ];
     const faulty = await exportTrace(traceFile('wiped', { steps }), { artifacts: await bugBuild('registration-wipes-latest-escrow') });
     expect(faulty).to.include('fails at step 2').and.include('MAY_TEST_EMBEDDED = true');
     expect(functionIn(faulty, 'step2')).to.match(/"escrow.getEscrow\(1\)".*abi.encode\(user1, 4, bond, BOND_ID, 5, /);
