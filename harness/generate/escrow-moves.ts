@@ -30,9 +30,9 @@ export function* escrowLifetime(stage: Stage): Script {
 }
 
 /** Tokens are pushed in beside a live escrow of the same token, and swept out again. */
-export function* surplusBesideEscrow(stage: Stage): Script {
+export function* surplusBesideEscrow(stage: Stage, token = stage.dice.pick([bond, erc20, erc721, erc1155])): Script {
   const { dice } = stage;
-  const asset = assetOf(stage, dice.pick([bond, bond, erc20, erc721, erc721, erc1155]));
+  const asset = assetOf(stage, token);
   const pushed = asset.type === ERC721 ? { ...asset, id: 100n + BigInt(stage.history.length) } : asset;
   yield* made(depositOf(stage, asset));
   const id = stage.world.escrow.lastId;

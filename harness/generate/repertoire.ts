@@ -160,14 +160,20 @@ const SHORT_ESCROW_TOUR = [escrow.grantRoles, escrow.revokeRoles, escrow.setAsse
 const TIMELOCK_TOUR = [timelock.schedule, timelock.execute, timelock.cancel, timelock.execute];
 const SHORT_TIMELOCK_TOUR = [timelock.updateDelay, timelock.changeRole, timelock.changeRole];
 
+function* warmUpEscrow(stage: Stage, stop: number): Script {
+  yield* separateEscrowPowers(stage);
+  for (const token of [contracts.bond, contracts.erc721, contracts.erc1155]) yield* surplusBesideEscrow(stage, token);
+  yield* everyBadAnswer(stage, WAYS[stop % WAYS.length] ?? 'deposit');
+  yield* reenter(stage);
+}
+
 /** Each function has its turn to be tried with every fault, among accounts that hold one privilege each. */
 export function tour(suite: Suite, turn: number): Move {
   const isEscrow = suite === 'all' ? turn % 3 !== 1 : suite === 'escrow';
   const stop = suite !== 'all' ? turn : isEscrow ? turn - Math.floor((turn + 1) / 3) : Math.floor(turn / 3);
   const tours = isEscrow ? [ESCROW_TOUR, SHORT_ESCROW_TOUR] : [TIMELOCK_TOUR, SHORT_TIMELOCK_TOUR];
   return function* (stage) {
-    yield* isEscrow ? separateEscrowPowers(stage) : stories.separateRoles();
-    if (isEscrow) yield* everyBadAnswer(stage, WAYS[stop % WAYS.length] ?? 'deposit');
+    yield* isEscrow ? warmUpEscrow(stage, stop) : stories.separateRoles();
     for (const recipes of tours) yield* everyFault(stage, recipes[stop % recipes.length] as Recipe);
   };
 }

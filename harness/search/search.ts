@@ -39,7 +39,7 @@ function assign(pool: Tinypool, assignment: Omit<Assignment, 'port'>, report: (r
     const crash = (cause?: unknown): void => reject(new Error('a worker crashed', { cause }));
     port1.on('message', (result: SequenceResult | null) => (result ? report(result) : resolve()));
     // The pool's error says more, so it gets a moment to arrive first.
-    port1.on('close', () => setTimeout(crash, 100).unref());
+    port1.on('close', () => setTimeout(crash, 100));
     pool.run({ ...assignment, port: port2 }, { transferList: [port2] }).catch(crash);
   }).finally(() => port1.close());
 }
@@ -76,7 +76,9 @@ export async function search(tester: Tester, plan: Plan, options: SearchOptions)
     await Promise.all([hunt(tester, plan, schedule, report).catch(crash), ...threads]);
   } finally {
     signal?.removeEventListener('abort', stop);
-    await pool?.destroy();
+    // The pool waits for every thread to exit, and would wait for ever on one that has exited already.
+    const destroyed = pool?.destroy();
+    if (crashes.length === 0) await destroyed;
   }
   if (crashes.length > 0) throw crashes[0];
 

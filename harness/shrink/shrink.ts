@@ -10,8 +10,8 @@ import { variantOf } from '../lockstep/target.ts';
 import { InapplicableStep, type Tester } from '../lockstep/tester.ts';
 import type { Trace } from '../trace/trace.ts';
 import { predictAll, without, withoutIdleSteps, withoutPairs } from './removals.ts';
-import { unwrapped, withShorterLists } from './restructurings.ts';
-import { substitutions } from './substitutions.ts';
+import { unwrapped, withPlainAsset, withSimplerCalls } from './restructurings.ts';
+import { substitutions, withStandIns } from './substitutions.ts';
 
 export interface Counterexample {
   readonly trace: Trace;
@@ -61,13 +61,14 @@ class Shrinker {
       before = this.improvements;
       await this.removeRuns(Math.ceil(this.steps.length / SHORT));
       if (Object.values(this.setup).includes(false)) await this.accept(this.steps, DEFAULT_SETUP);
+      await this.accept(withPlainAsset(this.steps));
       while (await this.acceptFirst(() => unwrapped(this.steps, this.predictions())));
-      while (await this.acceptFirst(() => withShorterLists(this.steps)));
+      while (await this.acceptFirst(() => withSimplerCalls(this.steps)));
       // While a trace is still getting shorter, simplifying its values is mostly wasted.
       if (this.improvements > before) continue;
       await this.simplifyValues();
       await this.removeRuns(1);
-      if (this.steps.length <= SHORT) await this.acceptFirst(() => withoutPairs(this.steps));
+      if (this.steps.length <= SHORT) await this.acceptFirst(() => [...withoutPairs(this.steps), ...withStandIns(this.steps)]);
     } while (this.improvements > before && !this.options.signal?.aborted);
     return { trace: { setup: this.setup, steps: this.steps }, divergence: this.divergence };
   }

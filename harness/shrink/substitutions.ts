@@ -8,7 +8,7 @@ import { type Address, type Hex, MAX_UINT, toBytes32, ZERO_BYTES32 } from '../..
 import { invocationsIn, type Leaf, mapLeaves, rewrite } from './rewrite.ts';
 
 /** The world gives these their powers and tokens, so using them makes preparatory steps needless. */
-const PLAIN_ACCOUNTS: readonly Address[] = [accounts.module, accounts.admin, accounts.user1, accounts.user2];
+const PLAIN_ACCOUNTS: readonly Address[] = [accounts.user1, accounts.admin, accounts.module, accounts.user2];
 const PLAIN_WORDS: readonly Hex[] = [ZERO_BYTES32, TEST_MODULE_TYPE, toBytes32(1n)];
 const USUAL_DELAY = 172_800n;
 const EDGES = [8n, 16n, 32n, 48n, 64n, 96n, 128n, 160n, 192n, 248n].map((width) => 1n << width);
@@ -83,4 +83,14 @@ export function substitutions(steps: readonly Step[]): ((current: readonly Step[
       ),
     ),
   );
+}
+
+/** Without a step that gives an account its powers or its tokens, and with an account that has them already in its place. */
+export function* withStandIns(steps: readonly Step[]): Generator<Step[]> {
+  for (const [i, step] of steps.slice(0, -1).entries()) {
+    const named = valuesIn([step]).filter(([part, value]) => part === 'address' && !trueTypes.has(value as Address));
+    for (const [, account] of named) {
+      for (const standIn of PLAIN_ACCOUNTS) yield substitute(steps.toSpliced(i, 1), 'address', account, standIn, false);
+    }
+  }
 }

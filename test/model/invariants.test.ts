@@ -33,7 +33,7 @@ describe('the invariants', () => {
 
   it('all apply, and hold, on the model alone', () => {
     const evaluated = new Set();
-    for (let index = 0; index < 22; index++) {
+    for (let index = 0; index < 50; index++) {
       const { setup, planned } = sequence(1, index);
       const schedulings = new Map();
       for (const { step, before, prediction } of setup.initialize ? planned : []) {

@@ -21,7 +21,7 @@ describe('the model', () => {
     const copy = structuredClone(world);
     const after = predict(world, call(module, 'escrow.createEscrow', 5n, user1, contracts.bond, BOND_ID)).world;
     expect(world).to.deep.equal(copy);
-    expect(() => (after.escrow.escrows[1].amount = 6n)).to.throw(TypeError);
+    expect(after.escrow.escrows[1]).to.be.frozen;
   });
 
   it('gives the state diff', () => {

@@ -27,7 +27,10 @@ describe('lockstep', () => {
       replace('return _surplus(assetType, token, tokenId);', `${garbage} return _surplus(assetType, token, tokenId);`),
     ]);
     expect(step).to.equal(1);
-    expect(differences.map(({ bytecode }) => bytecode)).to.have.length(2).and.satisfy((all) => all.every((text) => /raw data 0x/.test(text)));
+    expect(differences).to.deep.include.members([
+      { field: 'escrow.getSweepableAmount(4, bond, BOND_ID)', model: '0', bytecode: 'returns raw data 0x000000' },
+      { field: 'reserve(ERC6909, bond, BOND_ID)', model: '5', bytecode: 'unknown: when probed, getSweepableAmount returns raw data 0x000000' },
+    ]);
   });
 
   it('finds an implementation that can be initialized', async () => {
