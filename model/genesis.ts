@@ -21,8 +21,8 @@ export function initializations(setup: Setup, variant: Variant): Call[] {
     call(deployers.assets, 'assets.initialize', admin),
     call(deployers.bond, 'bond.initialize', admin, issuer, registry, setup.protectEscrow ? escrow : registry),
   ];
-  if (setup.initialize) calls.push(call(deployers.escrow, 'escrow.initialize', admin, marketplace, orderbook));
-  if (setup.initialize || variant.constructed) {
+  if (setup.initialize || variant.constructed.includes('escrow')) calls.push(call(deployers.escrow, 'escrow.initialize', admin, marketplace, orderbook));
+  if (setup.initialize || variant.constructed.includes('timelock')) {
     calls.push(call(deployers.timelock, 'timelock.initialize', 172_800n, [admin], [admin], admin));
   }
   return calls;

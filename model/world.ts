@@ -10,20 +10,20 @@ import type { PuppetState } from './contracts/puppet.ts';
 import type { QuirkyState } from './contracts/quirky-token.ts';
 import type { Initializable, Ownership } from './contracts/shared/ownership.ts';
 import type { TimelockState } from './contracts/timelock.ts';
-import { accounts, contracts } from './names.ts';
+import { accounts, type ContractName, contracts } from './names.ts';
 import { type Mapping, ZERO_ADDRESS } from './values.ts';
 
-/** The ways in which correct timelocks differ. */
+/** The ways in which correct builds differ. */
 export interface Variant {
-  /** It takes its initial values in a constructor, and has no `initialize`. */
-  readonly constructed: boolean;
-  /** OpenZeppelin 5.0 names the error `FailedInnerCall`. */
+  /** The contracts that take their initial values in a constructor, and have no `initialize`. */
+  readonly constructed: ContractName[];
+  /** OpenZeppelin 5.0's timelock names the error `FailedInnerCall`. */
   readonly failedCall: 'FailedCall' | 'FailedInnerCall';
-  /** The signatures of modelled functions, outside the specified interface, that this timelock lacks. */
+  /** The signatures of modelled functions, outside the specified interface, that the timelock lacks. */
   readonly lacks: string[];
 }
 
-export const DEFAULT_VARIANT: Variant = { constructed: false, failedCall: 'FailedCall', lacks: [] };
+export const DEFAULT_VARIANT: Variant = { constructed: [], failedCall: 'FailedCall', lacks: [] };
 
 export interface World {
   timestamp: bigint;

@@ -4,7 +4,7 @@ import { encode, type Receipt } from '../../model/abi/coding.ts';
 import { type ContractName, contractNames, contracts, deployers } from '../../model/names.ts';
 import { type Call, calldataOf, functionOf } from '../../model/steps.ts';
 import type { Address, Hex, Value } from '../../model/values.ts';
-import type { Artifact, Build, Replaceable } from '../build/build.ts';
+import { type Artifact, type Build, REPLACEABLE, type Replaceable } from '../build/build.ts';
 import type { Chain, Execution } from './chain.ts';
 
 /** Deploys everything that has no address of its own in the world, and owns the beacons. */
@@ -16,7 +16,6 @@ const gasToCreate = (code: Hex): bigint => 2_000_000n + BigInt(code.length) * 15
 const BEACON_ARGS: Parameter[] = [{ type: 'address' }, { type: 'address' }];
 const PROXY_ARGS: Parameter[] = [{ type: 'address' }, { type: 'bytes' }];
 const UPGRADE_TO = '0x3659cfe6';
-const PROXIED: readonly ContractName[] = ['escrow', 'assets', 'bond', 'timelock'];
 
 export type UpgradeBuild = Partial<Record<Replaceable, Artifact>>;
 
@@ -70,7 +69,7 @@ export async function deploy(chain: Chain, build: Build, upgrade: UpgradeBuild, 
   for (const contract of contractNames) {
     const initialization = initializations.find((step) => functionOf(step)?.contract === contract);
     const inputs = (initialization && functionOf(initialization)?.inputs) ?? [];
-    if (PROXIED.includes(contract) && !build[contract].constructed) await createProxy(contract, initialization);
+    if (REPLACEABLE.some((name) => name === contract) && !build[contract].constructed) await createProxy(contract, initialization);
     else await create(contract, deployers[contract], build[contract], encode(inputs, initialization?.args ?? []));
   }
   return implementations;

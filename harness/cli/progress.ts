@@ -1,4 +1,5 @@
 /** Shows how a search is getting on: one line that is redrawn on a terminal, and a plain line now and then elsewhere. */
+import { number } from '../report/wording.ts';
 import type { Progress } from '../search/search.ts';
 
 const REDRAW_SECONDS = 0.1;
@@ -13,7 +14,7 @@ export class ProgressLine {
     // A long run logs less and less often.
     if (seconds - this.shownAt < (this.isLive ? REDRAW_SECONDS : Math.max(LOG_SECONDS, Math.min(60, this.shownAt / 2)))) return;
     this.shownAt = seconds;
-    const line = `${seconds.toFixed(0)} s: ${steps.toLocaleString('en-US')} calls compared, ${Math.round(steps / seconds).toLocaleString('en-US')} a second, ${failures} failed`;
+    const line = `${seconds.toFixed(0)} s: ${number(steps)} calls compared, ${number(steps / seconds)} a second, ${failures} failed`;
     this.clear();
     this.stream.write(this.isLive ? line.slice(0, (this.stream.columns || Infinity) - 1) : `${line}\n`);
   };

@@ -54,7 +54,7 @@ export async function record(options: RecordOptions = {}): Promise<Report> {
   if (!given) bench.require(subjects, `--suite ${suite}`, upgrades);
 
   function* random(): Generator<{ file: string; trace: Trace }> {
-    const variant = variantOf(bench.tester.target.build.timelock);
+    const variant = variantOf(bench.tester.target.build);
     for (let index = 0, made = 0; made < count; index++) {
       const id = { suite, seed, index, upgrades };
       const setup = setupFor(id);

@@ -6,7 +6,7 @@ import type { Invariant } from '../../model/invariants/invariant.ts';
 import { contractAt, contracts } from '../../model/names.ts';
 import { isCall, targetOf } from '../../model/steps.ts';
 import type { Address } from '../../model/values.ts';
-import type { Subject } from '../build/build.ts';
+import { REPLACEABLE, type Subject } from '../build/build.ts';
 import { type BuildOptions, loadBuild, loadUpgrade, requireSubjects } from '../build/load.ts';
 import type { UpgradeBuild } from '../chain/deploy.ts';
 import type { EngineName } from '../chain/engine.ts';
@@ -129,7 +129,7 @@ export class Workbench {
       notes: [],
       ...details,
       engine,
-      sources: (['escrow', 'timelock', 'assets', 'bond'] as const).map((contract) => {
+      sources: REPLACEABLE.map((contract) => {
         const { name, file, bundled } = build[contract];
         return { contract, name, from: bundled ? 'bundled' : file, upgradeTo: upgrade[contract]?.file };
       }),

@@ -6,6 +6,7 @@ import { contracts } from '../../model/names.ts';
 import type { Address, Hex } from '../../model/values.ts';
 import type { World } from '../../model/world.ts';
 import type { Fact } from '../observe/fact.ts';
+import { receiptIn } from '../observe/getter.ts';
 import { addressExpression, calldataExpression, encodedExpression, hexLiteral } from './expressions.ts';
 import { stringLiteral } from './text.ts';
 
@@ -45,8 +46,6 @@ export function expectFact(fact: Fact, world: World): string {
   if (kind === 'reserve') return `expectCount(${name}, reserve(${args[0]}, ${address(1)}, ${args[2]}), ${expected});`;
 
   const fn = known(functionsByLabel, kind);
-  // A getter's reading is its data, behind a mark if it reverts.
-  const start = expected.indexOf('0x');
-  const outcome = outcomeExpression(fn, { ok: start === 0, data: expected.slice(start) as Hex });
+  const outcome = outcomeExpression(fn, receiptIn(expected));
   return `expectView(${name}, ${fn.contract}, ${calldataExpression(contracts[fn.contract], encodeCall(fn, args))}, ${outcome});`;
 }

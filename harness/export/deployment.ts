@@ -42,7 +42,7 @@ export function deployment(target: Target, setup: Setup, subjects: readonly Subj
   const { build, upgrade } = target;
   const embedded = new EmbeddedCode();
   const initializationOf = (contract: ContractName, initialize: boolean): Call | undefined =>
-    initializations({ ...setup, initialize }, { ...variantOf(build.timelock), constructed: false }).find(
+    initializations({ ...setup, initialize }, { ...variantOf(build), constructed: [] }).find(
       (step) => functionOf(step)?.contract === contract,
     );
 

@@ -4,7 +4,7 @@ import { predict, type Prediction, receiptOf, withVariant } from '../../model/pr
 import { NotModelled } from '../../model/revert.ts';
 import { type Call, calldataOf, functionOf, isCall, targetOf } from '../../model/steps.ts';
 import type { World } from '../../model/world.ts';
-import type { Divergence } from '../lockstep/divergence.ts';
+import { DEPLOYMENT, type Divergence } from '../lockstep/divergence.ts';
 import { type Target, upgradedVariant, variantOf } from '../lockstep/target.ts';
 import { InapplicableStep } from '../lockstep/tester.ts';
 import type { Fact } from '../observe/fact.ts';
@@ -54,7 +54,7 @@ function actionOf(step: TraceStep, prediction: Prediction): string[] {
  */
 export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Divergence | undefined): Script {
   const facts = new Facts();
-  let world: World = deployedWorld(setup, variantOf(target.build.timelock));
+  let world: World = deployedWorld(setup, variantOf(target.build));
   const watched = new Set<Fact>(survey(facts, world));
   const differing = divergence?.questions.map(({ kind, args }) => facts.get(kind, args)) ?? [];
 
@@ -73,7 +73,7 @@ export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Di
     return routine(name, isCall(step) ? `${stage}, ${step.call}` : stage, comments, body);
   }
 
-  const atDeployment = divergence?.during === 'deployment' ? check(differing) : [];
+  const atDeployment = divergence?.during === DEPLOYMENT ? check(differing) : [];
   const start = [
     ...(atDeployment.length > 0 ? [routine('deployedState', 'deployment', [], atDeployment)] : []),
     ...genesis(setup).map((step, i) => take(`genesis${i + 1}`, `genesis ${i + 1}`, step, divergence?.during === describeStep(step))),

@@ -1,10 +1,12 @@
-/** Compares the outcome and the logs of a call, and names what is at fault. */
+/** Compares the outcome and the logs of a call. */
 import { type AbiFunction, eventsOf } from '../../model/abi/catalog.ts';
 import { type RawLog, type Receipt, sameLog } from '../../model/abi/coding.ts';
-import type { InnerCall } from '../../model/invariants/invariant.ts';
-import { contractAt, contracts } from '../../model/names.ts';
+import { contractAt } from '../../model/names.ts';
+import { predict, type Prediction, receiptOf, withVariant } from '../../model/predict.ts';
+import { type Call, functionOf } from '../../model/steps.ts';
+import { DEFAULT_VARIANT, type World } from '../../model/world.ts';
 import { describeLog, describeOutcome } from '../report/describe.ts';
-import { flatten, isRelayed, isToSubject } from './calls.ts';
+import type { TraceStep } from '../trace/trace.ts';
 import type { Difference } from './divergence.ts';
 
 /** A difference, with the kind of thing that it is about. */
@@ -31,7 +33,7 @@ function eventIn(log: RawLog | undefined): string {
   return (contract && eventsOf[contract].get(log.topics[0] ?? '')?.label) ?? `${contract ?? 'unknown'}.unknown`;
 }
 
-export function compareReceipts(fn: AbiFunction | undefined, model: Receipt, bytecode: Receipt, recording?: Receipt): Finding[] {
+function compareReceipts(fn: AbiFunction | undefined, model: Receipt, bytecode: Receipt, recording?: Receipt): Finding[] {
   const others = recording ? [bytecode, recording] : [bytecode];
   if (others.every((other) => sameReceipt(model, other))) return [];
 
@@ -58,32 +60,19 @@ export function compareReceipts(fn: AbiFunction | undefined, model: Receipt, byt
   return findings;
 }
 
-function ordersIn(root: InnerCall): InnerCall[] {
-  return flatten(root).filter((call) => call === root || (isRelayed(call) && isToSubject(call)));
-}
+export const isInitialization = (step: Call): boolean => step.call.endsWith('.initialize');
 
-const outcomeName = (error: string | undefined): string => (error === undefined ? 'success' : error || 'an empty revert');
-
-/** The first call, however deeply nested, that ends differently on the two sides. */
-export function firstWrongOutcome(model: InnerCall, bytecode: InnerCall): { culprit: string | undefined; symptom: string } | undefined {
-  const actual = ordersIn(bytecode);
-  const expected = ordersIn(model);
-  // A wrong outcome cuts one side short, so calls are paired by their order among those to the same function.
-  for (const call of expected) {
-    const position = call === model ? actual.indexOf(bytecode) : actual.findIndex((other) => other !== bytecode && other.fn === call.fn);
-    const [other] = position < 0 ? [] : actual.splice(position, 1);
-    if (other === undefined || other.error === call.error) continue;
-    const symptom = call.error === undefined ? `unexpected ${outcomeName(other.error)}` : `missing ${outcomeName(call.error)}`;
-    return { culprit: call.fn?.label ?? contractAt(call.to), symptom };
+/** Compares a step's outcome and logs three ways: the model's, the bytecode's, and any that the trace expects. */
+export function compareOutcome(step: Call & TraceStep, before: World, prediction: Prediction, actual: Receipt): Finding[] {
+  const fn = functionOf(step);
+  const predicted = receiptOf(fn, prediction.outcome);
+  // The logs of an initialization are not specified.
+  const comparable = (receipt: Receipt): Receipt => (isInitialization(step) ? { ...receipt, logs: [] } : receipt);
+  let recorded = step.expect;
+  if (recorded && !sameReceipt(recorded, predicted) && before.variant !== DEFAULT_VARIANT) {
+    // A recording of one correct timelock holds for the others.
+    const usual = predict(withVariant(before, DEFAULT_VARIANT), step);
+    if (sameReceipt(recorded, receiptOf(fn, usual.outcome))) recorded = undefined;
   }
-  return undefined;
-}
-
-/** The one function of the contract with the symptom that the step ran, if there is just one. */
-export function onlySuspect(bytecode: InnerCall, symptom: string): string | undefined {
-  const contract = /^(timelock|ether|TL-)/.test(symptom) ? contracts.timelock : contracts.escrow;
-  const calls = ordersIn(bytecode).filter((call) => call.to === contract && call.fn?.view === false);
-  const suspects = new Set(calls.map((call) => call.fn?.label));
-  if (suspects.size > 1) return undefined;
-  return [...suspects][0] ?? bytecode.fn?.label ?? contractAt(bytecode.to);
+  return compareReceipts(fn, comparable(predicted), comparable(actual), recorded && comparable(recorded));
 }

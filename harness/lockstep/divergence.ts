@@ -10,6 +10,8 @@ export interface Difference {
   readonly recording?: string;
 }
 
+export const DEPLOYMENT = 'deployment';
+
 export interface Divergence {
   /** The failing step, counted from 1. It is 0 if the world could not be set up. */
   readonly step: number;

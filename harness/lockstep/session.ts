@@ -1,11 +1,10 @@
 /** The lockstep loop: one step on the model, the same step on the bytecode, and a comparison of everything. */
-import type { Receipt } from '../../model/abi/coding.ts';
 import type { Invariant } from '../../model/invariants/invariant.ts';
 import { contractAt } from '../../model/names.ts';
-import { predict, type Prediction, receiptOf, withVariant } from '../../model/predict.ts';
-import { type Call, calldataOf, functionOf, isCall, type Setup, targetOf } from '../../model/steps.ts';
-import { type Hex, toBytes32 } from '../../model/values.ts';
-import { DEFAULT_VARIANT, type World } from '../../model/world.ts';
+import { predict, type Prediction, withVariant } from '../../model/predict.ts';
+import { type Call, calldataOf, isCall, type Setup, targetOf } from '../../model/steps.ts';
+import { toBytes32 } from '../../model/values.ts';
+import type { World } from '../../model/world.ts';
 import type { Chain, Execution } from '../chain/chain.ts';
 import { type Implementation, switchBeacon } from '../chain/deploy.ts';
 import type { Write } from '../chain/recorder.ts';
@@ -14,13 +13,17 @@ import { Facts } from '../observe/facts.ts';
 import { Observer } from '../observe/observer.ts';
 import { showing } from '../observe/questions.ts';
 import type { TraceStep } from '../trace/trace.ts';
-import { flatten, isToSubject, type ObservedCall, observedCall } from './calls.ts';
-import { compareReceipts, type Finding, firstWrongOutcome, onlySuspect, sameReceipt } from './compare.ts';
-import type { Divergence } from './divergence.ts';
+import { firstWrongOutcome, onlySuspect } from './blame.ts';
+import { isToSubject, type ObservedCall, observedCall } from './calls.ts';
+import { compareOutcome, type Finding, isInitialization } from './compare.ts';
+import { DEPLOYMENT, type Divergence } from './divergence.ts';
+import { gasFor } from './gas.ts';
 import { Judge } from './judge.ts';
 import { StateCheck } from './state-check.ts';
-import { count, countIn, EMPTY_REVERT, SUCCESS, type Tally } from './tally.ts';
+import { count, type Tally, tallyCalls } from './tally.ts';
 import { type Target, upgradedVariant } from './target.ts';
+
+export const UNEXPLAINED_WRITE = 'unexplained write';
 
 export interface StepOptions {
   readonly tally: Tally;
@@ -164,7 +167,7 @@ export class Session {
     const call = actual && 'frame' in actual ? actual : undefined;
     const wrong = call && prediction?.message && firstWrongOutcome(prediction.message, call);
     const symptoms = [...new Set([...(wrong ? [wrong.symptom] : []), ...findings.map(({ symptom }) => symptom), ...broken])];
-    const otherStep = actual === undefined ? 'deployment' : 'wait' in actual ? 'wait' : 'upgrade';
+    const otherStep = actual === undefined ? DEPLOYMENT : 'wait' in actual ? 'wait' : 'upgrade';
     return {
       step: this.stepsTaken,
       differences: findings.map(({ symptom: _symptom, ...difference }) => difference),
@@ -173,37 +176,5 @@ export class Session {
       symptoms,
       questions: state.mismatches.map(({ kind, args }) => ({ kind, args })),
     };
-  }
-}
-
-export const UNEXPLAINED_WRITE = 'unexplained write';
-
-const isInitialization = (step: Call): boolean => step.call.endsWith('.initialize');
-
-function compareOutcome(step: Call & TraceStep, before: World, prediction: Prediction, actual: Receipt): Finding[] {
-  const fn = functionOf(step);
-  const predicted = receiptOf(fn, prediction.outcome);
-  // The logs of an initialization are not specified.
-  const comparable = (receipt: Receipt): Receipt => (isInitialization(step) ? { ...receipt, logs: [] } : receipt);
-  let recorded = step.expect;
-  if (recorded && !sameReceipt(recorded, predicted) && before.variant !== DEFAULT_VARIANT) {
-    // A recording of one correct timelock holds for the others.
-    const usual = predict(withVariant(before, DEFAULT_VARIANT), step);
-    if (sameReceipt(recorded, receiptOf(fn, usual.outcome))) recorded = undefined;
-  }
-  return compareReceipts(fn, comparable(predicted), comparable(actual), recorded && comparable(recorded));
-}
-
-/** Several times what the predicted calls can need, yet little enough that a loop ends soon. */
-function gasFor(data: Hex, { message }: Prediction, before: World): bigint {
-  const digits = before.puppet.script.reduce((sum, { payload }) => sum + payload.length + 128, data.length);
-  return BigInt(3_000_000 + 300_000 * (message ? flatten(message).length : 0) + 500 * digits);
-}
-
-function tallyCalls(tally: Tally, step: Call, root: ObservedCall): void {
-  tally.steps++;
-  for (const call of flatten(root)) {
-    const label = call === root ? step.call : isToSubject(call) ? call.fn?.label : undefined;
-    if (label !== undefined) countIn(tally.outcomes, label, call.error === undefined ? SUCCESS : call.error || EMPTY_REVERT);
   }
 }

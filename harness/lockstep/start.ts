@@ -10,12 +10,10 @@ import { deploy, DeploymentFailed, type Implementation } from '../chain/deploy.t
 import type { Question } from '../observe/fact.ts';
 import { survey } from '../observe/questions.ts';
 import { describeOutcome, describeStep } from '../report/describe.ts';
-import type { Divergence } from './divergence.ts';
+import { DEPLOYMENT, type Divergence } from './divergence.ts';
 import { Session } from './session.ts';
 import { emptyTally } from './tally.ts';
 import { type Target, variantOf } from './target.ts';
-
-const DEPLOYMENT = 'deployment';
 
 /** Narrows the comparison of state to one stage's facts, to confirm a known failure quickly. */
 export interface Focus {
@@ -27,7 +25,7 @@ export async function start(target: Target, setup: Setup, invariants: readonly I
   const chain = await Chain.create(target.engine);
   for (const [account, wei = 0n] of Object.entries(blankWorld().ether)) await chain.fund(account as Address, wei);
 
-  const variant = variantOf(target.build.timelock);
+  const variant = variantOf(target.build);
   let implementations: Implementation[];
   try {
     implementations = await deploy(chain, target.build, target.upgrade, initializations(setup, variant));

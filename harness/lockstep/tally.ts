@@ -1,4 +1,6 @@
 /** Counts of what was really checked. Plain data, so that workers' tallies can be added up. */
+import type { Call } from '../../model/steps.ts';
+import { flatten, isToSubject, type ObservedCall } from './calls.ts';
 
 export type Counts = Record<string, number>;
 
@@ -29,6 +31,14 @@ export function count(counts: Counts, key: string, times = 1): void {
 
 export function countIn(table: Record<string, Counts>, row: string, column: string, times = 1): void {
   count((table[row] ??= {}), column, times);
+}
+
+export function tallyCalls(tally: Tally, step: Call, root: ObservedCall): void {
+  tally.steps++;
+  for (const call of flatten(root)) {
+    const label = call === root ? step.call : isToSubject(call) ? call.fn?.label : undefined;
+    if (label !== undefined) countIn(tally.outcomes, label, call.error === undefined ? SUCCESS : call.error || EMPTY_REVERT);
+  }
 }
 
 export function addTally(total: Tally, part: Tally): void {

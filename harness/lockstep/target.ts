@@ -1,6 +1,6 @@
 import { functions } from '../../model/abi/catalog.ts';
 import type { Variant } from '../../model/world.ts';
-import type { Artifact, Build } from '../build/build.ts';
+import { type Build, REPLACEABLE } from '../build/build.ts';
 import type { UpgradeBuild } from '../chain/deploy.ts';
 import type { EngineName } from '../chain/engine.ts';
 
@@ -14,17 +14,18 @@ export interface Target {
   readonly strictWrites: boolean;
 }
 
-/** Which of the correct timelocks an artifact is, going by its ABI. */
-export function variantOf({ constructed, errors, functions: own }: Artifact): Variant {
+/** Which of the correct variants a build is, going by its ABIs. */
+export function variantOf(build: Build): Variant {
+  const { errors, functions: own } = build.timelock;
   const optional = functions.filter((fn) => fn.contract === 'timelock' && !fn.specified).map((fn) => fn.signature);
   return {
-    constructed,
+    constructed: REPLACEABLE.filter((contract) => build[contract].constructed),
     failedCall: errors.includes('FailedInnerCall') && !errors.includes('FailedCall') ? 'FailedInnerCall' : 'FailedCall',
     lacks: optional.filter((signature) => !own.some((fn) => fn.signature === signature)),
   };
 }
 
-/** The timelock's variant after an upgrade step. */
+/** The variant after an upgrade step. */
 export function upgradedVariant({ build, upgrade }: Target): Variant {
-  return variantOf(upgrade.timelock ?? build.timelock);
+  return variantOf({ ...build, ...upgrade });
 }

@@ -30,7 +30,8 @@ class GetterReading implements Reading {
   }
 }
 
-function receiptIn(text: string): Receipt {
+/** The receipt that a getter's reading stands for. */
+export function receiptIn(text: string): Receipt {
   const [first = '', data] = text.split(FAILED);
   return { ok: data === undefined, data: (data ?? first) as Hex, logs: [], halt: (data && first) || undefined };
 }

@@ -3,10 +3,11 @@ import { createHash } from 'node:crypto';
 import { counterexample } from './html/counterexample.ts';
 import { coverage } from './html/coverage.ts';
 import { type Content, Markup, markup } from './html/markup.ts';
-import { code, list, number, prose, type Section, table, type Tone } from './html/parts.ts';
+import { code, list, prose, type Section, table, type Tone } from './html/parts.ts';
 import { SCRIPT } from './html/script.ts';
 import { STYLE } from './html/style.ts';
 import type { Report } from './report.ts';
+import { number } from './wording.ts';
 
 const VERDICTS: Record<Report['verdict'], { tone: Tone; word: string; meaning: string }> = {
   passed: { tone: 'good', word: 'Passed', meaning: 'The model and the bytecode agreed on every call that was compared.' },

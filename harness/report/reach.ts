@@ -7,13 +7,13 @@ import { EMPTY_REVERT, SUCCESS, type Tally } from '../lockstep/tally.ts';
 import { variantOf } from '../lockstep/target.ts';
 
 export function unreachedOutcomes({ outcomes }: Tally, build: Build, subjects: readonly Subject[]): Record<string, string[]> {
-  const variant = variantOf(build.timelock);
+  const variant = variantOf(build);
   const unreached: Record<string, string[]> = {};
-  for (const { contract, label, signature } of functions) {
+  for (const { contract, label, name, signature } of functions) {
     const isAbsent = contract === 'timelock' && variant.lacks.includes(signature);
     if (!subjects.some((subject) => subject === contract) || isAbsent) continue;
     const errors = (reverts[label as FunctionLabel] ?? []).map((error) => (error === 'FailedCall' ? variant.failedCall : error || EMPTY_REVERT));
-    const possible = label === 'timelock.initialize' && variant.constructed ? [EMPTY_REVERT] : [SUCCESS, ...errors];
+    const possible = name === 'initialize' && variant.constructed.includes(contract) ? [EMPTY_REVERT] : [SUCCESS, ...errors];
     const missing = possible.filter((outcome) => outcomes[label]?.[outcome] === undefined);
     if (missing.length > 0) unreached[label] = missing;
   }

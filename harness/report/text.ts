@@ -1,14 +1,14 @@
 /** Reports as text, for a terminal or a log. */
 import colors from 'picocolors';
+import { DEPLOYMENT } from '../lockstep/divergence.ts';
 import { EMPTY_REVERT, SUCCESS } from '../lockstep/tally.ts';
 import type { CallAccount, Failure, Report, StepAccount } from './report.ts';
+import { isTested, number, plural } from './wording.ts';
 
 type Palette = ReturnType<typeof colors.createColors>;
 
 const WIDTH = 100;
 const MAX_DIFFERENCES = 12;
-const number = (value: number): string => Math.round(value).toLocaleString('en-US');
-const plural = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 const indent = (lines: readonly string[]): string[] => lines.map((line) => line && `  ${line}`);
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
@@ -53,7 +53,7 @@ export function formatFailure(failure: Failure, claims: Report['claims'], palett
     const line = `${first + i === step ? '>' : ' '} ${String(first + i).padStart(String(step).length)}. ${account.step}`;
     return first + i === step ? palette.bold(line) : line;
   });
-  const place = step > 0 ? `Step ${step}` : during === 'deployment' ? 'The deployment' : `The genesis step "${during}"`;
+  const place = step > 0 ? `Step ${step}` : during === DEPLOYMENT ? 'The deployment' : `The genesis step "${during}"`;
   return [
     palette.red(palette.bold(`FAILED ${title}`)),
     '',
@@ -95,7 +95,7 @@ function inColumns(rows: readonly (readonly string[])[], count: number, width: n
 
 function reach({ outcomes }: Report): string[] {
   const rows = Object.entries(outcomes)
-    .filter(([label]) => /^(escrow|timelock)\./.test(label))
+    .filter(([label]) => isTested(label))
     .sort(([a], [b]) => a.localeCompare(b, 'en'))
     .map(([label, counts]) => {
       const [calls, successes] = [sum(Object.values(counts)), counts[SUCCESS] ?? 0];
@@ -113,7 +113,7 @@ function coverage(report: Report, { bold, yellow }: Palette): string[] {
     ...(search ? section('Functions: calls, successes, reverts', reach(report), bold) : []),
     ...section('Handlers: runs, skips', inColumns(handlerRows, 2, 3), bold),
     ...section('Invariants: times evaluated', inColumns(evaluated.map(([id, count]) => [id, number(count)]), 4, 2), bold),
-    ...section(`Never evaluated${search ? ', as the run was too short' : ''}:`, wrapped(notEvaluated), yellow),
+    ...section(`Never evaluated${report.command === 'run' ? ', as the run was too short' : ''}:`, wrapped(notEvaluated), yellow),
     ...(search ? section('Model outcomes never reached:', unreachedLines, yellow) : []),
     ...section('State-changing functions never called, and so not covered:', wrapped(neverCalled), yellow),
     ...section(

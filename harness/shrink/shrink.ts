@@ -123,7 +123,7 @@ class Shrinker {
   }
 
   private predictions(): Prediction[] {
-    const world = this.worlds.get(this.setup) ?? startingWorld(this.setup, variantOf(this.tester.target.build.timelock));
+    const world = this.worlds.get(this.setup) ?? startingWorld(this.setup, variantOf(this.tester.target.build));
     this.worlds.set(this.setup, world);
     return (this.known ??= predictAll(world, this.steps));
   }

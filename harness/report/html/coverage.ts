@@ -1,8 +1,9 @@
 /** The sections that say what a command checked, and what it did not. */
 import { type Counts, SUCCESS } from '../../lockstep/tally.ts';
 import type { Report } from '../report.ts';
+import { isTested, number } from '../wording.ts';
 import { type Content, type Markup, markup } from './markup.ts';
-import { badge, code, list, number, prose, type Row, type Section, table } from './parts.ts';
+import { badge, code, list, prose, type Row, type Section, table } from './parts.ts';
 
 function invariantTable({ invariants, claims, failures, notEvaluated }: Report): Content {
   const broken = new Set(failures.flatMap((failure) => failure.broken));
@@ -38,7 +39,6 @@ function outcomeGrid({ outcomes, unreached }: Report): Content {
   const labels = [...new Set([...Object.keys(outcomes), ...Object.keys(unreached)])].sort();
   const row = (label: string): Row => ({ cells: [label, outcomeCells(outcomes[label], unreached[label])] });
   const grid = (shown: readonly string[]): Content => table('grid', ['Function', 'Outcomes'], shown.map(row));
-  const isTested = (label: string): boolean => /^(escrow|timelock)\./.test(label);
   const others = grid(labels.filter((label) => !isTested(label)));
   const folded = others && markup`<details><summary>Other contracts</summary>${others}</details>`;
   return labels.length > 0 && [grid(labels.filter(isTested)), folded];

@@ -3,7 +3,6 @@ import { type Content, type Markup, markup } from './markup.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet';
 
-export const number = (value: number): string => value.toLocaleString('en-US');
 export const code = (text: string): Markup => markup`<code>${text}</code>`;
 export const badge = (tone: Tone, text: string): Markup => markup`<span class="badge ${tone}">${text}</span>`;
 
