@@ -42,7 +42,8 @@ export function findFunction(world: World, contract: ContractName, wanted: strin
     throw new NotModelled(`the model does not cover ${wanted} on ${contract}, which a real build may have`);
   }
   if (fn.name === 'initialize' && world.variant.constructed.includes(contract)) revertWithoutData();
-  if (contract === 'timelock' && world.variant.lacks.includes(fn.signature)) throw new NotModelled(`this build has no ${fn.label}`);
+  if (contract === 'timelock' && world.variant.lacks.includes(fn.signature))
+    throw new NotModelled(`this build has no ${fn.label}`);
   if ((contract === 'escrow' || contract === 'timelock') && fn.name !== 'initialize' && !world[contract].initialized) {
     throw new NotModelled(`what ${fn.label} does before ${contract}.initialize is not specified`);
   }

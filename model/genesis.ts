@@ -21,7 +21,8 @@ export function initializations(setup: Setup, variant: Variant): Call[] {
     call(deployers.assets, 'assets.initialize', admin),
     call(deployers.bond, 'bond.initialize', admin, issuer, registry, setup.protectEscrow ? escrow : registry),
   ];
-  if (setup.initialize || variant.constructed.includes('escrow')) calls.push(call(deployers.escrow, 'escrow.initialize', admin, marketplace, orderbook));
+  if (setup.initialize || variant.constructed.includes('escrow'))
+    calls.push(call(deployers.escrow, 'escrow.initialize', admin, marketplace, orderbook));
   if (setup.initialize || variant.constructed.includes('timelock')) {
     calls.push(call(deployers.timelock, 'timelock.initialize', 172_800n, [admin], [admin], admin));
   }
@@ -65,7 +66,9 @@ function stockUp(user: Address, nft: bigint): Call[] {
 function hostileCounterparties(): Call[] {
   const { PROPOSER_ROLE, EXECUTOR_ROLE, CANCELLER_ROLE } = constants;
   return [
-    ...quirkyTokens.map((name) => call(admin, 'assets.setAsset', contracts[name], trueTypes.get(contracts[name]) ?? 0n, true, false)),
+    ...quirkyTokens.map((name) =>
+      call(admin, 'assets.setAsset', contracts[name], trueTypes.get(contracts[name]) ?? 0n, true, false),
+    ),
     call(user1, 'quirky20.mint', user1, 0n, STOCK),
     call(user1, 'quirky721.mint', user1, 1n, 1n),
     call(user1, 'quirky1155.mint', user1, 1n, STOCK),

@@ -78,7 +78,8 @@ export class Frame implements Transaction {
       }
       const fn = findFunction(this.world, contract, selectorOf(data));
       const args = decodeCall(fn, data);
-      if (args === undefined) throw new NotModelled(`the calldata for ${fn.label} is not the exact encoding of its arguments`);
+      if (args === undefined)
+        throw new NotModelled(`the calldata for ${fn.label} is not the exact encoding of its arguments`);
       return encodeAnswer(fn, callee.run(fn, args, value, message));
     });
   }

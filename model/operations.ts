@@ -36,7 +36,10 @@ export type BatchOperation = readonly [
 const SINGLE = known(functionsOf.timelock, 'hashOperation').inputs;
 const BATCH = known(functionsOf.timelock, 'hashOperationBatch').inputs;
 
-const hashed = remembering((args: readonly Value[]) => Hash.keccak256(encode(Array.isArray(args[0]) ? BATCH : SINGLE, args.slice(0, 5))), 8);
+const hashed = remembering(
+  (args: readonly Value[]) => Hash.keccak256(encode(Array.isArray(args[0]) ? BATCH : SINGLE, args.slice(0, 5))),
+  8,
+);
 
 /**
  * The id of the operation that the first five arguments of `schedule`, `execute` or their batch forms describe.

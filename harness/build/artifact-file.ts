@@ -2,7 +2,17 @@
 import path from 'node:path';
 import { InputError } from '../errors.ts';
 import { MEBIBYTE, readText } from '../files.ts';
-import { asList, asObject, asString, FieldError, isObject, type JsonObject, mismatch, quote, within } from '../trace/fields.ts';
+import {
+  asList,
+  asObject,
+  asString,
+  FieldError,
+  isObject,
+  type JsonObject,
+  mismatch,
+  quote,
+  within,
+} from '../trace/fields.ts';
 import type { Artifact } from './build.ts';
 
 export const LIMITS = {
@@ -39,10 +49,13 @@ export function contractNameOf(file: string): string {
 }
 
 function readTypes(json: unknown, field: string, depth = 0): string {
-  if (depth > LIMITS.structNesting) throw new FieldError('abi', `structs are nested deeper than the limit of ${LIMITS.structNesting}`);
+  if (depth > LIMITS.structNesting)
+    throw new FieldError('abi', `structs are nested deeper than the limit of ${LIMITS.structNesting}`);
   const types = asList(json, field).map((item, i) => {
     const { type, components } = asObject(item, `${field}[${i}]`);
-    return asString(type, `${field}[${i}].type`).replace(/^tuple/, () => readTypes(components, `${field}[${i}].components`, depth + 1));
+    return asString(type, `${field}[${i}].type`).replace(/^tuple/, () =>
+      readTypes(components, `${field}[${i}].components`, depth + 1),
+    );
   });
   return `(${types.join(',')})`;
 }
@@ -75,7 +88,11 @@ function readReferences(json: unknown = {}, field: string, codeBytes: number): L
   return Object.entries(asObject(json, field)).flatMap(([source, libraries]) =>
     Object.entries(asObject(libraries, `${field}[${quote(source)}]`)).map(([name, places]) => {
       const own = `${field}[${quote(source)}][${quote(name)}]`;
-      return { source, name, offsets: asList(places, own).map((place, i) => readOffset(place, `${own}[${i}]`, codeBytes)) };
+      return {
+        source,
+        name,
+        offsets: asList(places, own).map((place, i) => readOffset(place, `${own}[${i}]`, codeBytes)),
+      };
     }),
   );
 }
@@ -88,12 +105,16 @@ function readCode(json: JsonObject): Pick<ArtifactFile, 'bytecode' | 'references
     throw new FieldError(field, `is longer than the limit of ${LIMITS.bytecodeBytes / MEBIBYTE} MiB`);
   }
   const references = readReferences((foundry ?? json).linkReferences, linksField, digits.length / 2);
-  for (const offset of references.flatMap(({ offsets }) => offsets)) digits.fill('0', 2 * offset, 2 * (offset + ADDRESS_BYTES));
+  for (const offset of references.flatMap(({ offsets }) => offsets))
+    digits.fill('0', 2 * offset, 2 * (offset + ADDRESS_BYTES));
 
   const bytecode = digits.toString().toLowerCase();
   const stray = /[^0-9a-f]/.exec(bytecode);
   if (stray) {
-    const what = stray[0] === '_' ? `a library placeholder that ${linksField} does not list` : `${quote(stray[0])}, which is not hex,`;
+    const what =
+      stray[0] === '_'
+        ? `a library placeholder that ${linksField} does not list`
+        : `${quote(stray[0])}, which is not hex,`;
     throw new FieldError(field, `has ${what} at byte ${Math.floor(stray.index / 2)}`);
   }
   if (bytecode.length % 2 !== 0) throw new FieldError(field, 'has an odd number of hex digits');
@@ -107,7 +128,12 @@ function optional(json: unknown, ...keys: readonly string[]): unknown {
 
 function readOrigin(json: JsonObject): Pick<ArtifactFile, 'sources' | 'compiler'> {
   const target = optional(json, 'metadata', 'settings', 'compilationTarget');
-  const sources = [json.sourceName, json.inputSourceName, isObject(target) && Object.keys(target)[0], optional(json, 'ast', 'absolutePath')];
+  const sources = [
+    json.sourceName,
+    json.inputSourceName,
+    isObject(target) && Object.keys(target)[0],
+    optional(json, 'ast', 'absolutePath'),
+  ];
   const compiler = optional(json, 'metadata', 'compiler', 'version');
   return {
     sources: sources.filter((source) => typeof source === 'string'),
@@ -126,7 +152,10 @@ function parseJson(text: string, file: string): unknown {
 
 export function readArtifactFile(file: string): ArtifactFile {
   const json = parseJson(readText(file, LIMITS.fileBytes), file);
-  if (!isObject(json)) throw new InputError(`${file}: not an artifact: expected an object with "abi" and "bytecode", found ${quote(json)}`);
+  if (!isObject(json))
+    throw new InputError(
+      `${file}: not an artifact: expected an object with "abi" and "bytecode", found ${quote(json)}`,
+    );
   const name = typeof json.contractName === 'string' ? json.contractName : contractNameOf(file);
   return within(file, () => ({ name, file, ...readAbi(json.abi), ...readCode(json), ...readOrigin(json) }));
 }

@@ -17,7 +17,8 @@ export class BuildFolder {
   readonly #artifacts = new Map<string, readonly ArtifactFile[]>();
 
   constructor(root: string) {
-    if (!statOf(root).isDirectory()) throw new InputError(`${root}: is not a folder; expected Foundry's out/ or Hardhat's artifacts/`);
+    if (!statOf(root).isDirectory())
+      throw new InputError(`${root}: is not a folder; expected Foundry's out/ or Hardhat's artifacts/`);
     this.root = root;
     for (const file of listJsonFiles(root, BUILD_INFO).filter((found) => !COMPANION.test(found))) {
       const name = contractNameOf(file);
@@ -69,7 +70,9 @@ function affinity({ sources, file }: ArtifactFile, source: string, root: string)
 }
 
 export function listCandidates(candidates: readonly ArtifactFile[]): string {
-  return candidates.map(({ sources: [source], name, file }) => `\n  ${source ? `${source}:${name} (${file})` : file}`).join('');
+  return candidates
+    .map(({ sources: [source], name, file }) => `\n  ${source ? `${source}:${name} (${file})` : file}`)
+    .join('');
 }
 
 function codeOf({ bytecode, references }: ArtifactFile): string {

@@ -16,9 +16,14 @@ export function checkInterface(role: Replaceable, artifact: ArtifactFile): void 
   const initializer = known(functionsOf[role], 'initialize').signature;
   if (`initialize${constructorTypes}` === initializer) present.add(initializer);
   const missing = functions.filter((fn) => fn.contract === role && fn.specified && !present.has(fn.signature));
-  const faults = missing.length > 0 ? [`lacks functions that the model of "${role}" needs:${missing.map((fn) => `\n  ${fn.signature}`).join('')}`] : [];
+  const faults =
+    missing.length > 0
+      ? [`lacks functions that the model of "${role}" needs:${missing.map((fn) => `\n  ${fn.signature}`).join('')}`]
+      : [];
   if (constructorTypes !== NO_ARGUMENTS && `initialize${constructorTypes}` !== initializer) {
-    faults.unshift(`has a constructor that takes ${constructorTypes}, but it must take nothing, or the arguments of ${initializer}`);
+    faults.unshift(
+      `has a constructor that takes ${constructorTypes}, but it must take nothing, or the arguments of ${initializer}`,
+    );
   }
   if (faults.length > 0) throw new InputError(`${file}: abi: ${name} ${faults.join('. It also ')}`);
 }

@@ -10,7 +10,10 @@ function variantOf({ file }: ArtifactFile): string {
   return path.basename(file).slice(contractNameOf(file).length);
 }
 
-function prefer(candidates: readonly ArtifactFile[], test: (candidate: ArtifactFile) => boolean): readonly ArtifactFile[] {
+function prefer(
+  candidates: readonly ArtifactFile[],
+  test: (candidate: ArtifactFile) => boolean,
+): readonly ArtifactFile[] {
   return candidates.some(test) ? candidates.filter(test) : candidates;
 }
 
@@ -20,7 +23,9 @@ function findLibrary(user: ArtifactFile, { source, name }: LinkReference, folder
   const candidates = matches.length > 0 ? matches : namesakes.filter(({ sources }) => sources.length === 0);
   if (candidates.length === 0) {
     const others = namesakes.length > 0 ? ` These are from other sources:${listCandidates(namesakes)}` : '';
-    throw new InputError(`${user.file}: linkReferences: the library ${source}:${name} has no artifact in ${folder.root}.${others}`);
+    throw new InputError(
+      `${user.file}: linkReferences: the library ${source}:${name} has no artifact in ${folder.root}.${others}`,
+    );
   }
   // A library that was compiled several times goes with the contract that was compiled the same way.
   const sameCompiler = prefer(candidates, ({ compiler }) => compiler === user.compiler);
@@ -39,10 +44,14 @@ export function link(root: ArtifactFile, folder: () => BuildFolder, bundled: boo
     if (known) return known;
     const chain = [...users, artifact];
     if (users.some((user) => user.file === file)) {
-      throw new InputError(`${root.file}: linkReferences: the libraries form a cycle: ${chain.map((member) => member.name).join(' -> ')}`);
+      throw new InputError(
+        `${root.file}: linkReferences: the libraries form a cycle: ${chain.map((member) => member.name).join(' -> ')}`,
+      );
     }
     if (users.length > LIMITS.libraryNesting) {
-      throw new InputError(`${root.file}: linkReferences: libraries are nested deeper than the limit of ${LIMITS.libraryNesting}`);
+      throw new InputError(
+        `${root.file}: linkReferences: libraries are nested deeper than the limit of ${LIMITS.libraryNesting}`,
+      );
     }
     const links = references.map((reference) => ({
       library: resolve(findLibrary(artifact, reference, (libraries ??= folder())), chain),

@@ -77,17 +77,24 @@ function loadChosenFile(subject: Subject, file: string, folder: BuildFolder | un
 function loadChosen(subject: Subject, choice: string, folder: BuildFolder | undefined): Artifact {
   if (/\.json$/i.test(choice)) return loadChosenFile(subject, choice, folder);
   const option = `--${subject} ${quote(choice)}`;
-  if (!folder) throw new InputError(`${option}: a contract name needs --artifacts DIR; without it, give the path of the artifact's JSON file`);
+  if (!folder)
+    throw new InputError(
+      `${option}: a contract name needs --artifacts DIR; without it, give the path of the artifact's JSON file`,
+    );
 
   const colon = choice.lastIndexOf(':');
   const name = choice.slice(colon + 1);
   const namesakes = folder.named(name);
   if (namesakes.length === 0) {
-    throw new InputError(`${option}: ${folder.root} has no contract named ${quote(name)}${suggestion(name, folder.names())}`);
+    throw new InputError(
+      `${option}: ${folder.root} has no contract named ${quote(name)}${suggestion(name, folder.names())}`,
+    );
   }
   const candidates = colon < 0 ? namesakes : folder.fromSource(choice.slice(0, colon), name);
   if (candidates.length === 0) {
-    throw new InputError(`${option}: ${folder.root} has no ${name} from that source. The candidates are:${listCandidates(namesakes)}`);
+    throw new InputError(
+      `${option}: ${folder.root} has no ${name} from that source. The candidates are:${listCandidates(namesakes)}`,
+    );
   }
   return adopt(subject, theOnly(candidates, howToChoose(subject)), () => folder);
 }
@@ -110,7 +117,9 @@ function loadReplacements(options: BuildOptions): Replacements {
     return folder && loadNamed(role, CONTRACT_NAMES[role], folder, howToChoose(role));
   });
   if (folder && Object.keys(found).length === 0) {
-    throw new InputError(`${holdsNothing(folder.root)} For a contract under another name, add --escrow NAME or --timelock NAME.`);
+    throw new InputError(
+      `${holdsNothing(folder.root)} For a contract under another name, add --escrow NAME or --timelock NAME.`,
+    );
   }
   return found;
 }
@@ -128,18 +137,23 @@ export function requireSubjects(build: Build, options: BuildOptions, subjects: r
   if (lacking.length === 0) return;
 
   const names = lacking.map((subject) => CONTRACT_NAMES[subject]).join(' or ');
-  const cause = options.artifacts === undefined ? 'no artifact was given for it' : `${options.artifacts} has no ${names}`;
+  const cause =
+    options.artifacts === undefined ? 'no artifact was given for it' : `${options.artifacts} has no ${names}`;
   const own = (['escrow', 'timelock'] as const).find((subject) => !build[subject].bundled);
   const choose = lacking.map((subject) => `--${subject} NAME_OR_FILE`).join(' and ');
   const narrow = own ? `, or test only the ${own} (--suite ${own}, or traces that call only it)` : '';
-  throw new InputError(`${why} tests the ${lacking.join(' and the ')}, but ${cause}. Name yours with ${choose}${narrow}.`);
+  throw new InputError(
+    `${why} tests the ${lacking.join(' and the ')}, but ${cause}. Name yours with ${choose}${narrow}.`,
+  );
 }
 
 /** What a second build holds. Given the build in use, it also finds contracts under the names chosen for that one. */
 export function loadUpgrade(dir: string, current?: Build): Replacements {
   const folder = new BuildFolder(dir);
   const found = collect(
-    (role) => (current && loadNamed(role, current[role].name, folder, KEEP_ONE)) ?? loadNamed(role, CONTRACT_NAMES[role], folder, KEEP_ONE),
+    (role) =>
+      (current && loadNamed(role, current[role].name, folder, KEEP_ONE)) ??
+      loadNamed(role, CONTRACT_NAMES[role], folder, KEEP_ONE),
   );
   if (Object.keys(found).length === 0) throw new InputError(holdsNothing(dir));
   return found;

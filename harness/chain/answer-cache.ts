@@ -7,8 +7,7 @@ import type { Inspection } from './chain.ts';
 import { CLOCK, type Slot, type Slots } from './slots.ts';
 
 type Node =
-  | { readonly answer: unknown }
-  | { readonly address: Address; readonly key: bigint; readonly next: Map<bigint, Node> };
+  { readonly answer: unknown } | { readonly address: Address; readonly key: bigint; readonly next: Map<bigint, Node> };
 
 const MAX_ANSWERS = 20_000;
 

@@ -47,7 +47,11 @@ function receiptOf({ execResult: { exceptionError, returnValue, logs = [] } }: E
   return {
     ok: exceptionError === undefined,
     data: toHex(returnValue),
-    logs: logs.map(([address, topics, data]) => ({ address: toHex(address), topics: topics.map(toHex), data: toHex(data) })),
+    logs: logs.map(([address, topics, data]) => ({
+      address: toHex(address),
+      topics: topics.map(toHex),
+      data: toHex(data),
+    })),
     // The rest of an invalid jump's message is a code hash.
     halt: exceptionError?.error === 'revert' ? undefined : exceptionError?.error.replace(/ at .*/, ''),
   };
@@ -60,14 +64,17 @@ export class Chain {
   private readonly block: Block;
 
   private readonly sandbox: Sandbox = {
-    view: async (to, data) => receiptOf(await this.engine.call(this.request({ from: ZERO_ADDRESS, to, data, gas: INSPECTION_GAS }, true))),
-    call: async (from, to, data) => receiptOf(await this.engine.call(this.request({ from, to, data, gas: INSPECTION_GAS }, false))),
+    view: async (to, data) =>
+      receiptOf(await this.engine.call(this.request({ from: ZERO_ADDRESS, to, data, gas: INSPECTION_GAS }, true))),
+    call: async (from, to, data) =>
+      receiptOf(await this.engine.call(this.request({ from, to, data, gas: INSPECTION_GAS }, false))),
     replaceCode: (address, code) => this.engine.state.putCode(evmAddress(address), code),
   };
 
   static async create(engine: EngineName): Promise<Chain> {
     const recorder = new Recorder();
-    if (engine === 'fast') return new Chain(await createFastEngine(recorder), recorder, new AnswerCache(recorder.slots));
+    if (engine === 'fast')
+      return new Chain(await createFastEngine(recorder), recorder, new AnswerCache(recorder.slots));
     return new Chain(await createPlainEngine(recorder), recorder, undefined);
   }
 
@@ -110,13 +117,18 @@ export class Chain {
    * @param earlier Values to put in some slots first, to look at an earlier moment.
    * @param question Identifies what is asked, so that the fast path can remember the answer.
    */
-  async inspect<T>(ask: (sandbox: Sandbox) => Promise<T>, earlier?: ReadonlyMap<Slot, bigint>, question?: string): Promise<Inspection<T>> {
+  async inspect<T>(
+    ask: (sandbox: Sandbox) => Promise<T>,
+    earlier?: ReadonlyMap<Slot, bigint>,
+    question?: string,
+  ): Promise<Inspection<T>> {
     const known = question === undefined ? undefined : this.answers?.find<T>(question, earlier);
     if (known) return known;
     const { state } = this.engine;
     await state.checkpoint();
     for (const [{ address, key }, value] of earlier ?? []) {
-      if (key !== ETHER) await state.putStorage(evmAddress(address), toBytes(toBytes32(key)), bigIntToUnpaddedBytes(value));
+      if (key !== ETHER)
+        await state.putStorage(evmAddress(address), toBytes(toBytes32(key)), bigIntToUnpaddedBytes(value));
     }
     const slots: Slot[] = [];
     this.recorder.reads = slots;
@@ -155,6 +167,14 @@ export class Chain {
   }
 
   private request({ from, to, data, value = 0n, gas }: Transaction, isStatic: boolean): Request {
-    return { caller: evmAddress(from), to: to && evmAddress(to), data: toBytes(data), value, gasLimit: gas, block: this.block, isStatic };
+    return {
+      caller: evmAddress(from),
+      to: to && evmAddress(to),
+      data: toBytes(data),
+      value,
+      gasLimit: gas,
+      block: this.block,
+      isStatic,
+    };
   }
 }

@@ -38,7 +38,12 @@ export class DeploymentFailed extends Error {
 }
 
 /** @returns every implementation that stands behind a proxy, or will after an upgrade. */
-export async function deploy(chain: Chain, build: Build, upgrade: UpgradeBuild, initializations: readonly Call[]): Promise<Implementation[]> {
+export async function deploy(
+  chain: Chain,
+  build: Build,
+  upgrade: UpgradeBuild,
+  initializations: readonly Call[],
+): Promise<Implementation[]> {
   const libraries = new Map<string, Address>();
   const implementations: Implementation[] = [];
 
@@ -63,13 +68,15 @@ export async function deploy(chain: Chain, build: Build, upgrade: UpgradeBuild, 
     chain.noteProxy(contracts[contract], beacon);
     implementations.push({ contract, address, beacon, isUpgrade: false });
     const next = upgrade[contract as Replaceable];
-    if (next) implementations.push({ contract, address: await create(contract, BUILDER, next), beacon, isUpgrade: true });
+    if (next)
+      implementations.push({ contract, address: await create(contract, BUILDER, next), beacon, isUpgrade: true });
   }
 
   for (const contract of contractNames) {
     const initialization = initializations.find((step) => functionOf(step)?.contract === contract);
     const inputs = (initialization && functionOf(initialization)?.inputs) ?? [];
-    if (REPLACEABLE.some((name) => name === contract) && !build[contract].constructed) await createProxy(contract, initialization);
+    if (REPLACEABLE.some((name) => name === contract) && !build[contract].constructed)
+      await createProxy(contract, initialization);
     else await create(contract, deployers[contract], build[contract], encode(inputs, initialization?.args ?? []));
   }
   return implementations;

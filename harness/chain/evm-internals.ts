@@ -5,7 +5,15 @@
  */
 import { types } from 'node:util';
 import type { Common } from '@ethereumjs/common';
-import { EVM, EVMError, EVMMockBlockchain, type EVMResult, type EVMRunCallOpts, type ExecResult, Message } from '@ethereumjs/evm';
+import {
+  EVM,
+  EVMError,
+  EVMMockBlockchain,
+  type EVMResult,
+  type EVMRunCallOpts,
+  type ExecResult,
+  Message,
+} from '@ethereumjs/evm';
 import { Account } from '@ethereumjs/util';
 import type { Address } from '../../model/values.ts';
 import { evmAddress, hexOf, toBigInt } from './bytes.ts';
@@ -52,7 +60,12 @@ export class TunedEvm extends EVM {
   private address: Address = '0x';
 
   /** @param resolve Gives the code to run in place of an account's own. */
-  static async create(common: Common, state: FlatState, recorder: Recorder, resolve: (code: Uint8Array) => Uint8Array): Promise<TunedEvm> {
+  static async create(
+    common: Common,
+    state: FlatState,
+    recorder: Recorder,
+    resolve: (code: Uint8Array) => Uint8Array,
+  ): Promise<TunedEvm> {
     const evm = new TunedEvm(common, state, recorder, resolve);
     // The class is not exported, but every result leads to an instance.
     const { runState } = await evm.runCode({ code: NO_BYTES });
@@ -164,7 +177,14 @@ export class TunedEvm extends EVM {
       blobVersionedHashes: [],
       createdAddresses: message.createdAddresses,
     };
-    const interpreter = (this.interpreters[message.depth] ??= new Interpreter(this, this.state, this.blockchain, env, 0n, this.journal));
+    const interpreter = (this.interpreters[message.depth] ??= new Interpreter(
+      this,
+      this.state,
+      this.blockchain,
+      env,
+      0n,
+      this.journal,
+    ));
     const state = interpreter['_runState'];
     interpreter._env = state.env = env as unknown as RunState['env'];
     interpreter['_result'] = { logs: [], returnValue: undefined, selfdestruct: new Map() };
@@ -218,16 +238,30 @@ export class TunedEvm extends EVM {
     const value = stack.pop();
     const isFirstChange = value !== slot.value && !this.changed.has(slot);
     if (isFirstChange) this.changed.add(slot);
-    interpreter.useGas(this.common.param(!isFirstChange ? 'warmstoragereadGas' : slot.value === 0n ? 'sstoreInitEIP2200Gas' : 'sstoreCleanEIP2200Gas'));
+    interpreter.useGas(
+      this.common.param(
+        !isFirstChange ? 'warmstoragereadGas' : slot.value === 0n ? 'sstoreInitEIP2200Gas' : 'sstoreCleanEIP2200Gas',
+      ),
+    );
     this.state.store(slot, value);
   }
 
   private tuneOpcodes(): Opcode[] {
     const warmRead = Number(this.common.param('warmstoragereadGas'));
     const shortcuts: Record<string, Partial<Opcode> | undefined> = {
-      MLOAD: { reach: wordReach, run: (state) => state.stack.push(readWord(memoryOf(state), Number(state.stack.pop()))) },
-      MSTORE: { reach: wordReach, run: (state) => writeWord(memoryOf(state), Number(state.stack.pop()), state.stack.pop()) },
-      SLOAD: { isSlow: false, fee: warmRead, run: (state) => state.stack.push(this.state.load(this.address, state.stack.pop()).value) },
+      MLOAD: {
+        reach: wordReach,
+        run: (state) => state.stack.push(readWord(memoryOf(state), Number(state.stack.pop()))),
+      },
+      MSTORE: {
+        reach: wordReach,
+        run: (state) => writeWord(memoryOf(state), Number(state.stack.pop()), state.stack.pop()),
+      },
+      SLOAD: {
+        isSlow: false,
+        fee: warmRead,
+        run: (state) => state.stack.push(this.state.load(this.address, state.stack.pop()).value),
+      },
       SSTORE: { isSlow: false, fee: 0, run: (state) => this.store(state) },
       CALLER: { run: ({ stack, env }) => stack.push(toBigInt(env.caller.bytes)) },
       ADDRESS: { run: ({ stack }) => stack.push(BigInt(this.address)) },

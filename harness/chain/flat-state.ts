@@ -97,7 +97,8 @@ export class FlatState extends SimpleStateManager {
   }
 
   private replace<T>(table: Map<AddressHex, T>, address: AddressHex, value: T | undefined): void {
-    const set = (entry: T | undefined): unknown => (entry === undefined ? table.delete(address) : table.set(address, entry));
+    const set = (entry: T | undefined): unknown =>
+      entry === undefined ? table.delete(address) : table.set(address, entry);
     const previous = table.get(address);
     this.undo.push(() => set(previous));
     set(value);

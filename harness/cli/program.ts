@@ -23,7 +23,10 @@ function toNumber(text: string): number {
 
 function withBuildOptions(command: Command): Command {
   return command
-    .option('--artifacts <dir>', "a Foundry out/ or Hardhat artifacts/ folder, whose contracts replace the bundled ones")
+    .option(
+      '--artifacts <dir>',
+      'a Foundry out/ or Hardhat artifacts/ folder, whose contracts replace the bundled ones',
+    )
     .option('--escrow <artifact>', 'the escrow to test: Name, path/File.sol:Name or a JSON file')
     .option('--timelock <artifact>', 'the timelock to test, named in the same way')
     .option('--upgrade-to <dir>', 'a second build, which upgrade steps switch the beacons to');
@@ -31,7 +34,11 @@ function withBuildOptions(command: Command): Command {
 
 function withTestOptions(command: Command): Command {
   return withBuildOptions(command)
-    .addOption(new Option('--engine <name>', 'plain is an unmodified VM that reads every getter again').choices(['fast', 'plain']).default('fast'))
+    .addOption(
+      new Option('--engine <name>', 'plain is an unmodified VM that reads every getter again')
+        .choices(['fast', 'plain'])
+        .default('fast'),
+    )
     .option('--strict-writes', 'fail on a storage write that no getter shows')
     .option('--json', 'print the report as one JSON object')
     .option('--junit <file>', 'write a JUnit XML report')
@@ -41,7 +48,9 @@ function withTestOptions(command: Command): Command {
 
 function withSequenceOptions(command: Command): Command {
   return command
-    .addOption(new Option('--suite <name>', 'the contracts to test').choices(['escrow', 'timelock', 'all']).default('all'))
+    .addOption(
+      new Option('--suite <name>', 'the contracts to test').choices(['escrow', 'timelock', 'all']).default('all'),
+    )
     .option('--seed <n>', 'the same seed gives the same steps (default: random)', toNumber);
 }
 
@@ -54,16 +63,25 @@ export function createProgram(signal: AbortSignal): Command {
     .addHelpText('after', EXIT_HELP);
 
   withTestOptions(
-    withSequenceOptions(program.command('run').description('compare random sequences of calls; shrink and save what fails'))
+    withSequenceOptions(
+      program.command('run').description('compare random sequences of calls; shrink and save what fails'),
+    )
       .option('--time <seconds>', 'how long to search; shrinking may go on after it (default: 10)', toNumber)
-      .option('--sequences <n>', 'stop after this many sequences; without --time, there is then no time limit', toNumber)
+      .option(
+        '--sequences <n>',
+        'stop after this many sequences; without --time, there is then no time limit',
+        toNumber,
+      )
       .option('--workers <n>', 'threads to search on (default: the cores available)', toNumber)
       .option('--out <dir>', 'where failures are saved, and replayed from first (default: lockstep-failures)')
       .option('--keep-going', 'go on after a failure, and report each distinct one once'),
   ).action(async (options: RunOptions & OutputOptions) => {
     const { run } = await import('../commands/run.ts');
     const progress = new ProgressLine(process.stderr);
-    await publish(await run({ ...options, signal, onProgress: progress.show }).finally(() => progress.clear()), options);
+    await publish(
+      await run({ ...options, signal, onProgress: progress.show }).finally(() => progress.clear()),
+      options,
+    );
   });
 
   withTestOptions(
@@ -75,7 +93,8 @@ export function createProgram(signal: AbortSignal): Command {
   ).action(async (paths: string[], options: ReplayOptions & OutputOptions & { verbose?: boolean }) => {
     const { replay } = await import('../commands/replay.ts');
     const print = options.json ? console.error : console.log;
-    const onStep: ReplayOptions['onStep'] = (file, number, account) => print(`${number === 1 ? `${file}\n\n` : ''}${formatStep(number, account)}\n`);
+    const onStep: ReplayOptions['onStep'] = (file, number, account) =>
+      print(`${number === 1 ? `${file}\n\n` : ''}${formatStep(number, account)}\n`);
     await publish(await replay(paths, { ...options, signal, onStep: options.verbose ? onStep : undefined }), options);
   });
 
@@ -91,7 +110,9 @@ export function createProgram(signal: AbortSignal): Command {
   });
 
   withTestOptions(
-    withSequenceOptions(program.command('record').description('write passing traces with "expect" filled in, as regression fixtures'))
+    withSequenceOptions(
+      program.command('record').description('write passing traces with "expect" filled in, as regression fixtures'),
+    )
       .argument('[file-or-dir...]', 'traces to fill in (default: random sequences)')
       .option('--sequences <n>', 'how many random sequences to record (default: 10)', toNumber)
       .option('--out <dir>', 'where the traces are written (default: lockstep-traces)'),

@@ -12,7 +12,8 @@ export class ProgressLine {
 
   readonly show = ({ steps, seconds, failures }: Progress): void => {
     // A long run logs less and less often.
-    if (seconds - this.shownAt < (this.isLive ? REDRAW_SECONDS : Math.max(LOG_SECONDS, Math.min(60, this.shownAt / 2)))) return;
+    if (seconds - this.shownAt < (this.isLive ? REDRAW_SECONDS : Math.max(LOG_SECONDS, Math.min(60, this.shownAt / 2))))
+      return;
     this.shownAt = seconds;
     const line = `${seconds.toFixed(0)} s: ${number(steps)} calls compared, ${number(steps / seconds)} a second, ${failures} failed`;
     this.clear();

@@ -20,11 +20,18 @@ export interface ExportOptions extends BuildOptions {
 }
 
 /** The project's contracts stand for the second build, so that one is kept only where the trace depends on it. */
-async function relevantPartOf(target: Target, file: string, trace: Trace, divergence: Divergence | undefined): Promise<Target> {
+async function relevantPartOf(
+  target: Target,
+  file: string,
+  trace: Trace,
+  divergence: Divergence | undefined,
+): Promise<Target> {
   const upgradeStep = trace.steps.findIndex((step) => 'upgrade' in step) + 1;
   if (Object.keys(target.upgrade).length === 0) {
     if (upgradeStep === 0) return target;
-    throw new InputError(`${file}: step ${upgradeStep}: an upgrade step needs a second build: give one with --upgrade-to`);
+    throw new InputError(
+      `${file}: step ${upgradeStep}: an upgrade step needs a second build: give one with --upgrade-to`,
+    );
   }
   const first = { ...target, upgrade: {} };
   if (divergence?.step === 0 && (await new Tester(first, []).session(trace.setup)) instanceof Session) return target;
@@ -40,7 +47,9 @@ async function relevantPartOf(target: Target, file: string, trace: Trace, diverg
 function requireDifference(file: string, { step, questions, differences, broken }: Divergence): void {
   if (questions.length > 0 || differences.some(({ model, bytecode }) => model !== bytecode)) return;
   const cause = differences.length > 0 ? 'its "expect" disagrees with both' : `it breaks ${broken.join(', ')} on both`;
-  throw new InputError(`${file}: step ${step}: the model and the bytecode agree, and ${cause}. An exported test would not show that.`);
+  throw new InputError(
+    `${file}: step ${step}: the model and the bytecode agree, and ${cause}. An exported test would not show that.`,
+  );
 }
 
 function writeUnlessDifferent(out: string, source: string): void {

@@ -61,7 +61,10 @@ export async function record(options: RecordOptions = {}): Promise<Report> {
       // How an uninitialized timelock behaves depends on its variant, so such a trace would not hold for all.
       if (!setup.initialize) continue;
       const steps = Array.from(generate(id, startingWorld(setup, variant)), ({ step }) => step);
-      yield { file: `${suite}-${seed}-${++made}`, trace: { title: `Random ${suite} calls, seed ${seed}`, setup, steps } };
+      yield {
+        file: `${suite}-${seed}-${++made}`,
+        trace: { title: `Random ${suite} calls, seed ${seed}`, setup, steps },
+      };
     }
   }
 

@@ -17,14 +17,22 @@ export interface Replayed extends Pick<Report, 'seconds'> {
 
 export const hasUpgrade = ({ steps }: Trace): boolean => steps.some((step) => 'upgrade' in step);
 
-export async function replayAll(bench: Workbench, traces: ReadonlyMap<string, Trace>, tally: Tally, { onStep, signal }: ReplayOptions): Promise<Replayed> {
+export async function replayAll(
+  bench: Workbench,
+  traces: ReadonlyMap<string, Trace>,
+  tally: Tally,
+  { onStep, signal }: ReplayOptions,
+): Promise<Replayed> {
   const replayed = { seconds: 0, failures: [] as Failure[], traces: [] as Replayed['traces'] };
   for (const [file, trace] of traces) {
     // Deployment is start-up, and is not timed.
     await bench.tester.session(trace.setup);
     const startedAt = performance.now();
     let number = 0;
-    const divergence = await bench.replay(file, trace, { tally, onStep: onStep && ((step, result) => onStep(file, ++number, accountOf(step, result))) });
+    const divergence = await bench.replay(file, trace, {
+      tally,
+      onStep: onStep && ((step, result) => onStep(file, ++number, accountOf(step, result))),
+    });
     replayed.seconds += (performance.now() - startedAt) / 1000;
     if (divergence) replayed.failures.push(await bench.failure(file, { trace, divergence }));
     else if (signal?.aborted) break;

@@ -34,18 +34,40 @@ export interface RunOptions extends CommonOptions, SequenceOptions {
 export const DEFAULT_SECONDS = 10;
 const MAX_WORKERS = 256;
 
-function resolveLimits({ time, sequences, workers, invariants = [] }: RunOptions): { seconds: number; sequences: number; workers: number } {
+function resolveLimits({ time, sequences, workers, invariants = [] }: RunOptions): {
+  seconds: number;
+  sequences: number;
+  workers: number;
+} {
   const seconds = time ?? (sequences === undefined ? DEFAULT_SECONDS : Infinity);
-  if (!(seconds > 0)) throw new InputError(`time must be more than 0 seconds, not ${seconds}: a run that compares nothing cannot pass`);
-  const threads = wholeNumber('workers', workers ?? (invariants.length > 0 ? 1 : Math.min(availableParallelism(), MAX_WORKERS)), 1, MAX_WORKERS);
-  if (threads > 1 && invariants.length > 0) throw new InputError('invariants of your own cannot be sent to other threads, so workers must be 1');
-  return { seconds, sequences: sequences === undefined ? Infinity : wholeNumber('sequences', sequences, 1), workers: threads };
+  if (!(seconds > 0))
+    throw new InputError(`time must be more than 0 seconds, not ${seconds}: a run that compares nothing cannot pass`);
+  const threads = wholeNumber(
+    'workers',
+    workers ?? (invariants.length > 0 ? 1 : Math.min(availableParallelism(), MAX_WORKERS)),
+    1,
+    MAX_WORKERS,
+  );
+  if (threads > 1 && invariants.length > 0)
+    throw new InputError('invariants of your own cannot be sent to other threads, so workers must be 1');
+  return {
+    seconds,
+    sequences: sequences === undefined ? Infinity : wholeNumber('sequences', sequences, 1),
+    workers: threads,
+  };
 }
 
 /** The failures that earlier runs saved, apart from those that this run was not asked to cover. */
-function savedFailures(out: string, subjects: readonly Subject[], upgrades: boolean, notes: string[]): Map<string, Trace> {
-  if (fs.existsSync(out) && !isFolder(out)) throw new InputError(`${out}: is not a folder, so failures could not be saved in it`);
-  const isOurs = (file: string): boolean => path.resolve(file, '..') === path.resolve(out) && path.basename(file).startsWith(`${FAILURE_STEM}-`);
+function savedFailures(
+  out: string,
+  subjects: readonly Subject[],
+  upgrades: boolean,
+  notes: string[],
+): Map<string, Trace> {
+  if (fs.existsSync(out) && !isFolder(out))
+    throw new InputError(`${out}: is not a folder, so failures could not be saved in it`);
+  const isOurs = (file: string): boolean =>
+    path.resolve(file, '..') === path.resolve(out) && path.basename(file).startsWith(`${FAILURE_STEM}-`);
   const saved = new Map<string, Trace>();
   for (const file of isFolder(out) ? listJsonFiles(out).filter(isOurs) : []) {
     const trace = readTrace(file);
@@ -59,7 +81,9 @@ function savedFailures(out: string, subjects: readonly Subject[], upgrades: bool
 
 /** A build that fails before the first step still needs a trace, and a trace needs a call. */
 function withOneStep({ trace, divergence }: Counterexample, subjects: readonly Subject[]): Counterexample {
-  const isTimelock = !subjects.includes('escrow') || (subjects.includes('timelock') && `${divergence.during} ${divergence.symptoms[0]}`.includes('timelock'));
+  const isTimelock =
+    !subjects.includes('escrow') ||
+    (subjects.includes('timelock') && `${divergence.during} ${divergence.symptoms[0]}`.includes('timelock'));
   const getter = !trace.setup.initialize ? 'bond.paused' : isTimelock ? 'timelock.getMinDelay' : 'escrow.nextEscrowId';
   return { trace: { ...trace, steps: [call(accounts.outsider, getter)] }, divergence };
 }
@@ -85,16 +109,23 @@ export async function run(options: RunOptions = {}): Promise<Report> {
   if (failures.length > 0 && !keepGoing) {
     notes.push('A saved failure still fails, so no new sequences were run. Use --keep-going to search all the same.');
   } else {
-    const searched = await search(bench.tester, { suite, seed, upgrades, keepGoing }, { ...limits, signal, onProgress });
+    const searched = await search(
+      bench.tester,
+      { suite, seed, upgrades, keepGoing },
+      { ...limits, signal, onProgress },
+    );
     addTally(tally, searched.tally);
     seconds += searched.seconds;
-    const isNew = ({ divergence }: Counterexample): boolean => !failures.some(({ title }) => title === identityOf(divergence));
+    const isNew = ({ divergence }: Counterexample): boolean =>
+      !failures.some(({ title }) => title === identityOf(divergence));
     for (const found of searched.found) {
       if (!isNew(found)) continue;
-      const shrunk = found.divergence.step === 0 ? withOneStep(found, subjects) : await shrinkTrace(bench.tester, found, { signal });
+      const shrunk =
+        found.divergence.step === 0 ? withOneStep(found, subjects) : await shrinkTrace(bench.tester, found, { signal });
       if (isNew(shrunk)) failures.push(await bench.failure(bench.save(out, shrunk), shrunk));
     }
-    if (signal?.aborted && failures.length > 0) notes.push('The run was interrupted, so a trace may not be fully shrunk. `lockstep shrink` finishes it.');
+    if (signal?.aborted && failures.length > 0)
+      notes.push('The run was interrupted, so a trace may not be fully shrunk. `lockstep shrink` finishes it.');
   }
   const summary = { suite, seed, workers: limits.workers, sequences: tally.sequences };
   return bench.report('run', subjects, tally, { seconds, failures, search: summary, traces: saved.traces, notes });

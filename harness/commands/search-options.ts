@@ -11,14 +11,21 @@ export interface SequenceOptions {
   readonly seed?: number | undefined;
 }
 
-export const SUITES: Record<Suite, readonly Subject[]> = { escrow: ['escrow'], timelock: ['timelock'], all: ['escrow', 'timelock'] };
+export const SUITES: Record<Suite, readonly Subject[]> = {
+  escrow: ['escrow'],
+  timelock: ['timelock'],
+  all: ['escrow', 'timelock'],
+};
 
 export function wholeNumber(name: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {
   if (Number.isInteger(value) && value >= least && value <= most) return value;
   throw new InputError(`${name} must be a whole number from ${least} to ${most}, not ${value}`);
 }
 
-export function resolveSequences({ suite = 'all', seed = randomInt(2 ** 31) }: SequenceOptions): { suite: Suite; seed: number } {
+export function resolveSequences({ suite = 'all', seed = randomInt(2 ** 31) }: SequenceOptions): {
+  suite: Suite;
+  seed: number;
+} {
   if (!Object.hasOwn(SUITES, suite)) throw new InputError(`suite must be escrow, timelock or all, not ${suite}`);
   return { suite, seed: wholeNumber('seed', seed, 0) };
 }

@@ -29,10 +29,16 @@ export async function shrink(file: string, options: ShrinkOptions = {}): Promise
   const seconds = (performance.now() - startedAt) / 1000;
   if (divergence === undefined) {
     if (options.signal?.aborted) return bench.report('shrink', [], tally, { seconds, failures: [] });
-    throw new InputError(`${file}: the model and the bytecode agree on every step, so there is nothing to shrink. Is --artifacts the faulty build?`);
+    throw new InputError(
+      `${file}: the model and the bytecode agree on every step, so there is nothing to shrink. Is --artifacts the faulty build?`,
+    );
   }
   const firstCall = trace.steps.filter((step) => 'call' in step).slice(0, 1);
-  const shrunk = await shrinkTrace(bench.tester, { trace: divergence.step === 0 ? { ...trace, steps: firstCall } : trace, divergence }, options);
+  const shrunk = await shrinkTrace(
+    bench.tester,
+    { trace: divergence.step === 0 ? { ...trace, steps: firstCall } : trace, divergence },
+    options,
+  );
   const failure = await bench.failure(bench.save(options.out ?? DEFAULT_FAILURES_FOLDER, shrunk), shrunk);
   const notes = [`Shrunk from ${original.steps.length} steps to ${failure.steps}.`];
   return bench.report('shrink', [], tally, { seconds, failures: [failure], notes });

@@ -43,7 +43,9 @@ const MAX_STORY = 40;
 /** The contracts that a trace calls, itself or through the puppet. */
 export function subjectsOf({ steps }: Trace): Subject[] {
   const targets = new Set(
-    steps.filter(isCall).flatMap((step) => (targetOf(step) === contracts.puppet ? [step.args[0]].flat() : [targetOf(step)])),
+    steps
+      .filter(isCall)
+      .flatMap((step) => (targetOf(step) === contracts.puppet ? [step.args[0]].flat() : [targetOf(step)])),
   );
   return SUBJECTS.filter((subject) => [...targets].some((target) => contractAt(target as Address) === subject));
 }
@@ -54,7 +56,8 @@ export class Workbench {
 
   constructor(private readonly options: CommonOptions) {
     const { upgradeTo, engine = 'fast', strictWrites = false, invariants = [] } = options;
-    if (engine !== 'fast' && engine !== 'plain') throw new InputError(`engine must be fast or plain, not ${String(engine)}`);
+    if (engine !== 'fast' && engine !== 'plain')
+      throw new InputError(`engine must be fast or plain, not ${String(engine)}`);
     this.invariants = [...builtIn, ...invariants];
     const ids = this.invariants.map(({ id }) => id);
     const repeated = ids.find((id, i) => ids.indexOf(id) !== i);
@@ -107,7 +110,17 @@ export class Workbench {
     });
     const { step, during, differences, broken } = divergence;
     const command = this.replayCommand(file);
-    return { trace: file, steps: trace.steps.length, title: identityOf(divergence), step, during, differences, broken, story, command };
+    return {
+      trace: file,
+      steps: trace.steps.length,
+      title: identityOf(divergence),
+      step,
+      during,
+      differences,
+      broken,
+      story,
+      command,
+    };
   }
 
   report(
@@ -118,8 +131,12 @@ export class Workbench {
   ): Report {
     const { build, upgrade, engine } = this.tester.target;
     const verdict = details.failures.length > 0 ? 'failed' : this.options.signal?.aborted ? 'interrupted' : 'passed';
-    if (verdict === 'passed' && tally.steps === 0) throw new InputError('no call was compared, so nothing has passed; allow more time');
-    const relevant = [...subjects.flatMap((subject) => (subject === 'escrow' ? escrowInvariants : timelockInvariants)), ...(this.options.invariants ?? [])];
+    if (verdict === 'passed' && tally.steps === 0)
+      throw new InputError('no call was compared, so nothing has passed; allow more time');
+    const relevant = [
+      ...subjects.flatMap((subject) => (subject === 'escrow' ? escrowInvariants : timelockInvariants)),
+      ...(this.options.invariants ?? []),
+    ];
     return {
       command,
       verdict,

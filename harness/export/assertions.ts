@@ -23,8 +23,14 @@ export function expectOutcome(fn: AbiFunction | undefined, receipt: Receipt): st
 
 function logExpression({ event }: Log, { address, topics, data }: RawLog): string {
   const indexed = topics.slice(1).reduce<Hex>((all, topic) => `${all}${topic.slice(2)}`, '0x');
-  const inTopics = encodedExpression(event.inputs.filter((input) => input.indexed), indexed);
-  const inData = encodedExpression(event.inputs.filter((input) => !input.indexed), data);
+  const inTopics = encodedExpression(
+    event.inputs.filter((input) => input.indexed),
+    indexed,
+  );
+  const inData = encodedExpression(
+    event.inputs.filter((input) => !input.indexed),
+    data,
+  );
   return `Event(${addressExpression(address)}, "${event.signature}", ${inTopics}, ${inData})`;
 }
 

@@ -77,7 +77,13 @@ export function deployment(target: Target, setup: Setup, subjects: readonly Subj
     ...contractNames.flatMap(deploy),
   ];
   const plumbing = (['beacon', 'proxy'] as const).map((part) =>
-    block(`function ${part}Code() internal pure override returns (bytes memory)`, [`return ${embedded.functionFor(build[part])}();`]),
+    block(`function ${part}Code() internal pure override returns (bytes memory)`, [
+      `return ${embedded.functionFor(build[part])}();`,
+    ]),
   );
-  return spaced([block('function deployWorld() internal during("deployment")', body), ...plumbing, ...embedded.functions]);
+  return spaced([
+    block('function deployWorld() internal during("deployment")', body),
+    ...plumbing,
+    ...embedded.functions,
+  ]);
 }

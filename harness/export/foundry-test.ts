@@ -54,8 +54,14 @@ export function formatFoundryTest(exported: Exported): string {
   const { file, trace, target, subjects, divergence } = exported;
   const { start, steps, finalState } = scriptOf(trace, target, divergence);
   const members = spaced([
-    block('function test_projectBuild() external', ['vm.skip(isEmbedded, "this project has none of the contracts");', 'runTrace();']),
-    block('function test_embeddedBuild() external', ['vm.skip(!isEmbedded, "this project has its own contracts");', 'runTrace();']),
+    block('function test_projectBuild() external', [
+      'vm.skip(isEmbedded, "this project has none of the contracts");',
+      'runTrace();',
+    ]),
+    block('function test_embeddedBuild() external', [
+      'vm.skip(!isEmbedded, "this project has its own contracts");',
+      'runTrace();',
+    ]),
     block('function runTrace() internal', callsTo([...steps, finalState])),
     ...steps.map(({ lines }) => lines),
     block('function setUp() external', ['deployWorld();', ...callsTo(start)]),

@@ -30,13 +30,21 @@ export interface Script {
 
 /** @param stage Begins the message if an assertion fails. */
 function routine(name: string, stage: string, comments: readonly string[], body: readonly string[]): Routine {
-  return { name, lines: [...comments.map(comment), ...block(`function ${name}() internal during(${stringLiteral(stage)})`, body)] };
+  return {
+    name,
+    lines: [...comments.map(comment), ...block(`function ${name}() internal during(${stringLiteral(stage)})`, body)],
+  };
 }
 
 function send(step: Call, { outcome }: Prediction): string[] {
   const [fn, to] = [functionOf(step), targetOf(step)];
   const receipt = receiptOf(fn, outcome);
-  const args = [addressExpression(step.from), addressExpression(to), step.value, calldataExpression(to, calldataOf(step))];
+  const args = [
+    addressExpression(step.from),
+    addressExpression(to),
+    step.value,
+    calldataExpression(to, calldataOf(step)),
+  ];
   // The logs of an initialization are not specified.
   const logs = outcome.ok && fn?.name !== 'initialize' ? expectLogs(outcome.logs, receipt.logs) : [];
   return [`Result memory result = send(${args.join(', ')});`, expectOutcome(fn, receipt), ...logs];
@@ -76,7 +84,9 @@ export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Di
   const atDeployment = divergence?.during === DEPLOYMENT ? check(differing) : [];
   const start = [
     ...(atDeployment.length > 0 ? [routine('deployedState', 'deployment', [], atDeployment)] : []),
-    ...genesis(setup).map((step, i) => take(`genesis${i + 1}`, `genesis ${i + 1}`, step, divergence?.during === describeStep(step))),
+    ...genesis(setup).map((step, i) =>
+      take(`genesis${i + 1}`, `genesis ${i + 1}`, step, divergence?.during === describeStep(step)),
+    ),
   ];
   const taken = steps.map((step, i) => {
     try {

@@ -36,5 +36,8 @@ export function twinAddress(dice: Dice, address: Address): Address {
 
 export function someBytes(dice: Dice): Hex {
   const length = dice.pick([1, 3, 4, 4, 5, 31, 32, 33, 36, 100, 300]);
-  return `0x${dice.between(0n, (1n << BigInt(8 * length)) - 1n).toString(16).padStart(2 * length, '0')}`;
+  return `0x${dice
+    .between(0n, (1n << BigInt(8 * length)) - 1n)
+    .toString(16)
+    .padStart(2 * length, '0')}`;
 }

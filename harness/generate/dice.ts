@@ -29,7 +29,8 @@ export class Dice {
   between(low: bigint, high: bigint): bigint {
     const size = high - low + 1n;
     let drawn = 0n;
-    for (let left = size; left > 0n; left >>= BigInt(BITS - 8)) drawn = (drawn << BigInt(BITS)) | BigInt(this.below(2 ** BITS));
+    for (let left = size; left > 0n; left >>= BigInt(BITS - 8))
+      drawn = (drawn << BigInt(BITS)) | BigInt(this.below(2 ** BITS));
     return low + (drawn % size);
   }
 

@@ -37,7 +37,12 @@ export function* surplusBesideEscrow(stage: Stage, token = stage.dice.pick([bond
   yield* made(depositOf(stage, asset));
   const id = stage.world.escrow.lastId;
   yield* made(pushOf(stage, pushed, contracts.escrow));
-  const uses: Recipe[] = [() => sweepOf(stage, pushed), () => sweepOf(stage, asset), () => payoutFrom(stage, id, undefined), () => depositOf(stage, pushed)];
+  const uses: Recipe[] = [
+    () => sweepOf(stage, pushed),
+    () => sweepOf(stage, asset),
+    () => payoutFrom(stage, id, undefined),
+    () => depositOf(stage, pushed),
+  ];
   for (const use of dice.shuffled(uses).slice(0, 2)) yield* made(stage.prepare(use, { bold: dice.chance(0.4) }));
 }
 
@@ -55,7 +60,9 @@ export function* moduleLifetime(stage: Stage): Script {
     if (dice.chance(0.7)) yield* made(stage.prepare(deposit, { actor: module }));
     const retire = call(yield* helpingAdmin(stage), 'escrow.deactivateModule', typeOf(stage.world, module), module);
     if (dice.chance(0.3)) yield retire;
-    const created = Object.entries(stage.world.escrow.escrows).filter(([, record]) => record?.creator === module && record.amount > 0n);
+    const created = Object.entries(stage.world.escrow.escrows).filter(
+      ([, record]) => record?.creator === module && record.amount > 0n,
+    );
     for (const [id] of created.slice(0, 5)) yield* drain(stage, BigInt(id));
     yield retire;
     yield* meddle(stage, module);
@@ -76,15 +83,21 @@ function* meddle(stage: Stage, from: Address): Script {
 export function* crowdOfEscrows(stage: Stage, count: number): Script {
   const { dice } = stage;
   const first = stage.world.escrow.lastId + 1n;
-  const shared: Asset | undefined = count > 100 || dice.chance(0.5) ? assetOf(stage, dice.pick(count > 100 ? [erc20] : [erc20, bond, erc1155])) : undefined;
+  const shared: Asset | undefined =
+    count > 100 || dice.chance(0.5)
+      ? assetOf(stage, dice.pick(count > 100 ? [erc20] : [erc20, bond, erc1155]))
+      : undefined;
   const actor = count > 100 || dice.chance(0.6) ? accounts.module : undefined;
   for (let i = 0; i < count; i++) {
     const own = dice.chance(0.5) ? { type: ERC1155, token: erc1155, id: BigInt(i) } : someAsset(stage);
-    yield* made(stage.prepare((inner) => depositOf(inner, shared ?? own, dice.between(1n, 3n), accounts.user1), { actor }));
+    yield* made(
+      stage.prepare((inner) => depositOf(inner, shared ?? own, dice.between(1n, 3n), accounts.user1), { actor }),
+    );
   }
   const last = stage.world.escrow.lastId;
   if (last < first) return;
-  for (const id of [last, first, ...dice.times(Math.min(count, 12), () => dice.between(first, last))]) yield* drain(stage, id);
+  for (const id of [last, first, ...dice.times(Math.min(count, 12), () => dice.between(first, last))])
+    yield* drain(stage, id);
 }
 
 /** One account has every role but ADMIN, and often another owns the contract without holding any role. */
@@ -128,7 +141,16 @@ export function* wronglyListedToken(stage: Stage): Script {
   const token = early || dice.chance(0.8) ? asset.token : dice.pick([...PEOPLE, quirky20]);
   yield call(accounts.admin, 'assets.setAsset', token, type, true, false);
   // Listed as an ERC-20, an NFT is moved by the id that the amount names.
-  if (!early) yield { ...step, args: [type === ERC721 ? 1n : (step.args[0] as bigint), step.args[1] as Address, token, type === ERC20 ? 0n : asset.id] };
+  if (!early)
+    yield {
+      ...step,
+      args: [
+        type === ERC721 ? 1n : (step.args[0] as bigint),
+        step.args[1] as Address,
+        token,
+        type === ERC20 ? 0n : asset.id,
+      ],
+    };
   yield* made(payoutFrom(stage, stage.world.escrow.lastId, dice.chance(0.5) ? dice.pick(users) : undefined));
   yield* made(sweepOf(stage, { ...asset, type: dice.pick([type, asset.type]) }));
 }

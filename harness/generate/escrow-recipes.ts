@@ -11,12 +11,25 @@ import type { World } from '../../model/world.ts';
 import { INTERFACE_IDS } from '../observe/questions.ts';
 import { FIRST_ADDRESS, twinAddress, wide } from './boundaries.ts';
 import { ACTORS, EVERYONE, PEOPLE, type Recipe, type Script, simply, type Stage } from './stage.ts';
-import { approve, balanceOf, freeBalanceOf, mint, provide, roomFor, someAmount, someAsset, someReceiver, surplusOf, unblock } from './tokens.ts';
+import {
+  approve,
+  balanceOf,
+  freeBalanceOf,
+  mint,
+  provide,
+  roomFor,
+  someAmount,
+  someAsset,
+  someReceiver,
+  surplusOf,
+  unblock,
+} from './tokens.ts';
 
 const { assets, erc721, escrow } = contracts;
 
 export const typeOf = (world: World, module: Address): Bytes32 => world.escrow.moduleTypes[module] ?? ZERO_BYTES32;
-export const isAdmin = (world: World, account: Address): boolean => ((world.escrow.roles[account] ?? 0n) & ADMIN) !== 0n;
+export const isAdmin = (world: World, account: Address): boolean =>
+  ((world.escrow.roles[account] ?? 0n) & ADMIN) !== 0n;
 
 function* anAdmin(stage: Stage, actor = stage.actor): Script<Address> {
   const admins = (actor ? [actor] : ACTORS).filter((account) => isAdmin(stage.world, account));
@@ -34,22 +47,31 @@ export function* helpingAdmin(stage: Stage): Script<Address> {
 
 /** A module of the type, or of any type. One is registered if need be. */
 function* aModule(stage: Stage, type?: Bytes32): Script<Address> {
-  const fits = (actor: Address): boolean => (type ? typeOf(stage.world, actor) === type : typeOf(stage.world, actor) !== ZERO_BYTES32);
+  const fits = (actor: Address): boolean =>
+    type ? typeOf(stage.world, actor) === type : typeOf(stage.world, actor) !== ZERO_BYTES32;
   const module = stage.someone(fits);
   if (module) return module;
   const recruit = stage.someone((actor) => typeOf(stage.world, actor) === ZERO_BYTES32);
-  if (recruit) yield call(yield* helpingAdmin(stage), 'escrow.registerModule', type ?? stage.dice.pick(stage.moduleTypes), recruit);
+  if (recruit)
+    yield call(
+      yield* helpingAdmin(stage),
+      'escrow.registerModule',
+      type ?? stage.dice.pick(stage.moduleTypes),
+      recruit,
+    );
   return recruit ?? stage.actor ?? accounts.module;
 }
 
 function* ensureListed(stage: Stage, { token, id }: Asset): Script {
   const isUnset = stage.world.escrow.assetManager === ZERO_ADDRESS;
   if (stage.dice.chance(isUnset ? 0.7 : 0.3)) return;
-  if (stage.world.escrow.assetManager !== assets) yield call(yield* helpingAdmin(stage), 'escrow.setAssetManager', assets);
+  if (stage.world.escrow.assetManager !== assets)
+    yield call(yield* helpingAdmin(stage), 'escrow.setAssetManager', assets);
   const listing = stage.world.assets.listings[token];
   const type = trueTypes.get(token);
   if (type === undefined) return;
-  if (!listing?.enabled || listing.type !== type) yield call(accounts.admin, 'assets.setAsset', token, type, true, false);
+  if (!listing?.enabled || listing.type !== type)
+    yield call(accounts.admin, 'assets.setAsset', token, type, true, false);
   else if (listing.enforcesIds && !stage.world.assets.allowedIds[key(token, id)]) {
     yield call(accounts.admin, 'assets.setAssetTokenId', token, id, true);
   }
@@ -65,8 +87,14 @@ export function* depositOf(stage: Stage, asset: Asset, wanted?: bigint, from?: A
   yield* ensureListed(stage, asset);
   const holders = users.filter((user) => balanceOf(stage.world, asset, user) > 0n);
   const owner = asset.token === erc721 ? stage.world.erc721.owners[key(asset.id)] : undefined;
-  const depositor = owner ?? from ?? (dice.chance(0.85) ? (dice.maybe(holders) ?? dice.pick(users)) : dice.pick(ACTORS));
-  const amount = yield* provide(stage, asset, depositor, asset.type === ERC721 ? 1n : (wanted ?? someDeposit(stage, asset, depositor)));
+  const depositor =
+    owner ?? from ?? (dice.chance(0.85) ? (dice.maybe(holders) ?? dice.pick(users)) : dice.pick(ACTORS));
+  const amount = yield* provide(
+    stage,
+    asset,
+    depositor,
+    asset.type === ERC721 ? 1n : (wanted ?? someDeposit(stage, asset, depositor)),
+  );
   yield* approve(stage, asset, depositor, amount);
   return call(yield* aModule(stage), 'escrow.createEscrow', amount || 1n, depositor, asset.token, asset.id);
 }
@@ -86,7 +114,12 @@ export function someEscrow(stage: Stage): [id: bigint, escrow: Escrow] | undefin
   return undefined;
 }
 
-export function* payoutFrom(stage: Stage, id: bigint, to: Address | undefined, amount?: bigint): Script<Call | undefined> {
+export function* payoutFrom(
+  stage: Stage,
+  id: bigint,
+  to: Address | undefined,
+  amount?: bigint,
+): Script<Call | undefined> {
   const record = stage.world.escrow.escrows[`${id}`];
   if (record === undefined) return undefined;
   const module = yield* aModule(stage, record.moduleType);
@@ -131,26 +164,35 @@ export const sweep: Recipe = function* (stage) {
 export const register: Recipe = function* (stage) {
   const { dice, world } = stage;
   const vacant = ACTORS.filter((actor) => typeOf(world, actor) === ZERO_BYTES32 || (stage.bold && dice.chance(0.8)));
-  const module = dice.chance(0.1) ? twinAddress(dice, dice.pick(ACTORS)) : dice.pick(dice.chance(0.1) || vacant.length === 0 ? EVERYONE : vacant);
+  const module = dice.chance(0.1)
+    ? twinAddress(dice, dice.pick(ACTORS))
+    : dice.pick(dice.chance(0.1) || vacant.length === 0 ? EVERYONE : vacant);
   return call(yield* anAdmin(stage), 'escrow.registerModule', dice.pick(stage.moduleTypes), module);
 };
 
 export const deactivate: Recipe = function* (stage) {
   const { dice, world } = stage;
-  const modules = (Object.keys(world.escrow.moduleTypes) as Address[]).filter((module) => stage.bold || typeOf(world, module) !== ZERO_BYTES32);
+  const modules = (Object.keys(world.escrow.moduleTypes) as Address[]).filter(
+    (module) => stage.bold || typeOf(world, module) !== ZERO_BYTES32,
+  );
   const module = dice.maybe(modules) ?? accounts.module;
   const type = typeOf(world, module) === ZERO_BYTES32 ? dice.pick(stage.moduleTypes) : typeOf(world, module);
   return call(yield* anAdmin(stage), 'escrow.deactivateModule', type, module);
 };
 
 export const setAssetManager: Recipe = function* (stage) {
-  const manager = stage.dice.chance(0.6) ? assets : stage.dice.pick([stage.dice.pick(PEOPLE), FIRST_ADDRESS, contracts.registry, twinAddress(stage.dice, assets)]);
+  const manager = stage.dice.chance(0.6)
+    ? assets
+    : stage.dice.pick([stage.dice.pick(PEOPLE), FIRST_ADDRESS, contracts.registry, twinAddress(stage.dice, assets)]);
   return call(yield* anAdmin(stage), 'escrow.setAssetManager', manager);
 };
 
-const someMask = ({ dice }: Stage): bigint => dice.pick([ADMIN, ADMIN, ADMIN, 2n, 3n, wide(dice), MAX_UINT, MAX_UINT - 1n]);
+const someMask = ({ dice }: Stage): bigint =>
+  dice.pick([ADMIN, ADMIN, ADMIN, 2n, 3n, wide(dice), MAX_UINT, MAX_UINT - 1n]);
 
-export const grantRoles = simply((stage) => call(stage.world.escrow.owner, 'escrow.grantRoles', stage.dice.pick(ACTORS), someMask(stage)));
+export const grantRoles = simply((stage) =>
+  call(stage.world.escrow.owner, 'escrow.grantRoles', stage.dice.pick(ACTORS), someMask(stage)),
+);
 
 /** Taking bits away shows most on an account that has them all. */
 export const revokeRoles: Recipe = function* (stage) {
@@ -160,11 +202,14 @@ export const revokeRoles: Recipe = function* (stage) {
   return call(world.escrow.owner, 'escrow.revokeRoles', holder, someMask(stage));
 };
 
-export const transferOwnership = simply(({ dice, world }) => call(world.escrow.owner, 'escrow.transferOwnership', dice.pick(ACTORS)));
+export const transferOwnership = simply(({ dice, world }) =>
+  call(world.escrow.owner, 'escrow.transferOwnership', dice.pick(ACTORS)),
+);
 
 /** Never with a zero owner and one address for both modules at once: which check comes first is not specified. */
 export const initializeEscrow = simply(({ dice }) => {
-  const someone = (): Address => (dice.chance(0.3) ? ZERO_ADDRESS : dice.chance(0.3) ? FIRST_ADDRESS : dice.pick(ACTORS));
+  const someone = (): Address =>
+    dice.chance(0.3) ? ZERO_ADDRESS : dice.chance(0.3) ? FIRST_ADDRESS : dice.pick(ACTORS);
   const [owner, marketplace, other] = [someone(), someone(), someone()];
   const orderbook = owner !== ZERO_ADDRESS && dice.chance(0.3) ? marketplace : other;
   const isAmbiguous = owner === ZERO_ADDRESS && marketplace === orderbook;
@@ -187,11 +232,32 @@ export const readEscrow = simply((stage) => {
     [2, () => call(from, 'escrow.getEscrow', id)],
     [2, () => call(from, 'escrow.escrows', id)],
     [6, () => surplusQuery(stage)],
-    [3, () => call(from, 'escrow.isAuthorizedModule', dice.chance(0.7) ? typeOf(world, account) : dice.pick(stage.moduleTypes), account)],
+    [
+      3,
+      () =>
+        call(
+          from,
+          'escrow.isAuthorizedModule',
+          dice.chance(0.7) ? typeOf(world, account) : dice.pick(stage.moduleTypes),
+          account,
+        ),
+    ],
     [1, () => call(from, 'escrow.moduleTypeOf', account)],
     [1, () => call(from, 'escrow.rolesOf', account)],
     [2, () => call(from, 'escrow.supportsInterface', dice.pick(INTERFACE_IDS))],
-    [2, () => call(from, dice.pick(['escrow.nextEscrowId', 'escrow.previewNextEscrowId', 'escrow.assetManager', 'escrow.owner'] as const))],
+    [
+      2,
+      () =>
+        call(
+          from,
+          dice.pick([
+            'escrow.nextEscrowId',
+            'escrow.previewNextEscrowId',
+            'escrow.assetManager',
+            'escrow.owner',
+          ] as const),
+        ),
+    ],
     [0.5, () => ({ from, call: 'escrow', args: [], value: dice.pick([0n, 1n]) })],
   ])();
 });

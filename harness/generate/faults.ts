@@ -35,7 +35,13 @@ const addresses: Spoil<Hex>[] = [
 
 function words(name: string | undefined): Spoil<Hex>[] {
   const kin = ({ moduleTypes, salts, operations }: Stage): readonly Hex[] =>
-    name === 'moduleType' ? moduleTypes : name === 'role' ? ROLES : name === 'salt' ? salts : operations.slice(-8).map(({ id }) => id);
+    name === 'moduleType'
+      ? moduleTypes
+      : name === 'role'
+        ? ROLES
+        : name === 'salt'
+          ? salts
+          : operations.slice(-8).map(({ id }) => id);
   return [
     () => ZERO_BYTES32,
     () => toBytes32(1n),
@@ -57,10 +63,12 @@ const payloads: Spoil<Hex>[] = [
 
 function lists(type: string): Spoil<readonly Value[]>[] {
   const filler: Value = { address: ZERO_ADDRESS, bytes: '0x' as const }[type] ?? 0n;
-  const spoilItem = (position: (length: number, stage: Stage) => number): Spoil<readonly Value[]> => (list, stage) => {
-    const at = list.length > 0 ? position(list.length, stage) : 0;
-    return list.map((item, i) => (i === at ? stage.dice.pick(spoilsOf({ type }))(item, stage) : item));
-  };
+  const spoilItem =
+    (position: (length: number, stage: Stage) => number): Spoil<readonly Value[]> =>
+    (list, stage) => {
+      const at = list.length > 0 ? position(list.length, stage) : 0;
+      return list.map((item, i) => (i === at ? stage.dice.pick(spoilsOf({ type }))(item, stage) : item));
+    };
   return [
     (list) => [...list, list[0] ?? filler],
     (list) => list.slice(0, -1),
@@ -73,7 +81,11 @@ function lists(type: string): Spoil<readonly Value[]>[] {
 
 function spoilsOf({ type, name }: Parameter): Spoil<Value>[] {
   const byType: Record<string, unknown[] | undefined> = {
-    uint256: numbers.map((spoil): Spoil<bigint> => (value, stage) => BigInt.asUintN(256, spoil(value, stage))),
+    uint256: numbers.map(
+      (spoil): Spoil<bigint> =>
+        (value, stage) =>
+          BigInt.asUintN(256, spoil(value, stage)),
+    ),
     uint8: [0n, 1n, 2n, 3n, 4n, 5n, 255n].map((assetType) => () => assetType),
     bool: [(flag: boolean) => !flag],
     address: addresses,
@@ -84,7 +96,9 @@ function spoilsOf({ type, name }: Parameter): Spoil<Value>[] {
   return (byType[type] ?? lists(type.slice(0, -2))) as Spoil<Value>[];
 }
 
-const sender: Place = [accounts.outsider, ...ACTORS.filter((actor) => actor !== accounts.outsider)].map((from) => (call) => ({ ...call, from }));
+const sender: Place = [accounts.outsider, ...ACTORS.filter((actor) => actor !== accounts.outsider)].map(
+  (from) => (call) => ({ ...call, from }),
+);
 const ether: Place = [(call) => ({ ...call, value: call.value + 1n })];
 
 /** The ether, the sender, and each argument. */
@@ -92,7 +106,10 @@ const placesOf = remembering((call: string): Place[] => [
   ether,
   sender,
   ...(functionOf({ call })?.inputs ?? []).map((parameter, i): Place =>
-    spoilsOf(parameter).map((spoil) => (right, stage) => ({ ...right, args: right.args.with(i, spoil(right.args[i] as Value, stage)) })),
+    spoilsOf(parameter).map((spoil) => (right, stage) => ({
+      ...right,
+      args: right.args.with(i, spoil(right.args[i] as Value, stage)),
+    })),
   ),
 ]);
 
@@ -109,7 +126,8 @@ export function perturb(stage: Stage, call: Call): Call {
 export function* barrage(stage: Stage, call: Call, count: number): Script {
   for (let i = 0; i < count; i++) {
     let candidate = call;
-    for (let faults = stage.dice.pick([1, 1, 1, 2, 2, 2, 3]); faults > 0; faults--) candidate = perturb(stage, candidate);
+    for (let faults = stage.dice.pick([1, 1, 1, 2, 2, 2, 3]); faults > 0; faults--)
+      candidate = perturb(stage, candidate);
     yield { candidate };
   }
 }

@@ -32,7 +32,15 @@ function holderWithFreeBonds({ dice, world }: Stage, needsOperator: boolean): Ad
 function createAs(caller: Address): Move {
   return whenNotPaused(function* (stage) {
     const depositor = holderWithFreeBonds(stage, true);
-    if (depositor) yield call(caller, 'escrow.createEscrow', stage.upTo(freeBalanceOf(stage.world, BOND, depositor)), depositor, bond, BOND_ID);
+    if (depositor)
+      yield call(
+        caller,
+        'escrow.createEscrow',
+        stage.upTo(freeBalanceOf(stage.world, BOND, depositor)),
+        depositor,
+        bond,
+        BOND_ID,
+      );
   });
 }
 
@@ -74,20 +82,25 @@ export const escrowHandlers: Record<string, Move> = {
   }),
   fuzz_directTransferToEscrow: whenNotPaused(function* (stage) {
     const sender = holderWithFreeBonds(stage, false);
-    if (sender) yield call(sender, 'bond.transfer', escrow, BOND_ID, stage.upTo(freeBalanceOf(stage.world, BOND, sender)));
+    if (sender)
+      yield call(sender, 'bond.transfer', escrow, BOND_ID, stage.upTo(freeBalanceOf(stage.world, BOND, sender)));
   }),
   fuzz_multiStandardEscrowSurface: multiStandardEscrowSurface,
   fuzz_sweep: whenNotPaused(function* (stage) {
     const surplus = surplusOf(stage.world, BOND);
-    if (surplus > 0n) yield call(admin, 'escrow.sweep', ERC6909, bond, BOND_ID, stage.upTo(surplus), stage.dice.pick(users));
+    if (surplus > 0n)
+      yield call(admin, 'escrow.sweep', ERC6909, bond, BOND_ID, stage.upTo(surplus), stage.dice.pick(users));
   }),
   *fuzz_registerModule({ dice, world }) {
     const candidate = dice.pick(users);
-    if (typeOf(world, candidate) === ZERO_BYTES32) yield call(admin, 'escrow.registerModule', TEST_MODULE_TYPE, candidate);
+    if (typeOf(world, candidate) === ZERO_BYTES32)
+      yield call(admin, 'escrow.registerModule', TEST_MODULE_TYPE, candidate);
   },
   *fuzz_deactivateModule({ dice, world }) {
     const first = dice.below(users.length);
-    const user = [...users.slice(first), ...users.slice(0, first)].find((candidate) => typeOf(world, candidate) === TEST_MODULE_TYPE);
+    const user = [...users.slice(first), ...users.slice(0, first)].find(
+      (candidate) => typeOf(world, candidate) === TEST_MODULE_TYPE,
+    );
     if (user) yield call(admin, 'escrow.deactivateModule', TEST_MODULE_TYPE, user);
   },
 };
@@ -109,7 +122,10 @@ export const timelockHandlers: Record<string, Move> = {
   *fuzz_scheduleTL(stage) {
     const { dice, world } = stage;
     const { minDelay } = world.timelock;
-    const delay = minDelay > 0n && dice.chance(0.25) ? dice.between(0n, minDelay - 1n) : BigInt.asUintN(256, minDelay + dice.between(0n, 2n * DAY));
+    const delay =
+      minDelay > 0n && dice.chance(0.25)
+        ? dice.between(0n, minDelay - 1n)
+        : BigInt.asUintN(256, minDelay + dice.between(0n, 2n * DAY));
     yield scheduleCall(admin, harmlessOperation(stage), delay);
   },
   *fuzz_executeTL(stage) {

@@ -5,7 +5,20 @@ import { accounts, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
 import { type Call, calldataOf, targetOf } from '../../model/steps.ts';
 import { type Address, MAX_UINT } from '../../model/values.ts';
-import { claim, deactivate, deposit, depositOf, made, payoutFrom, register, setAssetManager, sweep, sweepOf, typeOf, withdraw } from './escrow-recipes.ts';
+import {
+  claim,
+  deactivate,
+  deposit,
+  depositOf,
+  made,
+  payoutFrom,
+  register,
+  setAssetManager,
+  sweep,
+  sweepOf,
+  typeOf,
+  withdraw,
+} from './escrow-recipes.ts';
 import { perturb } from './faults.ts';
 import type { Recipe, Script, Stage } from './stage.ts';
 import { assetOf, balanceOf, mint, QUIRKY_TOKENS, quirkyName, someReceiver, unblock } from './tokens.ts';
@@ -28,9 +41,14 @@ type Way = (typeof WAYS)[number];
 function* movement(stage: Stage, asset: Asset, way: Way, receiver?: Address): Script<Call | undefined> {
   yield* unblock(stage, asset);
   if (way === 'sweep') return yield* sweepOf(stage, asset, receiver);
-  if (way !== 'deposit' || stage.dice.chance(0.3)) yield* made(depositOf(stage, asset, undefined, way === 'withdraw' ? receiver : undefined));
+  if (way !== 'deposit' || stage.dice.chance(0.3))
+    yield* made(depositOf(stage, asset, undefined, way === 'withdraw' ? receiver : undefined));
   if (way === 'deposit') return yield* depositOf(stage, asset);
-  return yield* payoutFrom(stage, stage.world.escrow.lastId, way === 'claim' ? (receiver ?? someReceiver(stage)) : undefined);
+  return yield* payoutFrom(
+    stage,
+    stage.world.escrow.lastId,
+    way === 'claim' ? (receiver ?? someReceiver(stage)) : undefined,
+  );
 }
 
 const BAD_ANSWERS = [Quirk.ANSWERS_FALSE, Quirk.MOVES_BUT_ANSWERS_FALSE, Quirk.ANSWERS_TWO, Quirk.ANSWERS_NOTHING];
@@ -42,7 +60,11 @@ function* misbehave(stage: Stage, token: Address, way: Way, order: (quirks: bigi
   if (step === undefined) return;
   const amount = step.args[way === 'deposit' ? 0 : way === 'sweep' ? 3 : 1] as bigint;
   const fees = [BigInt.asUintN(256, amount + 1n), amount, 1n].map((margin) => [Quirk.TAKES_FEE, margin]);
-  for (const [quirk = 0n, margin = 0n] of order([...BAD_ANSWERS.map((answer) => [answer]), ...fees, [Quirk.DELIVERS_EXTRA, 1n]])) {
+  for (const [quirk = 0n, margin = 0n] of order([
+    ...BAD_ANSWERS.map((answer) => [answer]),
+    ...fees,
+    [Quirk.DELIVERS_EXTRA, 1n],
+  ])) {
     yield behave(asset, quirk, margin, Hook.NEVER);
     const before = stage.world;
     yield step;
@@ -57,7 +79,8 @@ export function misbehavingToken(stage: Stage): Script {
 
 /** The two tokens that answer give each bad answer in turn. */
 export function* everyBadAnswer(stage: Stage, way: Way): Script {
-  for (const token of [contracts.quirky20, contracts.quirky6909]) yield* misbehave(stage, token, way, (quirks) => quirks);
+  for (const token of [contracts.quirky20, contracts.quirky6909])
+    yield* misbehave(stage, token, way, (quirks) => quirks);
 }
 
 /** The escrow's balance falls below its reserve, and it is then used as usual. */
@@ -66,8 +89,19 @@ export function* vanishingBalance(stage: Stage): Script {
   const asset = assetOf(stage, dice.pick(QUIRKY_TOKENS));
   yield* made(depositOf(stage, asset));
   const id = stage.world.escrow.lastId;
-  yield call(user1, `${quirkyName(asset.token)}.burn`, escrow, asset.id, stage.upTo(balanceOf(stage.world, asset, escrow)));
-  const uses: Recipe[] = [() => payoutFrom(stage, id, undefined), () => payoutFrom(stage, id, user1), () => sweepOf(stage, asset), () => depositOf(stage, asset)];
+  yield call(
+    user1,
+    `${quirkyName(asset.token)}.burn`,
+    escrow,
+    asset.id,
+    stage.upTo(balanceOf(stage.world, asset, escrow)),
+  );
+  const uses: Recipe[] = [
+    () => payoutFrom(stage, id, undefined),
+    () => payoutFrom(stage, id, user1),
+    () => sweepOf(stage, asset),
+    () => depositOf(stage, asset),
+  ];
   for (const use of dice.shuffled(uses)) yield* made(stage.prepare(use, { bold: dice.chance(0.3) }));
 }
 
@@ -124,7 +158,9 @@ function* callbacks(stage: Stage, asset: Asset, step: Call): Script<Call[]> {
 export function* reenter(stage: Stage): Script {
   const { dice } = stage;
   const asset = assetOf(stage, dice.pick(dice.chance(0.7) ? QUIRKY_TOKENS : [erc721, erc1155]));
-  const step = yield* (isQuirky(asset.token) ? movement(stage, asset, dice.pick(['deposit', ...WAYS])) : movement(stage, asset, dice.pick(WAYS.slice(1)), puppet));
+  const step = yield* isQuirky(asset.token)
+    ? movement(stage, asset, dice.pick(['deposit', ...WAYS]))
+    : movement(stage, asset, dice.pick(WAYS.slice(1)), puppet);
   if (step === undefined) return;
   const script = yield* callbacks(stage, asset, step);
   // Sweeping checks for ADMIN before it checks the lock.
@@ -143,6 +179,11 @@ export function* refusing(stage: Stage, step: Call): Script {
 }
 
 export function* refusedPayout(stage: Stage): Script {
-  const step = yield* movement(stage, assetOf(stage, stage.dice.pick([erc721, erc1155])), stage.dice.pick(WAYS.slice(1)), puppet);
+  const step = yield* movement(
+    stage,
+    assetOf(stage, stage.dice.pick([erc721, erc1155])),
+    stage.dice.pick(WAYS.slice(1)),
+    puppet,
+  );
   if (step) yield* refusing(stage, step);
 }

@@ -21,7 +21,10 @@ function classOf(value: Value): string {
   if (value === ZERO_ADDRESS || value === ZERO_BYTES32) return '0';
   if (typeof value === 'boolean') return 'b';
   // Apart from contracts, the two ends of a word or an address tell it from its look-alikes.
-  return contractAt(value) ?? (nameOf(value) ? 'account' : value.length > 66 ? 'long' : `${value.slice(2, 3)}${value.slice(-1)}`);
+  return (
+    contractAt(value) ??
+    (nameOf(value) ? 'account' : value.length > 66 ? 'long' : `${value.slice(2, 3)}${value.slice(-1)}`)
+  );
 }
 
 /** The asset type involved, and the state of the object that the call is about. */
@@ -60,7 +63,9 @@ export class Novelty {
     for (const message of root.inner.length === 0 ? [root] : flatten(root).filter(isToSubject).slice(-8)) {
       const event = `${message.fn?.label}>${message.error}`;
       const state = situation(world, message);
-      this.seen.add(`${event} by ${kindOfCaller(world, message)} in ${state}`).add(`${event} with ${message.args.map(classOf).join()}`);
+      this.seen
+        .add(`${event} by ${kindOfCaller(world, message)} in ${state}`)
+        .add(`${event} with ${message.args.map(classOf).join()}`);
       if (message === root && message.fn?.view === false && message.error === undefined) {
         this.seen.add(`${event} after ${this.lastChange}`);
         this.lastChange = event;

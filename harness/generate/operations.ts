@@ -25,10 +25,15 @@ export function remember(stage: Stage, args: readonly Value[]): Operation {
   return operation;
 }
 
-export function operationOf(stage: Stage, payloads: readonly Payload[], predecessor: Bytes32 = ZERO_BYTES32): Operation {
+export function operationOf(
+  stage: Stage,
+  payloads: readonly Payload[],
+  predecessor: Bytes32 = ZERO_BYTES32,
+): Operation {
   const salt = stage.dice.pick(stage.salts);
   const [only] = payloads;
-  if (only && payloads.length === 1 && stage.dice.chance(0.7)) return remember(stage, [only.target, only.value, only.data, predecessor, salt]);
+  if (only && payloads.length === 1 && stage.dice.chance(0.7))
+    return remember(stage, [only.target, only.value, only.data, predecessor, salt]);
   const columns = (['target', 'value', 'data'] as const).map((field) => payloads.map((payload) => payload[field]));
   return remember(stage, [...columns, predecessor, salt]);
 }

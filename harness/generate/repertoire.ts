@@ -1,10 +1,27 @@
 /** Every move, and how often it is made. */
 import { contracts } from '../../model/names.ts';
 import type { Dice, Weighted } from './dice.ts';
-import { crowdOfEscrows, crowdOfModules, enforcedIds, escrowLifetime, moduleLifetime, separateEscrowPowers, surplusBesideEscrow, wronglyListedToken } from './escrow-moves.ts';
+import {
+  crowdOfEscrows,
+  crowdOfModules,
+  enforcedIds,
+  escrowLifetime,
+  moduleLifetime,
+  separateEscrowPowers,
+  surplusBesideEscrow,
+  wronglyListedToken,
+} from './escrow-moves.ts';
 import * as escrow from './escrow-recipes.ts';
 import { escrowHandlers, timelockHandlers } from './handlers.ts';
-import { everyBadAnswer, misbehavingToken, overflowingReserve, reenter, refusedPayout, vanishingBalance, WAYS } from './hostile-moves.ts';
+import {
+  everyBadAnswer,
+  misbehavingToken,
+  overflowingReserve,
+  reenter,
+  refusedPayout,
+  vanishingBalance,
+  WAYS,
+} from './hostile-moves.ts';
 import { barrage, everyFault } from './faults.ts';
 import type { Move, Recipe, Script, Stage, Suite } from './stage.ts';
 import * as stories from './timelock-moves.ts';
@@ -136,7 +153,19 @@ const timelockMoves = entries(
 );
 
 const governedEscrow = entries([
-  [8, stories.governing([escrow.sweep, escrow.register, escrow.deactivate, escrow.deposit, escrow.withdraw, escrow.claim, escrow.setAssetManager, push])],
+  [
+    8,
+    stories.governing([
+      escrow.sweep,
+      escrow.register,
+      escrow.deactivate,
+      escrow.deposit,
+      escrow.withdraw,
+      escrow.claim,
+      escrow.setAssetManager,
+      push,
+    ]),
+  ],
 ]);
 
 const everyMove = [...escrowMoves, ...timelockMoves, ...governedEscrow];
@@ -144,7 +173,8 @@ const THEMES = [escrowMoves, timelockMoves, escrowMoves, everyMove, escrowMoves,
 
 /** Some moves are played down and others favoured, differently each time, so that rare combinations come together. */
 export function mixFor(suite: Suite, index: number, dice: Dice): Weighted<Entry> {
-  const moves = suite === 'all' ? (THEMES[index % THEMES.length] ?? everyMove) : suite === 'escrow' ? escrowMoves : timelockMoves;
+  const moves =
+    suite === 'all' ? (THEMES[index % THEMES.length] ?? everyMove) : suite === 'escrow' ? escrowMoves : timelockMoves;
   return moves.map(([weight, entry]) => [weight * dice.pick([0.1, 0.5, 1, 1, 1, 1, 2, 3]), entry]);
 }
 
@@ -156,7 +186,13 @@ export function marathons(suite: Suite): Move[] {
 }
 
 const ESCROW_TOUR = [escrow.deposit, escrow.claim, escrow.sweep, escrow.withdraw, escrow.register, escrow.deactivate];
-const SHORT_ESCROW_TOUR = [escrow.grantRoles, escrow.revokeRoles, escrow.setAssetManager, escrow.transferOwnership, escrow.readSurplus];
+const SHORT_ESCROW_TOUR = [
+  escrow.grantRoles,
+  escrow.revokeRoles,
+  escrow.setAssetManager,
+  escrow.transferOwnership,
+  escrow.readSurplus,
+];
 const TIMELOCK_TOUR = [timelock.schedule, timelock.execute, timelock.cancel, timelock.execute];
 const SHORT_TIMELOCK_TOUR = [timelock.updateDelay, timelock.changeRole, timelock.changeRole];
 
@@ -181,7 +217,9 @@ export function tour(suite: Suite, turn: number): Move {
 /** Initializes whatever the suite tests, with arguments of all sorts, until it takes. */
 export function* initializeContracts(stage: Stage): Script {
   for (let tries = 0; tries < 6; tries++) {
-    if (stage.suite !== 'timelock' && !stage.world.escrow.initialized) yield* escrow.made(escrow.initializeEscrow(stage));
-    if (stage.suite !== 'escrow' && !stage.world.timelock.initialized) yield* escrow.made(timelock.initializeTimelock(stage));
+    if (stage.suite !== 'timelock' && !stage.world.escrow.initialized)
+      yield* escrow.made(escrow.initializeEscrow(stage));
+    if (stage.suite !== 'escrow' && !stage.world.timelock.initialized)
+      yield* escrow.made(timelock.initializeTimelock(stage));
   }
 }

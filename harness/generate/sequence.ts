@@ -49,7 +49,9 @@ export function setupFor(id: SequenceId): Setup {
 function openingFor(id: SequenceId): Move | undefined {
   if (kindOf(id) === 'initializing') return initializeContracts;
   if (kindOf(id) === 'tour') return tour(id.suite, roundOf(id));
-  return id.index % KINDS.length === 0 ? marathons(id.suite)[(roundOf(id) % MARATHON_PERIOD) - FIRST_MARATHON] : undefined;
+  return id.index % KINDS.length === 0
+    ? marathons(id.suite)[(roundOf(id) % MARATHON_PERIOD) - FIRST_MARATHON]
+    : undefined;
 }
 
 /** The puppet cannot send a transaction, so it is told to make the call. */
@@ -93,7 +95,12 @@ function* play(stage: Stage, move: Move, novelty: Novelty): Generator<Planned, b
  * @param handlers Where to count each handler's runs and skips.
  * @param upgraded The timelock's variant after an upgrade.
  */
-export function* generate(id: SequenceId, world: World, handlers: Record<string, Counts> = {}, upgraded: Variant = world.variant): Generator<Planned, void, void> {
+export function* generate(
+  id: SequenceId,
+  world: World,
+  handlers: Record<string, Counts> = {},
+  upgraded: Variant = world.variant,
+): Generator<Planned, void, void> {
   const dice = new Dice(id.seed, id.index);
   const stage = new Stage(dice, id.suite, world);
   const mix = mixFor(id.suite, id.index, dice);

@@ -86,7 +86,10 @@ export class Stage {
   }
 
   /** Runs a recipe for the given maker, or boldly. */
-  *prepare(recipe: Recipe, { actor, bold = false }: { actor?: Address | undefined; bold?: boolean }): Script<Call | undefined> {
+  *prepare(
+    recipe: Recipe,
+    { actor, bold = false }: { actor?: Address | undefined; bold?: boolean },
+  ): Script<Call | undefined> {
     const outer = { actor: this.actor, bold: this.bold };
     Object.assign(this, { actor, bold });
     try {

@@ -9,10 +9,34 @@ import { twinWord, wide } from './boundaries.ts';
 import { someAddresses } from './escrow-moves.ts';
 import { made } from './escrow-recipes.ts';
 import { arm, refusing } from './hostile-moves.ts';
-import { cancelCall, executeCall, operationOf, type Payload, payloadOf, remember, scheduleCall, someOperation, waitFor, waitUntil } from './operations.ts';
+import {
+  cancelCall,
+  executeCall,
+  operationOf,
+  type Payload,
+  payloadOf,
+  remember,
+  scheduleCall,
+  someOperation,
+  waitFor,
+  waitUntil,
+} from './operations.ts';
 import { perturb } from './faults.ts';
 import { type Move, type Operation, PEOPLE, type Recipe, type Script, type Stage } from './stage.ts';
-import { cancel, changeRole, execute, executing, holderOf, mildPayload, newOperation, OPERATION_GETTERS, schedule, scheduling, shortenEndlessDelay, updateDelay } from './timelock-recipes.ts';
+import {
+  cancel,
+  changeRole,
+  execute,
+  executing,
+  holderOf,
+  mildPayload,
+  newOperation,
+  OPERATION_GETTERS,
+  schedule,
+  scheduling,
+  shortenEndlessDelay,
+  updateDelay,
+} from './timelock-recipes.ts';
 import { pushOf } from './token-recipes.ts';
 import { assetOf } from './tokens.ts';
 
@@ -38,8 +62,18 @@ export function* operationLifetime(stage: Stage): Script {
     yield* dice.weighted<() => Script>([
       [3, () => made(scheduling(stage, operation))],
       [3, () => made(executing(stage, operation))],
-      [2, function* () { yield executeCall(yield* holderOf(stage, EXECUTOR_ROLE), operation); }],
-      [2, function* () { yield cancelCall(yield* holderOf(stage, CANCELLER_ROLE), operation); }],
+      [
+        2,
+        function* () {
+          yield executeCall(yield* holderOf(stage, EXECUTOR_ROLE), operation);
+        },
+      ],
+      [
+        2,
+        function* () {
+          yield cancelCall(yield* holderOf(stage, CANCELLER_ROLE), operation);
+        },
+      ],
       [2, () => waitFor(stage, operation, dice.pick([-1n, -1n, 0n]))],
       [2, () => made(updateDelay(stage))],
       [0.5, () => made(changeRole(stage))],
@@ -52,7 +86,13 @@ export function* chainOfOperations(stage: Stage): Script {
   const { dice } = stage;
   const chain: Operation[] = [];
   for (let length = 2 + dice.below(4); length > 0; length--) {
-    chain.push(operationOf(stage, dice.times(1 + dice.below(2), () => mildPayload(stage)), (dice.chance(0.5) ? chain.at(-1) : chain[0])?.id));
+    chain.push(
+      operationOf(
+        stage,
+        dice.times(1 + dice.below(2), () => mildPayload(stage)),
+        (dice.chance(0.5) ? chain.at(-1) : chain[0])?.id,
+      ),
+    );
   }
   for (const operation of dice.chance(0.5) ? chain : chain.toReversed()) yield* made(scheduling(stage, operation));
   for (const operation of chain) {
@@ -90,7 +130,11 @@ export function* selfDisarming(stage: Stage): Script {
   const role = dice.pick([EXECUTOR_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE]);
   const holder = yield* holderOf(stage, role);
   const payloads = dice.times(1 + dice.below(2), () => mildPayload(stage));
-  payloads.splice(dice.chance(0.6) ? 0 : dice.below(payloads.length + 1), 0, payloadOf(call(timelock, 'timelock.revokeRole', role, holder)));
+  payloads.splice(
+    dice.chance(0.6) ? 0 : dice.below(payloads.length + 1),
+    0,
+    payloadOf(call(timelock, 'timelock.revokeRole', role, holder)),
+  );
   const operation = operationOf(stage, payloads);
   yield* made(stage.prepare((inner) => scheduling(inner, operation, inner.world.timelock.minDelay), { actor: holder }));
   yield* made(stage.prepare((inner) => executing(inner, operation), { actor: holder }));
@@ -101,14 +145,16 @@ export function* wideMinimumDelay(stage: Stage): Script {
   const { dice, world } = stage;
   const least = wide(dice);
   yield call(timelock, 'timelock.updateDelay', least);
-  for (const delay of [least - 1n, dice.pick([least % 2n ** 32n, least / 2n]), least]) yield* made(scheduling(stage, newOperation(stage), delay));
+  for (const delay of [least - 1n, dice.pick([least % 2n ** 32n, least / 2n]), least])
+    yield* made(scheduling(stage, newOperation(stage), delay));
   yield call(timelock, 'timelock.updateDelay', world.timelock.minDelay);
 }
 
 /** Each role gets a holder that has no other. */
 export function* separateRoles(): Script {
   const holders = [accounts.user1, accounts.user2, accounts.user3, accounts.issuer];
-  for (const [i, role] of ROLES.entries()) yield call(accounts.admin, 'timelock.grantRole', role, holders[i] as Address);
+  for (const [i, role] of ROLES.entries())
+    yield call(accounts.admin, 'timelock.grantRole', role, holders[i] as Address);
 }
 
 /** Many accounts hold one role, and lose it in any order. */
@@ -124,27 +170,61 @@ export const selfGoverning = governing([updateDelay, updateDelay, changeRole, ch
 /** A target calls back while its own operation runs: it reads, executes, cancels or schedules it, or its successor. */
 export function* reenterOperation(stage: Stage): Script {
   const { dice } = stage;
-  const control = dice.chance(0.7) ? payloadOf(call(timelock, 'puppet.react')) : { target: puppet, value: dice.pick([0n, 1n]), data: '0x' as const };
+  const control = dice.chance(0.7)
+    ? payloadOf(call(timelock, 'puppet.react'))
+    : { target: puppet, value: dice.pick([0n, 1n]), data: '0x' as const };
   const padding = (): Payload[] => dice.times(dice.pick([0, 0, 0, 1, 2]), () => mildPayload(stage));
   const zeroDelay = dice.chance(0.25) ? [payloadOf(call(timelock, 'timelock.updateDelay', 0n))] : [];
   const operation = operationOf(stage, [...padding(), ...zeroDelay, control, ...padding()]);
   const successor = operationOf(stage, [mildPayload(stage)], operation.id);
   const script = yield* dice.weighted<() => Script<Call[]>>([
-    [2, function* () { yield* []; return OPERATION_GETTERS.slice(0, 2).map((getter) => call(puppet, getter, operation.id)); }],
-    [3, function* () { return [executeCall(yield* holderOf(stage, EXECUTOR_ROLE, puppet), operation)]; }],
-    [2, function* () { return [cancelCall(yield* holderOf(stage, CANCELLER_ROLE, puppet), operation)]; }],
-    [2, function* () {
-      const again = scheduleCall(yield* holderOf(stage, PROPOSER_ROLE, puppet), operation, zeroDelay.length > 0 ? 0n : stage.world.timelock.minDelay);
-      return dice.chance(0.6) ? [cancelCall(puppet, operation), again] : [again];
-    }],
-    [2, function* () {
-      yield* promptly(stage, successor);
-      return [executeCall(yield* holderOf(stage, EXECUTOR_ROLE, puppet), successor)];
-    }],
-    [3, function* () {
-      const inner = yield* stage.prepare(dice.pick([execute, execute, execute, schedule, cancel, changeRole, updateDelay]), { actor: puppet });
-      return inner ? [inner] : [];
-    }],
+    [
+      2,
+      function* () {
+        yield* [];
+        return OPERATION_GETTERS.slice(0, 2).map((getter) => call(puppet, getter, operation.id));
+      },
+    ],
+    [
+      3,
+      function* () {
+        return [executeCall(yield* holderOf(stage, EXECUTOR_ROLE, puppet), operation)];
+      },
+    ],
+    [
+      2,
+      function* () {
+        return [cancelCall(yield* holderOf(stage, CANCELLER_ROLE, puppet), operation)];
+      },
+    ],
+    [
+      2,
+      function* () {
+        const again = scheduleCall(
+          yield* holderOf(stage, PROPOSER_ROLE, puppet),
+          operation,
+          zeroDelay.length > 0 ? 0n : stage.world.timelock.minDelay,
+        );
+        return dice.chance(0.6) ? [cancelCall(puppet, operation), again] : [again];
+      },
+    ],
+    [
+      2,
+      function* () {
+        yield* promptly(stage, successor);
+        return [executeCall(yield* holderOf(stage, EXECUTOR_ROLE, puppet), successor)];
+      },
+    ],
+    [
+      3,
+      function* () {
+        const inner = yield* stage.prepare(
+          dice.pick([execute, execute, execute, schedule, cancel, changeRole, updateDelay]),
+          { actor: puppet },
+        );
+        return inner ? [inner] : [];
+      },
+    ],
   ])();
   if (dice.chance(0.9)) yield* promptly(stage, operation);
   const step = yield* executing(stage, operation);
@@ -167,7 +247,14 @@ export function* openRole(stage: Stage): Script {
   const role = dice.pick([EXECUTOR_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE, CANCELLER_ROLE, ZERO_BYTES32]);
   for (const change of ['timelock.grantRole', 'timelock.revokeRole'] as const) {
     yield call(yield* holderOf(stage, ZERO_BYTES32), change, role, ZERO_ADDRESS);
-    for (const recipe of [execute, role === PROPOSER_ROLE ? schedule : role === CANCELLER_ROLE ? cancel : dice.pick([execute, changeRole, updateDelay])]) {
+    for (const recipe of [
+      execute,
+      role === PROPOSER_ROLE
+        ? schedule
+        : role === CANCELLER_ROLE
+          ? cancel
+          : dice.pick([execute, changeRole, updateDelay]),
+    ]) {
       const step = yield* recipe(stage);
       if (step) yield { ...step, from: dice.pick(PEOPLE) };
     }
@@ -180,7 +267,8 @@ export function* lookalikeOperation(stage: Stage): Script {
   if (operation === undefined) return;
   const [first, ...rest] = operation.args;
   const asBatch = Array.isArray(first) ? undefined : [[first], [rest[0]], [rest[1]], ...rest.slice(2)];
-  const args = asBatch && stage.dice.chance(0.25) ? asBatch : perturb(stage, executeCall(accounts.admin, operation)).args;
+  const args =
+    asBatch && stage.dice.chance(0.25) ? asBatch : perturb(stage, executeCall(accounts.admin, operation)).args;
   const lookalike = remember(stage, args as Operation['args']);
   yield* waitFor(stage, operation, 0n);
   yield* stage.dice.chance(0.5) ? scheduleAndExecute(stage, lookalike) : made(executing(stage, lookalike));
@@ -190,7 +278,9 @@ export function* lookalikeOperation(stage: Stage): Script {
 export function* crowdOfOperations(stage: Stage, count: number): Script {
   const { dice } = stage;
   const target: Address = dice.pick(PEOPLE);
-  const crowd = Array.from({ length: count }, (_, i) => remember(stage, [target, 0n, '0x', ZERO_BYTES32, toBytes32(BigInt(i + 3))]));
+  const crowd = Array.from({ length: count }, (_, i) =>
+    remember(stage, [target, 0n, '0x', ZERO_BYTES32, toBytes32(BigInt(i + 3))]),
+  );
   for (const operation of crowd) yield* promptly(stage, operation);
   for (const operation of crowd.toReversed().slice(0, 40)) {
     if (dice.chance(0.8)) yield* made(executing(stage, operation));
@@ -201,7 +291,11 @@ export function* crowdOfOperations(stage: Stage, count: number): Script {
 /** A batch longer than a one-byte index can count. */
 export function* hugeBatch(stage: Stage): Script {
   const { dice } = stage;
-  const payloads = dice.times(258, (): Payload => ({ target: dice.pick(PEOPLE), value: dice.pick([0n, 0n, 0n, 1n]), data: '0x' }));
+  const payloads = dice.times(258, (): Payload => ({
+    target: dice.pick(PEOPLE),
+    value: dice.pick([0n, 0n, 0n, 1n]),
+    data: '0x',
+  }));
   yield* scheduleAndExecute(stage, operationOf(stage, payloads));
 }
 
@@ -210,9 +304,11 @@ export function* passTime(stage: Stage): Script {
   const pending = dice.chance(0.6) ? someOperation(stage, isPending) : undefined;
   if (pending) return yield* waitFor(stage, pending, dice.pick([-1n, 0n, 1n]));
   // The clock itself can outgrow an integer width.
-  if (dice.chance(0.15)) return yield* waitUntil(stage, 2n ** dice.pick([31n, 32n, 32n, 40n, 48n, 63n]) + dice.pick([-2n, 0n]));
+  if (dice.chance(0.15))
+    return yield* waitUntil(stage, 2n ** dice.pick([31n, 32n, 32n, 40n, 48n, 63n]) + dice.pick([-2n, 0n]));
   yield* waitUntil(stage, world.timestamp + dice.pick([1n, 3600n, 259_200n, 40_000_000n]));
 }
 
 /** The timelock accepts NFTs and ERC-1155 tokens. */
-export const giveToTimelock: Recipe = (stage) => pushOf(stage, assetOf(stage, stage.dice.pick([erc721, erc1155])), timelock);
+export const giveToTimelock: Recipe = (stage) =>
+  pushOf(stage, assetOf(stage, stage.dice.pick([erc721, erc1155])), timelock);

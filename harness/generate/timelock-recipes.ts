@@ -28,12 +28,15 @@ const { PROPOSER_ROLE, EXECUTOR_ROLE, CANCELLER_ROLE } = constants;
 const ADMIN_ROLE = ZERO_BYTES32;
 const USUAL_DELAY = 172_800n;
 
-const holds = ({ world }: Stage, role: Bytes32, account: Address): boolean => world.timelock.roles[key(role, account)] === true;
+const holds = ({ world }: Stage, role: Bytes32, account: Address): boolean =>
+  world.timelock.roles[key(role, account)] === true;
 
 /** Someone who may act in the role. It is granted if need be. */
 export function* holderOf(stage: Stage, role: Bytes32, actor = stage.actor): Script<Address> {
   const isOpen = role === EXECUTOR_ROLE && holds(stage, role, ZERO_ADDRESS);
-  const holder = stage.dice.maybe((actor ? [actor] : ACTORS).filter((account) => isOpen || holds(stage, role, account)));
+  const holder = stage.dice.maybe(
+    (actor ? [actor] : ACTORS).filter((account) => isOpen || holds(stage, role, account)),
+  );
   if (holder) return holder;
   const granter = ACTORS.find((account) => holds(stage, ADMIN_ROLE, account));
   const recruit = actor ?? stage.dice.pick(PEOPLE);
@@ -50,7 +53,14 @@ function someEther({ dice }: Stage): bigint {
 export function mildPayload(stage: Stage): Payload {
   const { dice } = stage;
   return dice.weighted<() => Payload>([
-    [5, () => ({ target: dice.pick([...PEOPLE, ZERO_ADDRESS]), value: someEther(stage), data: dice.chance(0.5) ? '0x' : someBytes(dice) })],
+    [
+      5,
+      () => ({
+        target: dice.pick([...PEOPLE, ZERO_ADDRESS]),
+        value: someEther(stage),
+        data: dice.chance(0.5) ? '0x' : someBytes(dice),
+      }),
+    ],
     [1, () => ({ target: dice.pick([timelock, puppet]), value: someEther(stage), data: '0x' })],
     [2, () => payloadOf(call(timelock, 'erc20.mint', dice.pick(PEOPLE), dice.between(1n, 9n)))],
     [0.5, () => payloadOf(call(timelock, 'erc20.balanceOf', ZERO_ADDRESS))],
@@ -73,13 +83,23 @@ export function failingPayload({ dice }: Stage): Payload {
 function somePredecessor(stage: Stage): Bytes32 {
   const { dice } = stage;
   if (dice.chance(0.65)) return ZERO_BYTES32;
-  const earlier = someOperation(stage, dice.pick([(state: bigint) => state === DONE, (state: bigint) => state === DONE, isPending, () => true]));
+  const earlier = someOperation(
+    stage,
+    dice.pick([(state: bigint) => state === DONE, (state: bigint) => state === DONE, isPending, () => true]),
+  );
   return earlier?.id ?? ZERO_BYTES32;
 }
 
 export function newOperation(stage: Stage): Operation {
   const { dice } = stage;
-  const length = dice.weighted([[50, 1], [4, 0], [18, 2], [12, 3], [10, 4 + dice.below(6)], [3, 10 + dice.below(30)]]);
+  const length = dice.weighted([
+    [50, 1],
+    [4, 0],
+    [18, 2],
+    [12, 3],
+    [10, 4 + dice.below(6)],
+    [3, 10 + dice.below(30)],
+  ]);
   const payloads = dice.times(length, () => mildPayload(stage));
   if (length > 1 && dice.chance(0.15)) payloads[length - 1] = payloads[length - 2] as Payload;
   if (length > 0 && dice.chance(0.12)) payloads[dice.below(length)] = failingPayload(stage);
@@ -105,7 +125,8 @@ function someDelay(stage: Stage): bigint {
 
 /** A minimum delay that no clock can outwait would waste the rest of the sequence. */
 export function* shortenEndlessDelay({ dice, world }: Stage): Script {
-  if (world.timelock.minDelay > END_OF_TIME / 64n) yield call(timelock, 'timelock.updateDelay', dice.pick([0n, USUAL_DELAY]));
+  if (world.timelock.minDelay > END_OF_TIME / 64n)
+    yield call(timelock, 'timelock.updateDelay', dice.pick([0n, USUAL_DELAY]));
 }
 
 export function* scheduling(stage: Stage, operation: Operation, delay?: bigint): Script<Call> {
@@ -122,7 +143,8 @@ export function* executing(stage: Stage, operation: Operation): Script<Call> {
   const needed = min(etherNeeded(operation), 2n ** 68n);
   const sent = dice.pick([0n, 0n, needed, needed, needed + 1n, needed / 2n]);
   const lacking = needed - sent - (stage.world.ether[timelock] ?? 0n);
-  if (lacking > 0n && dice.chance(0.85)) yield { from: dice.pick(PEOPLE), call: 'timelock', args: [], value: lacking + dice.pick([0n, 0n, 5n]) };
+  if (lacking > 0n && dice.chance(0.85))
+    yield { from: dice.pick(PEOPLE), call: 'timelock', args: [], value: lacking + dice.pick([0n, 0n, 5n]) };
   return executeCall(yield* holderOf(stage, EXECUTOR_ROLE), operation, sent);
 }
 
@@ -137,7 +159,9 @@ function* pendingOperation(stage: Stage): Script<Operation> {
 }
 
 export const schedule: Recipe = (stage) => {
-  const again = stage.dice.chance(stage.bold ? 0.4 : 0.2) ? someOperation(stage, (state) => stage.bold || state === UNSET) : undefined;
+  const again = stage.dice.chance(stage.bold ? 0.4 : 0.2)
+    ? someOperation(stage, (state) => stage.bold || state === UNSET)
+    : undefined;
   return scheduling(stage, again ?? newOperation(stage));
 };
 
@@ -157,14 +181,22 @@ export const cancel: Recipe = function* (stage) {
 
 export const updateDelay = simply(({ dice, world }) => {
   const usual = dice.pick([0n, 0n, 1n, 60n, USUAL_DELAY, 2n * USUAL_DELAY, world.timelock.minDelay]);
-  return call(timelock, 'timelock.updateDelay', dice.chance(0.25) ? dice.pick([wide(dice), wide(dice), MAX_UINT]) : usual);
+  return call(
+    timelock,
+    'timelock.updateDelay',
+    dice.chance(0.25) ? dice.pick([wide(dice), wide(dice), MAX_UINT]) : usual,
+  );
 });
 
 export const changeRole: Recipe = function* (stage) {
   const { dice, world } = stage;
   const role = dice.chance(0.9) ? dice.pick(ROLES) : twinWord(dice, dice.pick(ROLES));
   // The zero address opens the executor role, and must open no other.
-  const account = dice.chance(0.25) ? ZERO_ADDRESS : dice.chance(0.9) ? dice.pick(ACTORS) : twinAddress(dice, dice.pick(ACTORS));
+  const account = dice.chance(0.25)
+    ? ZERO_ADDRESS
+    : dice.chance(0.9)
+      ? dice.pick(ACTORS)
+      : twinAddress(dice, dice.pick(ACTORS));
   if (dice.chance(0.55)) return call(yield* holderOf(stage, ADMIN_ROLE), 'timelock.grantRole', role, account);
   const held = dice.maybe(Object.keys(world.timelock.roles).filter((entry) => world.timelock.roles[entry]));
   const [heldRole, holder] = (held && dice.chance(0.8) ? held.split('/') : [role, account]) as [Bytes32, Address];
@@ -175,7 +207,14 @@ export const changeRole: Recipe = function* (stage) {
 export const initializeTimelock = simply(({ dice }) => {
   const list = (): Address[] => dice.times(dice.pick([0, 1, 2, 3, 5]), () => dice.pick([...ACTORS, ZERO_ADDRESS]));
   const admin = dice.chance(0.3) ? ZERO_ADDRESS : dice.pick(PEOPLE);
-  return call(dice.pick(PEOPLE), 'timelock.initialize', dice.pick([0n, 60n, wide(dice), wide(dice)]), list(), list(), admin);
+  return call(
+    dice.pick(PEOPLE),
+    'timelock.initialize',
+    dice.pick([0n, 60n, wide(dice), wide(dice)]),
+    list(),
+    list(),
+    admin,
+  );
 });
 
 export const OPERATION_GETTERS = [

@@ -14,7 +14,11 @@ const { bond, erc721, escrow } = contracts;
 /** A holder sends tokens somewhere, and most often into the escrow. */
 export const push: Recipe = (stage) => {
   const { dice } = stage;
-  return pushOf(stage, dice.chance(0.3) ? assetOf(stage, bond) : someAsset(stage), dice.chance(0.7) ? escrow : someReceiver(stage));
+  return pushOf(
+    stage,
+    dice.chance(0.3) ? assetOf(stage, bond) : someAsset(stage),
+    dice.chance(0.7) ? escrow : someReceiver(stage),
+  );
 };
 
 export function* pushOf(stage: Stage, asset: Asset, to: Address): Script<Call> {
@@ -27,7 +31,15 @@ export function* pushOf(stage: Stage, asset: Asset, to: Address): Script<Call> {
 export function pushBatchTo(receiver: Address): Recipe {
   return simply(({ dice }) => {
     const holder = dice.pick(users);
-    return call(holder, 'erc1155.safeBatchTransferFrom', holder, receiver, [1n, dice.pick([1n, 2n])], [dice.between(0n, 3n), 0n], '0x');
+    return call(
+      holder,
+      'erc1155.safeBatchTransferFrom',
+      holder,
+      receiver,
+      [1n, dice.pick([1n, 2n])],
+      [dice.between(0n, 3n), 0n],
+      '0x',
+    );
   });
 }
 
@@ -39,7 +51,12 @@ export const changeApproval = simply((stage) => {
   return dice.pick([
     call(holder, 'erc20.approve', spender, amount),
     call(holder, 'bond.approve', spender, dice.pick(stage.bondIds), amount),
-    call(holder, dice.pick(['bond.setOperator', 'erc721.setApprovalForAll', 'erc1155.setApprovalForAll'] as const), spender, dice.chance(0.4)),
+    call(
+      holder,
+      dice.pick(['bond.setOperator', 'erc721.setApprovalForAll', 'erc1155.setApprovalForAll'] as const),
+      spender,
+      dice.chance(0.4),
+    ),
   ]);
 });
 
@@ -52,7 +69,8 @@ export const restrictBond = simply((stage) => {
     () => call(admin, world.bond.paused ? 'bond.unpause' : 'bond.pause'),
     () => call(issuer, world.bond.pausedIds[key(asset.id)] ? 'bond.unpauseTokenId' : 'bond.pauseTokenId', asset.id),
     () => call(admin, 'bond.freezePartialTokens', holder, asset.id, stage.upTo(free)),
-    () => call(admin, 'bond.unfreezePartialTokens', holder, asset.id, stage.upTo(balanceOf(world, asset, holder) - free)),
+    () =>
+      call(admin, 'bond.unfreezePartialTokens', holder, asset.id, stage.upTo(balanceOf(world, asset, holder) - free)),
     () => call(dice.pick(users), 'bond.transferFrom', holder, someReceiver(stage), asset.id, stage.upTo(free)),
     () => call(admin, 'bond.grantRoles', dice.pick(ACTORS), dice.between(0n, 8n)),
   ])();
@@ -62,7 +80,8 @@ export const restrictBond = simply((stage) => {
 export const relist = simply((stage) => {
   const { dice, world } = stage;
   const { token, id } = someAsset(stage);
-  if (world.assets.listings[token]?.enforcesIds && dice.chance(0.6)) return call(admin, 'assets.setAssetTokenId', token, id, dice.chance(0.6));
+  if (world.assets.listings[token]?.enforcesIds && dice.chance(0.6))
+    return call(admin, 'assets.setAssetTokenId', token, id, dice.chance(0.6));
   const type = dice.chance(0.6) ? (trueTypes.get(token) ?? 0n) : dice.between(0n, 4n);
   return call(admin, 'assets.setAsset', token, type, dice.chance(0.65), dice.chance(0.3));
 });

@@ -1,5 +1,15 @@
 /** Choosing assets, and getting tokens to where a move needs them. */
-import { type Asset, assetKey, ERC1155, ERC20, ERC6909, ERC721, isQuirky, type QuirkyName, trueTypes } from '../../model/assets.ts';
+import {
+  type Asset,
+  assetKey,
+  ERC1155,
+  ERC20,
+  ERC6909,
+  ERC721,
+  isQuirky,
+  type QuirkyName,
+  trueTypes,
+} from '../../model/assets.ts';
 import { users } from '../../model/genesis.ts';
 import { Hook, Quirk } from '../../model/misbehaviour.ts';
 import { accounts, contractAt, contracts } from '../../model/names.ts';
@@ -10,16 +20,30 @@ import type { World } from '../../model/world.ts';
 import { wide } from './boundaries.ts';
 import { EVERYONE, PEOPLE, type Script, type Stage } from './stage.ts';
 
-const { bond, erc20, erc721, erc1155, escrow, puppet, quirky20, quirky721, quirky1155, quirky6909, timelock } = contracts;
+const { bond, erc20, erc721, erc1155, escrow, puppet, quirky20, quirky721, quirky1155, quirky6909, timelock } =
+  contracts;
 const { admin, issuer, user1 } = accounts;
 
 const HONEST_TOKENS: readonly Address[] = [bond, bond, erc20, erc20, erc721, erc1155, erc1155];
-export const QUIRKY_TOKENS: readonly Address[] = [quirky20, quirky20, quirky20, quirky6909, quirky6909, quirky721, quirky1155];
+export const QUIRKY_TOKENS: readonly Address[] = [
+  quirky20,
+  quirky20,
+  quirky20,
+  quirky6909,
+  quirky6909,
+  quirky721,
+  quirky1155,
+];
 const BOND_SUPPLY_CAP = 2n ** 208n - 1n;
 
 export function assetOf(stage: Stage, token: Address): Asset {
   const type = trueTypes.get(token) ?? ERC20;
-  const ids = token === bond ? stage.bondIds : type === ERC721 ? [...stage.tokenIds, 2n, 3n, stage.dice.between(4n, 40n)] : stage.tokenIds;
+  const ids =
+    token === bond
+      ? stage.bondIds
+      : type === ERC721
+        ? [...stage.tokenIds, 2n, 3n, stage.dice.between(4n, 40n)]
+        : stage.tokenIds;
   return { type, token, id: type === ERC20 ? 0n : stage.dice.pick(ids) };
 }
 
@@ -47,7 +71,9 @@ export function balanceOf(world: World, { token, id }: Asset, holder: Address): 
 }
 
 export function freeBalanceOf(world: World, asset: Asset, holder: Address): bigint {
-  return balanceOf(world, asset, holder) - (asset.token === bond ? (world.bond.frozen[key(holder, asset.id)] ?? 0n) : 0n);
+  return (
+    balanceOf(world, asset, holder) - (asset.token === bond ? (world.bond.frozen[key(holder, asset.id)] ?? 0n) : 0n)
+  );
 }
 
 export function surplusOf(world: World, asset: Asset): bigint {
@@ -67,7 +93,9 @@ export function mint({ token, id }: Asset, to: Address, amount: bigint): Call {
   if (token === bond) return call(issuer, 'bond.mint', to, id, amount);
   if (token === erc20) return call(user1, 'erc20.mint', to, amount);
   if (token === erc721) return call(user1, 'erc721.mint', to, id);
-  return token === erc1155 ? call(user1, 'erc1155.mint', to, id, amount) : call(user1, `${quirkyName(token)}.mint`, to, id, amount);
+  return token === erc1155
+    ? call(user1, 'erc1155.mint', to, id, amount)
+    : call(user1, `${quirkyName(token)}.mint`, to, id, amount);
 }
 
 /** The holder's own transfer. */
@@ -84,7 +112,8 @@ export function transfer({ type, token, id }: Asset, from: Address, to: Address,
 export function* approve({ world }: Stage, { type, token }: Asset, holder: Address, amount: bigint): Script {
   const pair = key(holder, escrow);
   if (token === bond && !world.bond.operators[pair]) yield call(holder, 'bond.setOperator', escrow, true);
-  if (token === erc20 && (world.erc20.allowances[pair] ?? 0n) < amount) yield call(holder, 'erc20.approve', escrow, MAX_UINT);
+  if (token === erc20 && (world.erc20.allowances[pair] ?? 0n) < amount)
+    yield call(holder, 'erc20.approve', escrow, MAX_UINT);
   if (isQuirky(token)) return;
   if (type === ERC721 && !world.erc721.operators[pair]) yield call(holder, 'erc721.setApprovalForAll', escrow, true);
   if (type === ERC1155 && !world.erc1155.operators[pair]) yield call(holder, 'erc1155.setApprovalForAll', escrow, true);
@@ -106,5 +135,6 @@ export function* unblock({ dice, world }: Stage, { token, id }: Asset): Script {
   if (token === bond && world.bond.paused) yield call(admin, 'bond.unpause');
   if (token === bond && world.bond.pausedIds[key(id)]) yield call(issuer, 'bond.unpauseTokenId', id);
   const quirk = world.quirky[token]?.quirk ?? Quirk.HONEST;
-  if (quirk !== Quirk.HONEST && dice.chance(0.6)) yield call(user1, `${quirkyName(token)}.behave`, Quirk.HONEST, 0n, Hook.NEVER);
+  if (quirk !== Quirk.HONEST && dice.chance(0.6))
+    yield call(user1, `${quirkyName(token)}.behave`, Quirk.HONEST, 0n, Hook.NEVER);
 }

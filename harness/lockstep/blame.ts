@@ -7,18 +7,26 @@ function ordersIn(root: InnerCall): InnerCall[] {
   return flatten(root).filter((call) => call === root || (isRelayed(call) && isToSubject(call)));
 }
 
-const outcomeName = (error: string | undefined): string => (error === undefined ? 'success' : error || 'an empty revert');
+const outcomeName = (error: string | undefined): string =>
+  error === undefined ? 'success' : error || 'an empty revert';
 
 /** The first call, however deeply nested, that ends differently on the two sides. */
-export function firstWrongOutcome(model: InnerCall, bytecode: InnerCall): { culprit: string | undefined; symptom: string } | undefined {
+export function firstWrongOutcome(
+  model: InnerCall,
+  bytecode: InnerCall,
+): { culprit: string | undefined; symptom: string } | undefined {
   const actual = ordersIn(bytecode);
   const expected = ordersIn(model);
   // A wrong outcome cuts one side short, so calls are paired by their order among those to the same function.
   for (const call of expected) {
-    const position = call === model ? actual.indexOf(bytecode) : actual.findIndex((other) => other !== bytecode && other.fn === call.fn);
+    const position =
+      call === model
+        ? actual.indexOf(bytecode)
+        : actual.findIndex((other) => other !== bytecode && other.fn === call.fn);
     const [other] = position < 0 ? [] : actual.splice(position, 1);
     if (other === undefined || other.error === call.error) continue;
-    const symptom = call.error === undefined ? `unexpected ${outcomeName(other.error)}` : `missing ${outcomeName(call.error)}`;
+    const symptom =
+      call.error === undefined ? `unexpected ${outcomeName(other.error)}` : `missing ${outcomeName(call.error)}`;
     return { culprit: call.fn?.label ?? contractAt(call.to), symptom };
   }
   return undefined;

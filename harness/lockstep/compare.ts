@@ -25,7 +25,9 @@ function sameLogOrNone(a: RawLog | undefined, b: RawLog | undefined): boolean {
 }
 
 export function sameReceipt(a: Receipt, b: Receipt): boolean {
-  return sameOutcome(a, b) && a.logs.length === b.logs.length && a.logs.every((log, i) => sameLogOrNone(log, b.logs[i]));
+  return (
+    sameOutcome(a, b) && a.logs.length === b.logs.length && a.logs.every((log, i) => sameLogOrNone(log, b.logs[i]))
+  );
 }
 
 function eventIn(log: RawLog | undefined): string {
@@ -33,7 +35,12 @@ function eventIn(log: RawLog | undefined): string {
   return (contract && eventsOf[contract].get(log.topics[0] ?? '')?.label) ?? `${contract ?? 'unknown'}.unknown`;
 }
 
-function compareReceipts(fn: AbiFunction | undefined, model: Receipt, bytecode: Receipt, recording?: Receipt): Finding[] {
+function compareReceipts(
+  fn: AbiFunction | undefined,
+  model: Receipt,
+  bytecode: Receipt,
+  recording?: Receipt,
+): Finding[] {
   const others = recording ? [bytecode, recording] : [bytecode];
   if (others.every((other) => sameReceipt(model, other))) return [];
 
@@ -63,7 +70,12 @@ function compareReceipts(fn: AbiFunction | undefined, model: Receipt, bytecode: 
 export const isInitialization = (step: Call): boolean => step.call.endsWith('.initialize');
 
 /** Compares a step's outcome and logs three ways: the model's, the bytecode's, and any that the trace expects. */
-export function compareOutcome(step: Call & TraceStep, before: World, prediction: Prediction, actual: Receipt): Finding[] {
+export function compareOutcome(
+  step: Call & TraceStep,
+  before: World,
+  prediction: Prediction,
+  actual: Receipt,
+): Finding[] {
   const fn = functionOf(step);
   const predicted = receiptOf(fn, prediction.outcome);
   // The logs of an initialization are not specified.

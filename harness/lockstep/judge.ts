@@ -52,7 +52,8 @@ export class Judge {
         if (verdict !== undefined && evaluated) count(evaluated, invariant.id);
         if (verdict === false && !broken.includes(invariant.id)) broken.push(invariant.id);
       }
-      if (action.ok && action.lasts && action.fn?.label.startsWith('timelock.schedule')) await this.remember(scene, action);
+      if (action.ok && action.lasts && action.fn?.label.startsWith('timelock.schedule'))
+        await this.remember(scene, action);
     }
     return broken;
   }
@@ -116,7 +117,9 @@ function interruptible<T>(read: () => T): T | NotReadYet | typeof UNREADABLE {
 
 /** Whether the invariant holds, or nothing if it does not apply. */
 function attempt(invariant: Invariant, action: Action): boolean | undefined | NotReadYet {
-  const verdict = interruptible(() => (answerOf(invariant, 'applies', action) ? answerOf(invariant, 'holds', action) : undefined));
+  const verdict = interruptible(() =>
+    answerOf(invariant, 'applies', action) ? answerOf(invariant, 'holds', action) : undefined,
+  );
   return verdict === UNREADABLE ? false : verdict;
 }
 

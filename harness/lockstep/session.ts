@@ -93,7 +93,10 @@ export class Session {
   }
 
   /** @throws NotModelled before the bytecode runs, if the model does not cover the step. */
-  async step(step: TraceStep, { tally, prediction = predict(this.world, step), check = 'full', also = [] }: StepOptions): Promise<StepResult> {
+  async step(
+    step: TraceStep,
+    { tally, prediction = predict(this.world, step), check = 'full', also = [] }: StepOptions,
+  ): Promise<StepResult> {
     const before = this.world;
     this.world = prediction.world;
     this.stepsTaken++;
@@ -113,19 +116,39 @@ export class Session {
     let broken: string[] = [];
     if (call && isCall(step)) {
       // Until it is initialized, the escrow's getters are not specified.
-      const evaluates = (check === 'full' || check === 'everything') && (before.escrow.initialized || isToSubject(call));
-      const scene = { call, args: step.args, assets: state.assets(), momentAt: state.momentAt.bind(state), supply: state.supply.bind(state) };
+      const evaluates =
+        (check === 'full' || check === 'everything') && (before.escrow.initialized || isToSubject(call));
+      const scene = {
+        call,
+        args: step.args,
+        assets: state.assets(),
+        momentAt: state.momentAt.bind(state),
+        supply: state.supply.bind(state),
+      };
       broken = await this.judge.review(scene, evaluates ? tally.invariants : undefined);
       tallyCalls(tally, step, call);
-      if (check !== 'outcome' && !isInitialization(step)) findings.push(...this.noteUnexplained(tally, step, state.unexplainedWrites()));
+      if (check !== 'outcome' && !isInitialization(step))
+        findings.push(...this.noteUnexplained(tally, step, state.unexplainedWrites()));
     }
     findings.push(...state.findings());
-    return { before, prediction, execution, state, divergence: this.diagnose(state, findings, broken, prediction, call ?? step) };
+    return {
+      before,
+      prediction,
+      execution,
+      state,
+      divergence: this.diagnose(state, findings, broken, prediction, call ?? step),
+    };
   }
 
   private send(step: Call, prediction: Prediction, before: World): Promise<Execution> {
     const data = calldataOf(step);
-    return this.chain.transact({ from: step.from, to: targetOf(step), data, value: step.value, gas: gasFor(data, prediction, before) });
+    return this.chain.transact({
+      from: step.from,
+      to: targetOf(step),
+      data,
+      value: step.value,
+      gas: gasFor(data, prediction, before),
+    });
   }
 
   private wait(seconds: bigint): Write[] {
@@ -133,7 +156,8 @@ export class Session {
     const previous = chain.timestamp;
     chain.wait(seconds);
     // Reading every operation's state at every wait would not scale. Those that mature are read in any case.
-    for (const fact of [...observer.readersOf(chain.clockSlot)]) if (fact.kind.startsWith('timelock.')) observer.forget(fact);
+    for (const fact of [...observer.readersOf(chain.clockSlot)])
+      if (fact.kind.startsWith('timelock.')) observer.forget(fact);
     return [{ slot: chain.clockSlot, previous, next: previous + 1n }];
   }
 
@@ -166,7 +190,9 @@ export class Session {
     if (findings.length === 0 && state.mismatches.length === 0 && broken.length === 0) return undefined;
     const call = actual && 'frame' in actual ? actual : undefined;
     const wrong = call && prediction?.message && firstWrongOutcome(prediction.message, call);
-    const symptoms = [...new Set([...(wrong ? [wrong.symptom] : []), ...findings.map(({ symptom }) => symptom), ...broken])];
+    const symptoms = [
+      ...new Set([...(wrong ? [wrong.symptom] : []), ...findings.map(({ symptom }) => symptom), ...broken]),
+    ];
     const otherStep = actual === undefined ? DEPLOYMENT : 'wait' in actual ? 'wait' : 'upgrade';
     return {
       step: this.stepsTaken,

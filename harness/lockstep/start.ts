@@ -21,7 +21,12 @@ export interface Focus {
   readonly questions: readonly Question[];
 }
 
-export async function start(target: Target, setup: Setup, invariants: readonly Invariant[], focus?: Focus): Promise<Session | Divergence> {
+export async function start(
+  target: Target,
+  setup: Setup,
+  invariants: readonly Invariant[],
+  focus?: Focus,
+): Promise<Session | Divergence> {
   const chain = await Chain.create(target.engine);
   for (const [account, wei = 0n] of Object.entries(blankWorld().ether)) await chain.fund(account as Address, wei);
 
@@ -34,12 +39,20 @@ export async function start(target: Target, setup: Setup, invariants: readonly I
     return faultyDeployment(error.contract, 'deployment', 'succeeds', describeOutcome(undefined, error.receipt));
   }
   const open = await findOpenImplementation(chain, implementations);
-  if (open) return faultyDeployment(open.contract, `${open.isUpgrade ? 'upgrade ' : ''}implementation's initialize`, 'reverts', 'succeeds');
+  if (open)
+    return faultyDeployment(
+      open.contract,
+      `${open.isUpgrade ? 'upgrade ' : ''}implementation's initialize`,
+      'reverts',
+      'succeeds',
+    );
 
   const session = new Session(chain, target, implementations, invariants, setup, deployedWorld(setup, variant));
   const asked = (stage: string): readonly Question[] => (focus?.during === stage ? focus.questions : []);
   const deployed = await session.compare(
-    focus ? asked(DEPLOYMENT).map(({ kind, args }) => session.facts.get(kind, args)) : survey(session.facts, session.world),
+    focus
+      ? asked(DEPLOYMENT).map(({ kind, args }) => session.facts.get(kind, args))
+      : survey(session.facts, session.world),
   );
   if (deployed) return { ...deployed, during: DEPLOYMENT };
 
@@ -54,11 +67,16 @@ export async function start(target: Target, setup: Setup, invariants: readonly I
 }
 
 /** An implementation that anyone can initialize, and so own. */
-async function findOpenImplementation(chain: Chain, implementations: readonly Implementation[]): Promise<Implementation | undefined> {
+async function findOpenImplementation(
+  chain: Chain,
+  implementations: readonly Implementation[],
+): Promise<Implementation | undefined> {
   const calls = initializations(DEFAULT_SETUP, DEFAULT_VARIANT);
   for (const implementation of implementations) {
     for (const call of calls.filter((step) => functionOf(step)?.contract === implementation.contract)) {
-      const { answer } = await chain.inspect((sandbox) => sandbox.call(accounts.outsider, implementation.address, calldataOf(call)));
+      const { answer } = await chain.inspect((sandbox) =>
+        sandbox.call(accounts.outsider, implementation.address, calldataOf(call)),
+      );
       if (answer.ok) return implementation;
     }
   }
@@ -68,5 +86,13 @@ async function findOpenImplementation(chain: Chain, implementations: readonly Im
 function faultyDeployment(contract: ContractName, what: string, model: string, bytecode: string): Divergence {
   const field = `${contract} ${what}`;
   const differences = [{ field, model, bytecode }];
-  return { step: 0, during: DEPLOYMENT, differences, broken: [], culprit: DEPLOYMENT, symptoms: [field], questions: [] };
+  return {
+    step: 0,
+    during: DEPLOYMENT,
+    differences,
+    broken: [],
+    culprit: DEPLOYMENT,
+    symptoms: [field],
+    questions: [],
+  };
 }

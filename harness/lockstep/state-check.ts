@@ -72,7 +72,8 @@ export class StateCheck {
     const assets = [BOND];
     for (const fact of this.compared) {
       const asset = fact.asset ?? holdingIn(fact, this.observer.entry(fact)?.answer)?.asset;
-      const isNew = asset && !assets.some(({ type, token, id }) => type === asset.type && token === asset.token && id === asset.id);
+      const isNew =
+        asset && !assets.some(({ type, token, id }) => type === asset.type && token === asset.token && id === asset.id);
       if (isNew) assets.push(asset);
     }
     return assets;
@@ -81,7 +82,12 @@ export class StateCheck {
   findings(): Finding[] {
     return this.mismatches.flatMap((fact) => {
       const rows = contrast(fact, [fact.predict(this.expected), this.actual(fact)]);
-      return rows.map(({ field, values: [model = '', bytecode = ''] }) => ({ field, model, bytecode, symptom: `${fact.kind} differs` }));
+      return rows.map(({ field, values: [model = '', bytecode = ''] }) => ({
+        field,
+        model,
+        bytecode,
+        symptom: `${fact.kind} differs`,
+      }));
     });
   }
 

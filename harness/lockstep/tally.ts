@@ -37,7 +37,8 @@ export function tallyCalls(tally: Tally, step: Call, root: ObservedCall): void {
   tally.steps++;
   for (const call of flatten(root)) {
     const label = call === root ? step.call : isToSubject(call) ? call.fn?.label : undefined;
-    if (label !== undefined) countIn(tally.outcomes, label, call.error === undefined ? SUCCESS : call.error || EMPTY_REVERT);
+    if (label !== undefined)
+      countIn(tally.outcomes, label, call.error === undefined ? SUCCESS : call.error || EMPTY_REVERT);
   }
 }
 

@@ -47,7 +47,10 @@ export class Tester {
   }
 
   /** @returns the first divergence, if there is one. */
-  async replay(trace: Trace, { tally = emptyTally(), onStep, signal }: ReplayOptions = {}): Promise<Divergence | undefined> {
+  async replay(
+    trace: Trace,
+    { tally = emptyTally(), onStep, signal }: ReplayOptions = {},
+  ): Promise<Divergence | undefined> {
     const session = await this.session(trace.setup);
     if (!(session instanceof Session)) return session;
     for (const [i, step] of trace.steps.entries()) {
@@ -71,18 +74,29 @@ export class Tester {
     const session = await this.open({ ...this.target, engine: 'plain' }, trace.setup, isFocused ? found : undefined);
     const again = session instanceof Session ? await this.retrace(session, trace, found, isFocused) : session;
     if (again?.step !== found.step) {
-      throw new Error(`the fast path found "${found.symptoms[0]}" at step ${found.step}, and the plain path does not confirm it`);
+      throw new Error(
+        `the fast path found "${found.symptoms[0]}" at step ${found.step}, and the plain path does not confirm it`,
+      );
     }
   }
 
-  private async retrace(session: Session, trace: Trace, found: Divergence, isFocused: boolean): Promise<Divergence | undefined> {
+  private async retrace(
+    session: Session,
+    trace: Trace,
+    found: Divergence,
+    isFocused: boolean,
+  ): Promise<Divergence | undefined> {
     const tally = emptyTally();
     for (const [i, step] of trace.steps.slice(0, found.step).entries()) {
       const isLast = i === found.step - 1;
       if (isLast && found.broken.length > 0) {
         // Invariants add up all the escrow records.
         const ids = Array.from({ length: Number(session.world.escrow.lastId) }, (_, n) => BigInt(n + 1));
-        await session.compare(session.world.escrow.initialized ? [...ids, BigInt(ids.length + 1)].map((id) => session.facts.getter('escrow.getEscrow', id)) : []);
+        await session.compare(
+          session.world.escrow.initialized
+            ? [...ids, BigInt(ids.length + 1)].map((id) => session.facts.getter('escrow.getEscrow', id))
+            : [],
+        );
       }
       const check = !isFocused ? 'full' : isLast ? 'everything' : 'outcome';
       const { divergence } = await this.take(session, step, i, { tally, check, also: isLast ? found.questions : [] });
@@ -103,7 +117,13 @@ export class Tester {
   }
 
   private async open(target: Target, setup: Setup, focus?: Focus): Promise<Session | Divergence> {
-    const key = [target.engine, setup.protectEscrow, setup.setAssetManager, setup.initialize, focus && (focus.during ?? 'focused')].join();
+    const key = [
+      target.engine,
+      setup.protectEscrow,
+      setup.setAssetManager,
+      setup.initialize,
+      focus && (focus.during ?? 'focused'),
+    ].join();
     let session = this.sessions.get(key);
     if (session === undefined) this.sessions.set(key, (session = await start(target, setup, this.invariants, focus)));
     else if (session instanceof Session) await session.rewind();

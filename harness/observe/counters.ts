@@ -18,14 +18,24 @@ const TYPE_NAMES = ['NONE', 'ERC20', 'ERC721', 'ERC1155', 'ERC6909'];
 
 const calldata = (name: string, ...args: Value[]): Hex => encodeCall(known(functionsOf.escrow, name), args);
 const count = (value: bigint): Reading => ({ text: `${value}`, value });
-const wordIn = ({ ok, data }: Receipt): bigint | undefined => (ok && data.length === ZERO_BYTES32.length ? BigInt(data) : undefined);
+const wordIn = ({ ok, data }: Receipt): bigint | undefined =>
+  ok && data.length === ZERO_BYTES32.length ? BigInt(data) : undefined;
 
 /** Any answer that a probe does not expect differs from every count, so it is a finding. */
 function surprise(name: string, receipt: Receipt): Reading {
-  return { text: `unknown: when probed, ${name} ${describeOutcome(known(functionsOf.escrow, name), receipt)}`, value: undefined };
+  return {
+    text: `unknown: when probed, ${name} ${describeOutcome(known(functionsOf.escrow, name), receipt)}`,
+    value: undefined,
+  };
 }
 
-function counter(question: Question, name: () => string, expect: (world: World) => bigint, read: Fact['read'], asset?: Asset): Fact {
+function counter(
+  question: Question,
+  name: () => string,
+  expect: (world: World) => bigint,
+  read: Fact['read'],
+  asset?: Asset,
+): Fact {
   return {
     ...question,
     asset,
@@ -87,7 +97,9 @@ export function activeEscrows(module: Address): Fact {
     const receipt = await asAdmin(sandbox, calldata('deactivateModule', type, module));
     if (receipt.ok) return count(0n);
     const [named, active] = decodeCall(HAS_ACTIVE_ESCROWS, receipt.data) ?? [];
-    return named === module && typeof active === 'bigint' && active > 0n ? count(active) : surprise('deactivateModule', receipt);
+    return named === module && typeof active === 'bigint' && active > 0n
+      ? count(active)
+      : surprise('deactivateModule', receipt);
   }
 
   return counter(

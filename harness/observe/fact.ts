@@ -39,6 +39,9 @@ export function contrast(fact: Fact, texts: readonly string[]): { field: string;
   const records = texts.map((text) => fact.fields?.(text));
   const rows = records.includes(undefined)
     ? [{ field: fact.name(), values: texts.map((text) => fact.describe(text)) }]
-    : Object.keys(records[0] ?? {}).map((name) => ({ field: `${fact.name()}.${name}`, values: records.map((record) => record?.[name] ?? '') }));
+    : Object.keys(records[0] ?? {}).map((name) => ({
+        field: `${fact.name()}.${name}`,
+        values: records.map((record) => record?.[name] ?? ''),
+      }));
   return rows.filter(({ values }) => new Set(values).size > 1);
 }

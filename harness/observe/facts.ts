@@ -70,6 +70,10 @@ function create(kind: string, args: readonly Value[]): Fact {
     case 'ether':
       return ether(args[0] as Address);
     default:
-      return new Getter(known(functionsByLabel, kind), args, kind === 'escrow.getSweepableAmount' ? { type, token, id } : undefined);
+      return new Getter(
+        known(functionsByLabel, kind),
+        args,
+        kind === 'escrow.getSweepableAmount' ? { type, token, id } : undefined,
+      );
   }
 }

@@ -1,5 +1,12 @@
 import type { AbiFunction } from '../../model/abi/catalog.ts';
-import { decodeAnswer, encodeAnswer, encodeCall, encodeRevert, fieldsOf, type Receipt } from '../../model/abi/coding.ts';
+import {
+  decodeAnswer,
+  encodeAnswer,
+  encodeCall,
+  encodeRevert,
+  fieldsOf,
+  type Receipt,
+} from '../../model/abi/coding.ts';
 import type { Asset } from '../../model/assets.ts';
 import { Frame } from '../../model/messages.ts';
 import { contracts } from '../../model/names.ts';
@@ -77,6 +84,8 @@ export class Getter implements Fact {
     const { fn } = this;
     const values = new GetterReading(fn, receiptIn(text)).value;
     if (typeof values !== 'object' || encodeAnswer(fn, values) !== text) return undefined;
-    return Object.fromEntries(fieldsOf(fn).map((output, i) => [output.name ?? `${i}`, describeValue(output, values[i] ?? [])]));
+    return Object.fromEntries(
+      fieldsOf(fn).map((output, i) => [output.name ?? `${i}`, describeValue(output, values[i] ?? [])]),
+    );
   }
 }

@@ -77,7 +77,8 @@ export class Moment implements Observed {
       for (const fact of this.observer.readersOf(slot)) if (fact.kind === 'escrow.getEscrow') changedRecords.add(fact);
     }
     let total = this.observer.escrowed(asset);
-    for (const fact of changedRecords) total += share(fact, this.readingOf(fact)) - share(fact, this.observer.entry(fact)?.answer);
+    for (const fact of changedRecords)
+      total += share(fact, this.readingOf(fact)) - share(fact, this.observer.entry(fact)?.answer);
     return total;
   }
 

@@ -15,7 +15,12 @@ const { escrow } = contracts;
 const everyone: readonly Address[] = Object.values(addresses);
 const MODULE_TYPES = [TEST_MODULE_TYPE, constants.MARKETPLACE, constants.ORDERBOOK_MARKETPLACE, ZERO_BYTES32];
 export const INTERFACE_IDS = ['0x01ffc9a7', '0x4e2312e0', '0x7bc02fa3', '0x00000000', '0xffffffff'] as const;
-export const ROLE_GETTERS = ['timelock.DEFAULT_ADMIN_ROLE', 'timelock.PROPOSER_ROLE', 'timelock.EXECUTOR_ROLE', 'timelock.CANCELLER_ROLE'] as const;
+export const ROLE_GETTERS = [
+  'timelock.DEFAULT_ADMIN_ROLE',
+  'timelock.PROPOSER_ROLE',
+  'timelock.EXECUTOR_ROLE',
+  'timelock.CANCELLER_ROLE',
+] as const;
 export const ROLES = [ZERO_BYTES32, constants.PROPOSER_ROLE, constants.EXECUTOR_ROLE, constants.CANCELLER_ROLE];
 
 /** A key that is narrowed at either end falls together with one of these, so a write to it would show there too. */
@@ -75,7 +80,11 @@ function timelockSurvey(facts: Facts, world: World): Fact[] {
 
 /** The record after the last one is watched too, as it is where an unexpected escrow would appear. */
 function lastId(facts: Facts, id: bigint): Fact[] {
-  return [facts.getter('escrow.nextEscrowId'), facts.getter('escrow.previewNextEscrowId'), facts.getter('escrow.getEscrow', id + 1n)];
+  return [
+    facts.getter('escrow.nextEscrowId'),
+    facts.getter('escrow.previewNextEscrowId'),
+    facts.getter('escrow.getEscrow', id + 1n),
+  ];
 }
 
 function record(facts: Facts, id: bigint): Fact[] {
@@ -161,7 +170,10 @@ export function showing(facts: Facts, { op, path }: Patch, before: World, after:
     case 'timelock.roles':
       return [facts.getter('timelock.hasRole', address(0), address(1))];
     case 'timelock.timestamps':
-      return [...operation(facts, address(0)), ...(op === 'add' ? twins(address(0)) : []).map((id) => facts.getter('timelock.getTimestamp', id))];
+      return [
+        ...operation(facts, address(0)),
+        ...(op === 'add' ? twins(address(0)) : []).map((id) => facts.getter('timelock.getTimestamp', id)),
+      ];
     case 'assets.listings':
       return [0n, 1n].map((id) => facts.getter('assets.validateAsset', address(0), id, 1n));
     case 'assets.allowedIds':
@@ -184,14 +196,20 @@ export function showing(facts: Facts, { op, path }: Patch, before: World, after:
       return [facts.getter('erc20.allowance', address(0), address(1))];
     case 'erc721.owners': {
       const involvesEscrow = [before, after].some((world) => world.erc721.owners[entry ?? ''] === escrow);
-      return [facts.getter('erc721.ownerOf', number(0)), ...(involvesEscrow ? surplus(contracts.erc721, number(0)) : [])];
+      return [
+        facts.getter('erc721.ownerOf', number(0)),
+        ...(involvesEscrow ? surplus(contracts.erc721, number(0)) : []),
+      ];
     }
     case 'erc721.balances':
       return [facts.getter('erc721.balanceOf', address(0))];
     case 'erc721.operators':
       return [facts.getter('erc721.isApprovedForAll', address(0), address(1))];
     case 'erc1155.balances':
-      return [facts.getter('erc1155.balanceOf', address(0), number(1)), ...surplusIfEscrow(contracts.erc1155, number(1))];
+      return [
+        facts.getter('erc1155.balanceOf', address(0), number(1)),
+        ...surplusIfEscrow(contracts.erc1155, number(1)),
+      ];
     case 'erc1155.operators':
       return [facts.getter('erc1155.isApprovedForAll', address(0), address(1))];
     default:
@@ -199,7 +217,11 @@ export function showing(facts: Facts, { op, path }: Patch, before: World, after:
   }
 }
 
-function showingQuirky(facts: Facts, [, address, table, entry]: string[], surplus: (token: Address, id: bigint) => Fact[]): Fact[] {
+function showingQuirky(
+  facts: Facts,
+  [, address, table, entry]: string[],
+  surplus: (token: Address, id: bigint) => Fact[],
+): Fact[] {
   const token = address as Address;
   const name = quirkyTokens.find((quirky) => quirky === contractAt(token));
   if (name === undefined || table !== 'balances') return [];

@@ -101,7 +101,8 @@ function describeRevert(data: Hex): string {
   if (data === '0x') return 'without data';
   const error = recognizeRevert(data);
   if (error) return describeCall(error.entry.name, error.entry.inputs, error.args);
-  const message = selectorOf(data) === ERROR_STRING_SELECTOR && recognizeValues(ERROR_STRING_INPUTS, `0x${data.slice(10)}`);
+  const message =
+    selectorOf(data) === ERROR_STRING_SELECTOR && recognizeValues(ERROR_STRING_INPUTS, `0x${data.slice(10)}`);
   return message ? `Error(${describeMessage(message[0] as Hex)})` : `with raw data ${describeBytes(data)}`;
 }
 

@@ -10,9 +10,17 @@ import type { Report } from './report.ts';
 import { number } from './wording.ts';
 
 const VERDICTS: Record<Report['verdict'], { tone: Tone; word: string; meaning: string }> = {
-  passed: { tone: 'good', word: 'Passed', meaning: 'The model and the bytecode agreed on every call that was compared.' },
+  passed: {
+    tone: 'good',
+    word: 'Passed',
+    meaning: 'The model and the bytecode agreed on every call that was compared.',
+  },
   failed: { tone: 'bad', word: 'Failed', meaning: 'A step diverged, or an invariant broke.' },
-  interrupted: { tone: 'warn', word: 'Interrupted', meaning: 'The command was stopped before its end. This is not a pass.' },
+  interrupted: {
+    tone: 'warn',
+    word: 'Interrupted',
+    meaning: 'The command was stopped before its end. This is not a pass.',
+  },
 };
 
 /** The browser itself then refuses any request, and any script or style but the page's own. */
@@ -27,7 +35,12 @@ function figures({ steps, seconds, failures, search, traces, engine }: Report): 
     Time: `${seconds.toFixed(1)} s`,
     Failures: number(failures.length),
     ...(traces.length > 0 && { Traces: number(traces.length) }),
-    ...(search && { Sequences: number(search.sequences), Suite: search.suite, Seed: search.seed, Workers: search.workers }),
+    ...(search && {
+      Sequences: number(search.sequences),
+      Suite: search.suite,
+      Seed: search.seed,
+      Workers: search.workers,
+    }),
     Engine: engine,
   };
   return Object.entries(shown).map(([name, value]) => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`);

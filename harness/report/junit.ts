@@ -27,9 +27,11 @@ function commandCases(report: Report): TestCase[] {
   // The seed stays out of the name, so that a CI service can follow the case from run to run.
   const name = search ? `search, suite ${search.suite}` : command;
   // Many CI services count a skipped case as green, so an interruption is an error.
-  if (verdict === 'interrupted') return [{ name, problem: { kind: 'error', message: 'Interrupted. This is not a pass.' } }];
+  if (verdict === 'interrupted')
+    return [{ name, problem: { kind: 'error', message: 'Interrupted. This is not a pass.' } }];
   const found = failures.filter(({ trace }) => !traces.some(({ file, passed }) => file === trace && !passed));
-  if (found.length > 0) return found.map((failure) => ({ name: `${name}: ${failure.title}`, problem: failed([failure], report) }));
+  if (found.length > 0)
+    return found.map((failure) => ({ name: `${name}: ${failure.title}`, problem: failed([failure], report) }));
   if (search === undefined) return [];
   return [{ name, problem: search.sequences === 0 ? { kind: 'skipped', message: 'No sequence was run.' } : undefined }];
 }
@@ -37,7 +39,12 @@ function commandCases(report: Report): TestCase[] {
 function traceCases(report: Report): TestCase[] {
   return report.traces.map(({ file, passed }) => ({
     name: file,
-    problem: passed ? undefined : failed(report.failures.filter(({ trace }) => trace === file), report),
+    problem: passed
+      ? undefined
+      : failed(
+          report.failures.filter(({ trace }) => trace === file),
+          report,
+        ),
   }));
 }
 
@@ -45,8 +52,10 @@ function invariantCases(report: Report): TestCase[] {
   return Object.entries(report.invariants).map(([id, count]) => ({
     name: `${id}: ${report.claims[id] ?? ''}`,
     problem:
-      failed(report.failures.filter(({ broken }) => broken.includes(id)), report) ??
-      (count === 0 ? { kind: 'skipped', message: 'Never evaluated.' } : undefined),
+      failed(
+        report.failures.filter(({ broken }) => broken.includes(id)),
+        report,
+      ) ?? (count === 0 ? { kind: 'skipped', message: 'Never evaluated.' } : undefined),
   }));
 }
 

@@ -24,7 +24,12 @@ export interface StepAccount {
   /** The calls that the step's target made. */
   readonly calls: readonly CallAccount[];
   /** Each field that changed on either side. */
-  readonly changes: readonly { readonly field: string; readonly before: string; readonly model: string; readonly bytecode: string }[];
+  readonly changes: readonly {
+    readonly field: string;
+    readonly before: string;
+    readonly model: string;
+    readonly bytecode: string;
+  }[];
 }
 
 export interface Failure {
@@ -73,7 +78,12 @@ export interface Report {
   readonly engine: EngineName;
   readonly sources: readonly Source[];
   /** How the sequences were generated. */
-  readonly search?: { readonly suite: Suite; readonly seed: number; readonly workers: number; readonly sequences: number };
+  readonly search?: {
+    readonly suite: Suite;
+    readonly seed: number;
+    readonly workers: number;
+    readonly sequences: number;
+  };
   /** The traces that were replayed or recorded. */
   readonly traces: readonly { readonly file: string; readonly steps: number; readonly passed: boolean }[];
   /** Each invariant's claim. */

@@ -12,10 +12,16 @@ const MAX_DIFFERENCES = 12;
 const indent = (lines: readonly string[]): string[] => lines.map((line) => line && `  ${line}`);
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-function table(rows: readonly (readonly string[])[], rightAligned: (column: number) => boolean = () => false): string[] {
+function table(
+  rows: readonly (readonly string[])[],
+  rightAligned: (column: number) => boolean = () => false,
+): string[] {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   return rows.map((row) =>
-    row.map((cell, column) => cell[rightAligned(column) ? 'padStart' : 'padEnd'](widths[column] ?? 0)).join('  ').trimEnd(),
+    row
+      .map((cell, column) => cell[rightAligned(column) ? 'padStart' : 'padEnd'](widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
   );
 }
 
@@ -35,18 +41,29 @@ function section(title: string, lines: readonly string[], paint: (text: string) 
 
 /** Side by side where that fits, and otherwise one above the other. */
 function differences({ differences: all }: Failure): string[] {
-  const sides = all.some(({ recording }) => recording !== undefined) ? (['model', 'bytecode', 'recording'] as const) : (['model', 'bytecode'] as const);
+  const sides = all.some(({ recording }) => recording !== undefined)
+    ? (['model', 'bytecode', 'recording'] as const)
+    : (['model', 'bytecode'] as const);
   const shown = all.slice(0, MAX_DIFFERENCES);
-  const beside = table([['', ...sides], ...shown.map((difference) => [difference.field, ...sides.map((side) => difference[side] ?? '')])]);
+  const beside = table([
+    ['', ...sides],
+    ...shown.map((difference) => [difference.field, ...sides.map((side) => difference[side] ?? '')]),
+  ]);
   const above = shown.flatMap((difference) => [
     difference.field,
     ...indent(table(sides.flatMap((side) => (difference[side] === undefined ? [] : [[side, difference[side]]])))),
   ]);
   const more = all.length > shown.length ? [`and ${all.length - shown.length} more fields`] : [];
-  return shown.length === 0 ? [] : [...(beside.every((line) => line.length <= WIDTH + 16) ? beside : above), ...more, ''];
+  return shown.length === 0
+    ? []
+    : [...(beside.every((line) => line.length <= WIDTH + 16) ? beside : above), ...more, ''];
 }
 
-export function formatFailure(failure: Failure, claims: Report['claims'], palette: Palette = colors.createColors(false)): string {
+export function formatFailure(
+  failure: Failure,
+  claims: Report['claims'],
+  palette: Palette = colors.createColors(false),
+): string {
   const { title, story, step, during, broken, trace, command } = failure;
   const first = step - story.length + 1;
   const sequence = story.map((account, i) => {
@@ -75,21 +92,30 @@ function callTree(calls: readonly CallAccount[]): string[] {
 
 /** One step in full: its call tree, events and state diff. */
 export function formatStep(stepNumber: number, { step, model, bytecode, calls, changes }: StepAccount): string {
-  const expected = (wanted: string | undefined, actual: string): string => (wanted === actual ? actual : `${actual} (model: ${wanted})`);
+  const expected = (wanted: string | undefined, actual: string): string =>
+    wanted === actual ? actual : `${actual} (model: ${wanted})`;
   return [
     `${stepNumber}. ${step}`,
-    ...indent(indent([
-      ...callTree(calls),
-      ...(bytecode ? [expected(model?.outcome, bytecode.outcome), ...bytecode.logs.map((log) => `event  ${log}`)] : []),
-      ...changes.map((change) => `state  ${change.field}: ${change.before} -> ${expected(change.model, change.bytecode)}`),
-    ])),
+    ...indent(
+      indent([
+        ...callTree(calls),
+        ...(bytecode
+          ? [expected(model?.outcome, bytecode.outcome), ...bytecode.logs.map((log) => `event  ${log}`)]
+          : []),
+        ...changes.map(
+          (change) => `state  ${change.field}: ${change.before} -> ${expected(change.model, change.bytecode)}`,
+        ),
+      ]),
+    ),
   ].join('\n');
 }
 
 function inColumns(rows: readonly (readonly string[])[], count: number, width: number): string[] {
   const height = Math.ceil(rows.length / count);
   const blank = Array.from({ length: width }, () => '');
-  const merged = Array.from({ length: height }, (_, i) => Array.from({ length: count }, (_, column) => [...(rows[i + column * height] ?? blank), '']).flat());
+  const merged = Array.from({ length: height }, (_, i) =>
+    Array.from({ length: count }, (_, column) => [...(rows[i + column * height] ?? blank), '']).flat(),
+  );
   return table(merged, (column) => column % (width + 1) !== 0);
 }
 
@@ -107,13 +133,30 @@ function reach({ outcomes }: Report): string[] {
 function coverage(report: Report, { bold, yellow }: Palette): string[] {
   const { invariants, notEvaluated, unreached, neverCalled, handlers, unexplainedWrites, search } = report;
   const evaluated = Object.entries(invariants).filter(([, count]) => count > 0);
-  const handlerRows = Object.entries(handlers).sort().map(([name, { ran = 0, skipped = 0 }]) => [name, number(ran), number(skipped)]);
-  const unreachedLines = Object.entries(unreached).map(([label, names]) => `${label}: ${names.map((name) => (name === EMPTY_REVERT ? 'an empty revert' : name)).join(', ')}`);
+  const handlerRows = Object.entries(handlers)
+    .sort()
+    .map(([name, { ran = 0, skipped = 0 }]) => [name, number(ran), number(skipped)]);
+  const unreachedLines = Object.entries(unreached).map(
+    ([label, names]) =>
+      `${label}: ${names.map((name) => (name === EMPTY_REVERT ? 'an empty revert' : name)).join(', ')}`,
+  );
   return [
     ...(search ? section('Functions: calls, successes, reverts', reach(report), bold) : []),
     ...section('Handlers: runs, skips', inColumns(handlerRows, 2, 3), bold),
-    ...section('Invariants: times evaluated', inColumns(evaluated.map(([id, count]) => [id, number(count)]), 4, 2), bold),
-    ...section(`Never evaluated${report.command === 'run' ? ', as the run was too short' : ''}:`, wrapped(notEvaluated), yellow),
+    ...section(
+      'Invariants: times evaluated',
+      inColumns(
+        evaluated.map(([id, count]) => [id, number(count)]),
+        4,
+        2,
+      ),
+      bold,
+    ),
+    ...section(
+      `Never evaluated${report.command === 'run' ? ', as the run was too short' : ''}:`,
+      wrapped(notEvaluated),
+      yellow,
+    ),
     ...(search ? section('Model outcomes never reached:', unreachedLines, yellow) : []),
     ...section('State-changing functions never called, and so not covered:', wrapped(neverCalled), yellow),
     ...section(
@@ -124,8 +167,15 @@ function coverage(report: Report, { bold, yellow }: Palette): string[] {
   ];
 }
 
-function verdictLine({ command, verdict, steps, seconds, failures, search, traces }: Report, { bold, green, red, yellow }: Palette): string {
-  const where = search ? plural(search.sequences, 'sequence') : command === 'shrink' ? '1 trace' : plural(traces.length, 'trace');
+function verdictLine(
+  { command, verdict, steps, seconds, failures, search, traces }: Report,
+  { bold, green, red, yellow }: Palette,
+): string {
+  const where = search
+    ? plural(search.sequences, 'sequence')
+    : command === 'shrink'
+      ? '1 trace'
+      : plural(traces.length, 'trace');
   const how = search ? `; suite ${search.suite}, seed ${search.seed}, ${plural(search.workers, 'worker')}` : '';
   const work = `${plural(steps, 'call')} compared in ${seconds.toFixed(1)} s (${where}${how})`;
   if (verdict === 'passed') return `${green(bold('PASSED'))} ${work}. Model and bytecode agreed on all.`;
@@ -136,8 +186,17 @@ function verdictLine({ command, verdict, steps, seconds, failures, search, trace
 export function formatReport(report: Report, { color = false }: { color?: boolean } = {}): string {
   const palette = colors.createColors(color);
   const { command, sources, failures, traces, notes, claims } = report;
-  const sourceRows = sources.map(({ contract, name, from, upgradeTo }) => [contract, name, upgradeTo ? `${from}, upgraded to ${upgradeTo}` : from]);
-  const listed = command === 'replay' ? [] : traces.map(({ file, passed }) => (command === 'run' ? `${file} ${passed ? 'passes now' : 'still fails'}` : file));
+  const sourceRows = sources.map(({ contract, name, from, upgradeTo }) => [
+    contract,
+    name,
+    upgradeTo ? `${from}, upgraded to ${upgradeTo}` : from,
+  ]);
+  const listed =
+    command === 'replay'
+      ? []
+      : traces.map(({ file, passed }) =>
+          command === 'run' ? `${file} ${passed ? 'passes now' : 'still fails'}` : file,
+        );
   return [
     ...section('Contracts', table(sourceRows), palette.bold),
     ...section(command === 'run' ? 'Saved failures' : 'Recorded', listed, palette.bold),

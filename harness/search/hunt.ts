@@ -40,7 +40,12 @@ async function runSequence(tester: Tester, id: SequenceId, schedule: Schedule): 
   return { tally, found: undefined };
 }
 
-export async function hunt(tester: Tester, plan: Plan, schedule: Schedule, report: (result: SequenceResult) => void): Promise<void> {
+export async function hunt(
+  tester: Tester,
+  plan: Plan,
+  schedule: Schedule,
+  report: (result: SequenceResult) => void,
+): Promise<void> {
   await tester.session(DEFAULT_SETUP);
   schedule.begin();
   for (let index = schedule.take(); schedule.allows(index); index = schedule.take()) {

@@ -33,7 +33,11 @@ export interface SearchResult {
 }
 
 /** Settles once the worker has reported everything. One that ends without saying so has crashed. */
-function assign(pool: Tinypool, assignment: Omit<Assignment, 'port'>, report: (result: SequenceResult) => void): Promise<void> {
+function assign(
+  pool: Tinypool,
+  assignment: Omit<Assignment, 'port'>,
+  report: (result: SequenceResult) => void,
+): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise<void>((resolve, reject) => {
     const crash = (cause?: unknown): void => reject(new Error('a worker crashed', { cause }));

@@ -17,7 +17,12 @@ export function withoutIdleSteps(steps: readonly Step[], predictions: readonly P
 }
 
 /** Without a run of steps: first with later escrow ids lowered by the escrows that the run created, then as they are. */
-export function* without(steps: readonly Step[], lastIds: readonly bigint[], start: number, end: number): Generator<Step[]> {
+export function* without(
+  steps: readonly Step[],
+  lastIds: readonly bigint[],
+  start: number,
+  end: number,
+): Generator<Step[]> {
   const [head, tail] = [steps.slice(0, start), steps.slice(end)];
   const [before = 0n, after = 0n] = [lastIds[start - 1], lastIds[end - 1]];
   if (after > before) {

@@ -21,7 +21,8 @@ export function* unwrapped(steps: readonly Step[], predictions: readonly Predict
   for (const [i, { message }] of predictions.entries()) {
     const relayed = message ? flatten(message).filter((inner) => inner !== message && isRelayed(inner)) : [];
     const value = (steps[i] as Partial<Call>).value;
-    for (const step of relayed.slice(-8).flatMap((inner) => direct(inner, inner.fn?.payable ? value : 0n))) yield steps.with(i, step);
+    for (const step of relayed.slice(-8).flatMap((inner) => direct(inner, inner.fn?.payable ? value : 0n)))
+      yield steps.with(i, step);
     const inOrder = message?.inner.filter(isRelayed).flatMap((inner) => direct(inner).slice(0, 1)) ?? [];
     // It is longer for now, but makes the scheduling and the wait needless.
     if (inOrder.length === 2 || inOrder.length === 3) yield steps.toSpliced(i, 1, ...inOrder);
@@ -44,21 +45,27 @@ function* shorterLists(args: readonly Value[]): Generator<Value[]> {
 function* simplerForms({ fn, args }: Invocation): Generator<(original: Invocation) => Invocation> {
   const tail = (original: Invocation): readonly Value[] => (isAboutOperation(fn) ? original.args.slice(3) : []);
   const lists = isAboutOperation(fn) ? args.slice(0, 3) : args;
-  for (const shorter of shorterLists(lists)) yield (original) => ({ fn: original.fn, args: [...shorter, ...tail(original)] });
+  for (const shorter of shorterLists(lists))
+    yield (original) => ({ fn: original.fn, args: [...shorter, ...tail(original)] });
   if (isAboutOperation(fn) && typeof args[2] === 'string' && args[2] !== '0x') {
     yield (original) => ({ fn: original.fn, args: original.args.with(0, accounts.user1).with(2, '0x') });
   }
   if (isAboutOperation(fn) && lists.every((list) => isList(list) && list.length === 1)) {
-    yield (original) => ({ fn: known(functionsOf.timelock, original.fn.name.replace('Batch', '')), args: [...lists.flat(), ...tail(original)] as Value[] });
+    yield (original) => ({
+      fn: known(functionsOf.timelock, original.fn.name.replace('Batch', '')),
+      args: [...lists.flat(), ...tail(original)] as Value[],
+    });
   }
 }
 
 /** All the calls about one operation change together. */
 export function* withSimplerCalls(steps: readonly Step[]): Generator<Step[]> {
-  const keyOf = ({ fn, args }: Invocation): string => (isAboutOperation(fn) ? operationId(args) : `${fn.label}${String(args)}`);
+  const keyOf = ({ fn, args }: Invocation): string =>
+    isAboutOperation(fn) ? operationId(args) : `${fn.label}${String(args)}`;
   const structured = invocationsIn(steps).filter(({ fn, args }) => isAboutOperation(fn) || args.some(isList));
   for (const [key, invocation] of new Map(structured.map((one) => [keyOf(one), one]))) {
-    for (const simplify of simplerForms(invocation)) yield rewrite(steps, (other) => (keyOf(other) === key ? simplify(other) : other));
+    for (const simplify of simplerForms(invocation))
+      yield rewrite(steps, (other) => (keyOf(other) === key ? simplify(other) : other));
   }
 }
 
@@ -66,10 +73,15 @@ export function* withSimplerCalls(steps: readonly Step[]): Generator<Step[]> {
 export function withPlainAsset(steps: readonly Step[]): Step[] {
   const { erc20 } = contracts;
   const minted = steps.map((step) =>
-    isCall(step) && step.call.endsWith('.mint') && step.args.length === 3 ? call(step.from, 'erc20.mint', step.args[0] as Address, step.args[2] as bigint) : step,
+    isCall(step) && step.call.endsWith('.mint') && step.args.length === 3
+      ? call(step.from, 'erc20.mint', step.args[0] as Address, step.args[2] as bigint)
+      : step,
   );
   return rewrite(minted, ({ fn, args }) => {
     if (fn.name === 'createEscrow') return { fn, args: [...args.slice(0, 1), accounts.user1, erc20, 0n] };
-    return { fn, args: fn.name === 'sweep' || fn.name === 'getSweepableAmount' ? [ERC20, erc20, 0n, ...args.slice(3)] : args };
+    return {
+      fn,
+      args: fn.name === 'sweep' || fn.name === 'getSweepableAmount' ? [ERC20, erc20, 0n, ...args.slice(3)] : args,
+    };
   });
 }

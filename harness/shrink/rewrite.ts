@@ -21,7 +21,9 @@ export function isAboutOperation({ label }: AbiFunction): boolean {
 /** Maps every argument that is not a list, and every item of those that are. */
 export function mapLeaves({ fn, args }: Invocation, map: (leaf: Leaf, parameter: Parameter) => Leaf): Invocation {
   const visit = (value: Value, parameter: Parameter): Value =>
-    typeof value === 'object' ? value.map((item) => visit(item, { ...parameter, type: parameter.type.slice(0, -2) })) : map(value, parameter);
+    typeof value === 'object'
+      ? value.map((item) => visit(item, { ...parameter, type: parameter.type.slice(0, -2) }))
+      : map(value, parameter);
   return { fn, args: fn.inputs.map((parameter, i) => visit(args[i] as Value, parameter)) };
 }
 

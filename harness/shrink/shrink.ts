@@ -31,8 +31,12 @@ const SHORT = 16;
 const STEP_BUDGET = 20_000;
 
 function fingerprint(setup: Setup, steps: readonly Step[]): string {
-  const text = steps.map((step) => Object.values(step).map((field) => (Array.isArray(field) ? field.join(';') : field)));
-  return createHash('sha1').update(`${Object.values(setup).join()}|${text.join('|')}`).digest('base64');
+  const text = steps.map((step) =>
+    Object.values(step).map((field) => (Array.isArray(field) ? field.join(';') : field)),
+  );
+  return createHash('sha1')
+    .update(`${Object.values(setup).join()}|${text.join('|')}`)
+    .digest('base64');
 }
 
 class Shrinker {
@@ -68,17 +72,23 @@ class Shrinker {
       if (this.improvements > before) continue;
       await this.simplifyValues();
       await this.removeRuns(1);
-      if (this.steps.length <= SHORT) await this.acceptFirst(() => [...withoutPairs(this.steps), ...withStandIns(this.steps)]);
+      if (this.steps.length <= SHORT)
+        await this.acceptFirst(() => [...withoutPairs(this.steps), ...withStandIns(this.steps)]);
     } while (this.improvements > before && !this.options.signal?.aborted);
     return { trace: { setup: this.setup, steps: this.steps }, divergence: this.divergence };
   }
 
   /** Tries runs of half the steps, then a quarter, and so on down to the smallest size. The last step is the failing one. */
   private async removeRuns(smallest: number): Promise<void> {
-    for (let size = Math.ceil((this.steps.length - 1) / 2); size >= smallest; size = size === 1 ? 0 : Math.ceil(size / 2)) {
+    for (
+      let size = Math.ceil((this.steps.length - 1) / 2);
+      size >= smallest;
+      size = size === 1 ? 0 : Math.ceil(size / 2)
+    ) {
       for (let end = this.steps.length - 1; end > 0; end = Math.min(end - size, this.steps.length - 1)) {
         const lastIds = this.predictions().map(({ world }) => world.escrow.lastId);
-        for (const candidate of without(this.steps, lastIds, Math.max(0, end - size), end)) if (await this.accept(candidate)) break;
+        for (const candidate of without(this.steps, lastIds, Math.max(0, end - size), end))
+          if (await this.accept(candidate)) break;
       }
     }
   }
@@ -89,7 +99,9 @@ class Shrinker {
     }
     for (let i = 0; i < this.steps.length && this.steps.length <= SHORT; i++) {
       for (const candidates of substitutions(this.steps.slice(i, i + 1))) {
-        await this.acceptFirst(() => mapLazily(candidates, (substitute) => this.steps.toSpliced(i, 1, ...substitute(this.steps.slice(i, i + 1)))));
+        await this.acceptFirst(() =>
+          mapLazily(candidates, (substitute) => this.steps.toSpliced(i, 1, ...substitute(this.steps.slice(i, i + 1)))),
+        );
       }
     }
   }
@@ -111,7 +123,13 @@ class Shrinker {
       if (error instanceof InapplicableStep) return undefined;
       throw error;
     });
-    if (!divergence || divergence.step === 0 || !isSameFailure(this.original, divergence) || keeps?.(divergence) === false) return false;
+    if (
+      !divergence ||
+      divergence.step === 0 ||
+      !isSameFailure(this.original, divergence) ||
+      keeps?.(divergence) === false
+    )
+      return false;
     // Once the function at fault is clear, it must stay the same.
     this.original = { ...this.original, culprit: divergence.culprit };
     this.steps = steps.slice(0, divergence.step);
@@ -134,7 +152,11 @@ function* mapLazily<T, U>(items: Iterable<T>, map: (item: T) => U): Generator<U>
 }
 
 /** No step of the result can be removed without losing the failure. The trace's steps must have no `expect`. */
-export async function shrinkTrace(tester: Tester, { trace, divergence }: Counterexample, options: ShrinkOptions = {}): Promise<Counterexample> {
+export async function shrinkTrace(
+  tester: Tester,
+  { trace, divergence }: Counterexample,
+  options: ShrinkOptions = {},
+): Promise<Counterexample> {
   if (divergence.step === 0) return { trace, divergence };
   return new Shrinker(tester, trace.setup, trace.steps.slice(0, divergence.step), divergence, options).run();
 }

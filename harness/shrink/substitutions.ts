@@ -29,7 +29,9 @@ function simplerNumbers(part: string, value: bigint): bigint[] {
   const usual = part === 'seconds' ? [USUAL_DELAY] : [];
   const topBit = 1n << BigInt(value.toString(2).length - 1);
   // A bug of integer width needs no more than the edge itself, or the edge and the low bits.
-  const edges = EDGES.flatMap((edge) => (value % 256n > 0n && value % 256n < 16n && part.endsWith('Id') ? [edge + (value % 256n)] : [edge]));
+  const edges = EDGES.flatMap((edge) =>
+    value % 256n > 0n && value % 256n < 16n && part.endsWith('Id') ? [edge + (value % 256n)] : [edge],
+  );
   const smaller = [0n, 1n, 2n, ...usual, 10n, ...edges, topBit, value / 2n].filter((simpler) => simpler < value);
   return part === 'tokenId' && value > 2n ? [1n, BOND_ID, ...smaller] : smaller;
 }

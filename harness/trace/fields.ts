@@ -34,7 +34,10 @@ export function quote(json: unknown): string {
 }
 
 export function mismatch(json: unknown, field: string, expected: string): FieldError {
-  return new FieldError(field, json === undefined ? `is missing; expected ${expected}` : `expected ${expected}, found ${quote(json)}`);
+  return new FieldError(
+    field,
+    json === undefined ? `is missing; expected ${expected}` : `expected ${expected}, found ${quote(json)}`,
+  );
 }
 
 /** Ends a message with the nearest choice if one is near, and otherwise with all of them if they are few. */

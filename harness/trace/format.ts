@@ -48,7 +48,10 @@ export const KEYS = {
   upgrade: { upgrade: 'Points the beacons at the build given by --upgrade-to.', note: 'Free text.' },
   payload: { call: 'The function whose calldata this is.', args: "The function's arguments." },
   success: { returns: 'The returned values, or the raw return data in hex.', events: 'Every log, in order.' },
-  failure: { reverts: 'The name of the error, "" for no data, or the raw data in hex.', args: "The error's arguments." },
+  failure: {
+    reverts: 'The name of the error, "" for no data, or the raw data in hex.',
+    args: "The error's arguments.",
+  },
   event: { event: 'contract.Event', args: "The event's arguments, indexed or not, in order." },
   rawLog: { address: 'The contract that emits the log.', topics: 'Its topics.', data: 'Its data.' },
 } as const;

@@ -47,7 +47,8 @@ function syntaxFault(code: ParseErrorCode, token: string): string {
   if (name === 'InvalidCommentToken') return 'comments are not allowed; give the step a "note"';
   const words = name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
   if (token === '') return `${words}, but the file ends`;
-  const hint = /^(Value|PropertyName)Expected$/.test(name) && /^[\]}]$/.test(token) ? ' (is there a comma too many?)' : '';
+  const hint =
+    /^(Value|PropertyName)Expected$/.test(name) && /^[\]}]$/.test(token) ? ' (is there a comma too many?)' : '';
   return `${words} at ${JSON.stringify(clip(token))}${hint}`;
 }
 
@@ -80,7 +81,8 @@ export function parseDocument(text: string, file: string): Document {
 
   function open(line: number, level: Level): void {
     beginValue(line);
-    if (levels.push(level) > LIMITS.nesting) throw refusal(line, `nested deeper than the limit of ${LIMITS.nesting} levels`);
+    if (levels.push(level) > LIMITS.nesting)
+      throw refusal(line, `nested deeper than the limit of ${LIMITS.nesting} levels`);
   }
 
   const visitor: JSONVisitor = {
@@ -108,7 +110,10 @@ export function parseDocument(text: string, file: string): Document {
     onError(code, offset, length, line, column) {
       // Between two steps, the fault belongs to neither.
       if (levels.length <= 2) levels.length = 0;
-      throw refusal(line, `not valid JSON at column ${column + 1}: ${syntaxFault(code, text.slice(offset, offset + length))}`);
+      throw refusal(
+        line,
+        `not valid JSON at column ${column + 1}: ${syntaxFault(code, text.slice(offset, offset + length))}`,
+      );
     },
   };
   visit(text, visitor, { disallowComments: true });

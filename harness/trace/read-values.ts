@@ -58,7 +58,8 @@ function digitsOf(json: unknown, field: string): string {
 export function readUint(json: unknown, field: string, type = 'uint256'): bigint {
   const digits = digitsOf(json, field);
   const value = digits.length <= MAX_UINT_LENGTH ? BigInt(digits) : undefined;
-  if (value === undefined || !fitsIn(type, value)) throw new FieldError(field, `${quote(json)} is out of range for ${type}`);
+  if (value === undefined || !fitsIn(type, value))
+    throw new FieldError(field, `${quote(json)} is out of range for ${type}`);
   return value;
 }
 
@@ -111,11 +112,20 @@ export function readValue(parameter: Parameter, json: unknown, field: string, bu
 }
 
 /** One value for each parameter; a missing list is an empty one. `subject` starts the message for a wrong count. */
-export function readValues(subject: string, parameters: readonly Parameter[], json: unknown, field: string, budget: Budget): Value[] {
+export function readValues(
+  subject: string,
+  parameters: readonly Parameter[],
+  json: unknown,
+  field: string,
+  budget: Budget,
+): Value[] {
   const list = json === undefined ? [] : asList(json, field);
   if (list.length !== parameters.length) {
     const declared = parameters.map(({ type, name }) => (name ? `${type} ${name}` : type)).join(', ');
-    const wanted = parameters.length === 0 ? 'no values' : `${parameters.length} value${parameters.length > 1 ? 's' : ''} (${declared})`;
+    const wanted =
+      parameters.length === 0
+        ? 'no values'
+        : `${parameters.length} value${parameters.length > 1 ? 's' : ''} (${declared})`;
     throw new FieldError(field, `${subject} ${wanted}, found ${list.length}`);
   }
   return parameters.map((parameter, i) => readValue(parameter, list[i], `${field}[${i}]`, budget));
@@ -128,7 +138,12 @@ const callables = new Map<string, { readonly label: string; readonly inputs: rea
 ]);
 
 /** The `call` and `args` of a step or of a nested payload. */
-export function readInvocation(call: unknown, args: unknown, prefix: string, budget: Budget): Pick<Call, 'call' | 'args'> {
+export function readInvocation(
+  call: unknown,
+  args: unknown,
+  prefix: string,
+  budget: Budget,
+): Pick<Call, 'call' | 'args'> {
   const { label, inputs } = lookUp(callables, 'function', call, `${prefix}call`);
   return { call: label, args: readValues(`${label} takes`, inputs, args, `${prefix}args`, budget) };
 }

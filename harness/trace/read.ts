@@ -6,7 +6,19 @@ import type { Address } from '../../model/values.ts';
 import { START_TIME } from '../../model/world.ts';
 import { InputError } from '../errors.ts';
 import { listJsonFiles, MEBIBYTE, readText, statOf } from '../files.ts';
-import { asBoolean, asList, asString, FieldError, isObject, type JsonObject, kindOf, mismatch, quote, within, withKeys } from './fields.ts';
+import {
+  asBoolean,
+  asList,
+  asString,
+  FieldError,
+  isObject,
+  type JsonObject,
+  kindOf,
+  mismatch,
+  quote,
+  within,
+  withKeys,
+} from './fields.ts';
 import { fitsIn, FORMAT, KEYS, LIMITS, VERSION } from './format.ts';
 import { parseDocument, stepLabel } from './json.ts';
 import { readExpect } from './read-expect.ts';
@@ -15,7 +27,8 @@ import type { Trace, TraceStep } from './trace.ts';
 
 /** Comes before every other check, since nothing else can be said of a file in another format. */
 function checkFormat(json: unknown): void {
-  if (!isObject(json)) throw new FieldError('', `not a trace: expected an object with "format" and "steps", found ${quote(json)}`);
+  if (!isObject(json))
+    throw new FieldError('', `not a trace: expected an object with "format" and "steps", found ${quote(json)}`);
   if (json.format === FORMAT) return;
   if (json.format === undefined) {
     if (Array.isArray(json.steps)) withKeys(json, '', KEYS.trace);
@@ -23,20 +36,29 @@ function checkFormat(json: unknown): void {
   }
   const version = Number(/^lockstep-trace\/(\d+(\.\d+)?)$/.exec(asString(json.format, 'format'))?.[1]);
   if (version > VERSION) {
-    throw new FieldError('format', `${quote(json.format)} is newer than "${FORMAT}", which this version reads; upgrade Lockstep`);
+    throw new FieldError(
+      'format',
+      `${quote(json.format)} is newer than "${FORMAT}", which this version reads; upgrade Lockstep`,
+    );
   }
   throw mismatch(json.format, 'format', `"${FORMAT}"`);
 }
 
 function readSetup(json: unknown = {}): Setup {
   const options = Object.entries(withKeys(json, 'setup', KEYS.setup));
-  return { ...DEFAULT_SETUP, ...Object.fromEntries(options.map(([key, value]) => [key, asBoolean(value, `setup.${key}`)])) };
+  return {
+    ...DEFAULT_SETUP,
+    ...Object.fromEntries(options.map(([key, value]) => [key, asBoolean(value, `setup.${key}`)])),
+  };
 }
 
 function readSender(json: unknown): Address {
   const sender = readAddress(json, 'from');
   if (senders.includes(sender)) return sender;
-  throw new FieldError('from', `${quote(json)} cannot send a transaction; the senders are ${senders.map(nameOf).join(', ')}`);
+  throw new FieldError(
+    'from',
+    `${quote(json)} cannot send a transaction; the senders are ${senders.map(nameOf).join(', ')}`,
+  );
 }
 
 function readAction(json: unknown, budget: Budget): TraceStep {
@@ -59,7 +81,8 @@ function readSteps(list: readonly unknown[], file: string, lines: readonly numbe
       const step = readAction(json, budget);
       if ('wait' in step) {
         clock += step.wait;
-        if (!fitsIn('uint64', clock)) throw new FieldError('wait', `takes the clock to ${clock}, which does not fit in 64 bits`);
+        if (!fitsIn('uint64', clock))
+          throw new FieldError('wait', `takes the clock to ${clock}, which does not fit in 64 bits`);
       }
       const { note } = json as JsonObject;
       return note === undefined ? step : { ...step, note: asString(note, 'note') };
@@ -69,7 +92,8 @@ function readSteps(list: readonly unknown[], file: string, lines: readonly numbe
 
 /** `file` is only for messages. */
 export function parseTrace(text: string, file: string): Trace {
-  if (text.length > LIMITS.fileBytes) throw new InputError(`${file}: is larger than the limit of ${LIMITS.fileBytes / MEBIBYTE} MiB`);
+  if (text.length > LIMITS.fileBytes)
+    throw new InputError(`${file}: is larger than the limit of ${LIMITS.fileBytes / MEBIBYTE} MiB`);
   if (text.trim() === '') throw new InputError(`${file}: is empty`);
   const { json, stepLines, flaw } = parseDocument(text.replace(/^\uFEFF/, ''), file);
   return within(file, () => {

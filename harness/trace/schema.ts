@@ -73,7 +73,13 @@ const valueDefinitions: Record<string, Schema> = {
   constant: { enum: Object.keys(constants) },
   hex: matching(PATTERNS.bytes),
   address: { anyOf: [{ enum: Object.keys(addresses) }, matching(PATTERNS.address)] },
-  uint: { anyOf: [ref('constant'), matching(PATTERNS.uint), { type: 'integer', minimum: 0, maximum: Number.MAX_SAFE_INTEGER }] },
+  uint: {
+    anyOf: [
+      ref('constant'),
+      matching(PATTERNS.uint),
+      { type: 'integer', minimum: 0, maximum: Number.MAX_SAFE_INTEGER },
+    ],
+  },
   bool: { type: 'boolean' },
   bytes4: matching(PATTERNS.bytes4),
   bytes32: { anyOf: [ref('constant'), matching(PATTERNS.bytes32)] },
@@ -86,11 +92,26 @@ function stepDefinitions(): Record<string, Schema> {
   const call = ref('callable');
   return {
     callable: { enum: callables.map(({ label }) => label) },
-    invocation: { type: 'object', allOf: rulesBy('call', callables.map(({ label, inputs }) => [label, takes(inputs)])) },
+    invocation: {
+      type: 'object',
+      allOf: rulesBy(
+        'call',
+        callables.map(({ label, inputs }) => [label, takes(inputs)]),
+      ),
+    },
     payload: { ...object(KEYS.payload, { call, args: LIST }, ['call']), allOf: [ref('invocation')] },
     call: {
-      ...object(KEYS.call, { from, call, args: LIST, value: ref('uint'), expect: ref('expect'), note: STRING }, ['from', 'call']),
-      allOf: [ref('invocation'), ...rulesBy('call', callables.map(({ label, outputs }) => [label, gives(outputs)]))],
+      ...object(KEYS.call, { from, call, args: LIST, value: ref('uint'), expect: ref('expect'), note: STRING }, [
+        'from',
+        'call',
+      ]),
+      allOf: [
+        ref('invocation'),
+        ...rulesBy(
+          'call',
+          callables.map(({ label, outputs }) => [label, gives(outputs)]),
+        ),
+      ],
     },
     wait: object(KEYS.wait, { wait: ref('uint'), note: STRING }, ['wait']),
     upgrade: object(KEYS.upgrade, { upgrade: { const: true }, note: STRING }, ['upgrade']),
@@ -110,9 +131,16 @@ function expectDefinitions(): Record<string, Schema> {
     },
     event: {
       ...object(KEYS.event, { event: { enum: events.map(({ label }) => label) }, args: LIST }, ['event']),
-      allOf: rulesBy('event', events.map(({ label, inputs }) => [label, takes(inputs)])),
+      allOf: rulesBy(
+        'event',
+        events.map(({ label, inputs }) => [label, takes(inputs)]),
+      ),
     },
-    rawLog: object(KEYS.rawLog, { address: ref('address'), topics: valueSchema(TOPICS), data: ref('hex') }, ['address', 'topics', 'data']),
+    rawLog: object(KEYS.rawLog, { address: ref('address'), topics: valueSchema(TOPICS), data: ref('hex') }, [
+      'address',
+      'topics',
+      'data',
+    ]),
   };
 }
 

@@ -61,7 +61,10 @@ function recognize<Entry extends AbiEntry>(entry: Entry | undefined, data: Hex):
 export function recognizeCall(to: Address | undefined, data: Hex): Decoded<AbiFunction> | undefined {
   const selector = selectorOf(data);
   const contract = to && contractAt(to);
-  return recognize((contract && functionsOf[contract].get(selector)) ?? functions.find((fn) => fn.selector === selector), data);
+  return recognize(
+    (contract && functionsOf[contract].get(selector)) ?? functions.find((fn) => fn.selector === selector),
+    data,
+  );
 }
 
 export function recognizeRevert(data: Hex): Decoded<AbiEntry> | undefined {
@@ -106,7 +109,9 @@ export function spellValue<T>(notation: Notation<T>, parameter: Parameter, value
   }
   if (typeof value === 'object') {
     const targets = typeof to === 'object' ? to : [];
-    return notation.list(value.map((member, i) => spellValue(notation, memberOf(parameter, i), member, targets[i], depth)));
+    return notation.list(
+      value.map((member, i) => spellValue(notation, memberOf(parameter, i), member, targets[i], depth)),
+    );
   }
   if (parameter.type === 'address') return notation.word(spellAddress(value));
   if (parameter.type === 'bytes32' && value.length === 66) return notation.word(spellBytes32(value));
@@ -115,7 +120,12 @@ export function spellValue<T>(notation: Notation<T>, parameter: Parameter, value
 }
 
 /** Wherever a function or an event carries payloads, their receivers are in its `target` or `targets`. */
-export function spellValues<T>(notation: Notation<T>, parameters: readonly Parameter[], values: readonly Value[], depth = 0): T[] {
+export function spellValues<T>(
+  notation: Notation<T>,
+  parameters: readonly Parameter[],
+  values: readonly Value[],
+  depth = 0,
+): T[] {
   const to = values[parameters.findIndex(({ name }) => name === 'target' || name === 'targets')];
   return values.map((value, i) => spellValue(notation, parameters[i] ?? { type: 'unknown' }, value, to, depth));
 }

@@ -3,7 +3,15 @@ import type { AbiFunction } from '../../model/abi/catalog.ts';
 import type { RawLog, Receipt } from '../../model/abi/coding.ts';
 import { DEFAULT_SETUP, functionOf, isCall, type Setup } from '../../model/steps.ts';
 import { FORMAT, UINT } from './format.ts';
-import { type Notation, recognizeLog, recognizeRevert, recognizeValues, spellAddress, spellValue, spellValues } from './spelling.ts';
+import {
+  type Notation,
+  recognizeLog,
+  recognizeRevert,
+  recognizeValues,
+  spellAddress,
+  spellValue,
+  spellValues,
+} from './spelling.ts';
 import type { Trace, TraceStep } from './trace.ts';
 
 const json: Notation<unknown> = {

@@ -81,10 +81,14 @@ function indexBy<T>(entries: readonly T[], keyOf: (entry: T) => string): Readonl
   return new Map(entries.map((entry) => [keyOf(entry), entry]));
 }
 
-function indexPerContract<T extends ContractEntry>(entries: readonly T[]): Record<ContractName, ReadonlyMap<string, T>> {
+function indexPerContract<T extends ContractEntry>(
+  entries: readonly T[],
+): Record<ContractName, ReadonlyMap<string, T>> {
   const tables = contractNames.map((contract) => {
     const own = entries.filter((entry) => entry.contract === contract);
-    const keyed = own.flatMap((entry) => [entry.name, entry.signature, entry.selector].map((key) => [key, entry] as const));
+    const keyed = own.flatMap((entry) =>
+      [entry.name, entry.signature, entry.selector].map((key) => [key, entry] as const),
+    );
     return [contract, new Map(keyed)];
   });
   return Object.fromEntries(tables) as Record<ContractName, ReadonlyMap<string, T>>;

@@ -34,8 +34,10 @@ interface Layout {
   readonly words: WordCoder[] | undefined;
 }
 
-const encodeAll = (parameters: Parameter[], values: readonly Value[]): Hex => AbiParameters.encode(parameters, values as Value[]);
-const decodeAll = (parameters: Parameter[], data: Hex): Value[] => AbiParameters.decode(parameters, data, { checksumAddress: false }) as Value[];
+const encodeAll = (parameters: Parameter[], values: readonly Value[]): Hex =>
+  AbiParameters.encode(parameters, values as Value[]);
+const decodeAll = (parameters: Parameter[], data: Hex): Value[] =>
+  AbiParameters.decode(parameters, data, { checksumAddress: false }) as Value[];
 
 /** ox works out a type afresh on every call, and the same few values come up all the time. */
 const wordCoder = remembering((type: string): WordCoder => ({
@@ -50,7 +52,12 @@ function plain({ type, components }: Parameter): Parameter {
 
 const layoutOf = remembering((declared: readonly Parameter[]): Layout => {
   const parameters = declared.map(plain);
-  return { parameters, words: parameters.every(({ type }) => ONE_WORD.test(type)) ? parameters.map(({ type }) => wordCoder(type)) : undefined };
+  return {
+    parameters,
+    words: parameters.every(({ type }) => ONE_WORD.test(type))
+      ? parameters.map(({ type }) => wordCoder(type))
+      : undefined,
+  };
 });
 
 export function encode(declared: readonly Parameter[], values: readonly Value[]): Hex {
@@ -63,7 +70,10 @@ export function encode(declared: readonly Parameter[], values: readonly Value[])
 export function decode(declared: readonly Parameter[], data: Hex): Value[] | undefined {
   const { parameters, words } = layoutOf(declared);
   try {
-    return words?.map((word, i) => word.decode(data.slice(2 + i * WORD_DIGITS, 2 + (i + 1) * WORD_DIGITS))) ?? decodeAll(parameters, data);
+    return (
+      words?.map((word, i) => word.decode(data.slice(2 + i * WORD_DIGITS, 2 + (i + 1) * WORD_DIGITS))) ??
+      decodeAll(parameters, data)
+    );
   } catch {
     return undefined;
   }

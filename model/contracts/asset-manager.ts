@@ -61,7 +61,8 @@ export function setAssetTokenId(tx: Transaction, token: Address, id: bigint, all
 /** The token's listed type, if this deposit is acceptable. */
 export function validateAsset(tx: Transaction, token: Address, id: bigint, amount: bigint): bigint {
   const { type, enforcesIds } = enabledListing(tx, token, id);
-  if (enforcesIds && !tx.world.assets.allowedIds[key(token, id)]) revert('AssetManager__TokenIdNotSupported', token, id);
+  if (enforcesIds && !tx.world.assets.allowedIds[key(token, id)])
+    revert('AssetManager__TokenIdNotSupported', token, id);
   if (type === ERC20 && id !== 0n) revert('AssetManager__InvalidTokenId', id);
   if (type === ERC721 && amount !== 1n) revert('AssetManager__InvalidAmountForERC721', amount);
   return type;

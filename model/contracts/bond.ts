@@ -42,7 +42,13 @@ const ALL_ROLES = 7n;
 const SUPPLY_BITS = 208n;
 
 /** The token starts paused. */
-export function initialize(tx: Transaction, owner: Address, issuer: Address, _registry: Address, custody: Address): void {
+export function initialize(
+  tx: Transaction,
+  owner: Address,
+  issuer: Address,
+  _registry: Address,
+  custody: Address,
+): void {
   const state = tx.world.bond;
   initializeOnce(state);
   setOwner(state, owner);

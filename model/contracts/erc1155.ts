@@ -19,7 +19,14 @@ export function mint(tx: Transaction, to: Address, id: bigint, amount: bigint): 
   announce(tx, ZERO_ADDRESS, to, id, amount, '0x');
 }
 
-export function safeTransferFrom(tx: Transaction, from: Address, to: Address, id: bigint, amount: bigint, data: Hex): void {
+export function safeTransferFrom(
+  tx: Transaction,
+  from: Address,
+  to: Address,
+  id: bigint,
+  amount: bigint,
+  data: Hex,
+): void {
   requireTransferAllowed(tx, from, to);
   move(tx, from, to, id, amount);
   announce(tx, from, to, id, amount, data);
@@ -39,7 +46,15 @@ export function safeBatchTransferFrom(
   ids.forEach((id, i) => move(tx, from, to, id, amounts[i] ?? 0n));
   tx.emit('TransferBatch', tx.sender, from, to, ids, amounts);
   requireAcceptance(to, onERC1155BatchReceived(), 'ERC1155InvalidReceiver', () =>
-    tx.call(to, 'onERC1155BatchReceived(address,address,uint256[],uint256[],bytes)', tx.sender, from, ids, amounts, data),
+    tx.call(
+      to,
+      'onERC1155BatchReceived(address,address,uint256[],uint256[],bytes)',
+      tx.sender,
+      from,
+      ids,
+      amounts,
+      data,
+    ),
   );
 }
 
@@ -56,7 +71,8 @@ export function isApprovedForAll(tx: Transaction, holder: Address, operator: Add
 }
 
 function requireTransferAllowed(tx: Transaction, from: Address, to: Address): void {
-  if (tx.sender !== from && !isApprovedForAll(tx, from, tx.sender)) revert('ERC1155MissingApprovalForAll', tx.sender, from);
+  if (tx.sender !== from && !isApprovedForAll(tx, from, tx.sender))
+    revert('ERC1155MissingApprovalForAll', tx.sender, from);
   if (to === ZERO_ADDRESS) revert('ERC1155InvalidReceiver', to);
 }
 

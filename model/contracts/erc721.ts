@@ -24,7 +24,8 @@ export function mint(tx: Transaction, to: Address, id: bigint): void {
 export function transferFrom(tx: Transaction, from: Address, to: Address, id: bigint): void {
   if (to === ZERO_ADDRESS) revert('ERC721InvalidReceiver', to);
   const owner = ownerOf(tx, id);
-  if (tx.sender !== owner && !isApprovedForAll(tx, owner, tx.sender)) revert('ERC721InsufficientApproval', tx.sender, id);
+  if (tx.sender !== owner && !isApprovedForAll(tx, owner, tx.sender))
+    revert('ERC721InsufficientApproval', tx.sender, id);
   if (from !== owner) revert('ERC721IncorrectOwner', from, id, owner);
   tx.world.erc721.balances[from] = balanceOf(tx, from) - 1n;
   give(tx, from, to, id);

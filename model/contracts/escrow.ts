@@ -57,7 +57,13 @@ export interface EscrowState extends Ownership, Initializable {
 // Escrows
 
 /** Takes tokens from the depositor into a new escrow, which any module of the caller's type then controls. */
-export function createEscrow(tx: Transaction, amount: bigint, depositor: Address, token: Address, tokenId: bigint): bigint {
+export function createEscrow(
+  tx: Transaction,
+  amount: bigint,
+  depositor: Address,
+  token: Address,
+  tokenId: bigint,
+): bigint {
   return nonReentrant(tx, (state) => {
     const moduleType = moduleTypeOf(tx, tx.sender);
     if (moduleType === ZERO_BYTES32) revert('EscrowManager__ModuleNotRegistered', tx.sender);
@@ -130,7 +136,14 @@ function payOut(tx: Transaction, escrow: Escrow, amount: bigint, to: Address): v
 // Surplus
 
 /** Sends away tokens that no escrow is owed. */
-export function sweep(tx: Transaction, type: bigint, token: Address, id: bigint, amount: bigint, beneficiary: Address): void {
+export function sweep(
+  tx: Transaction,
+  type: bigint,
+  token: Address,
+  id: bigint,
+  amount: bigint,
+  beneficiary: Address,
+): void {
   decodeAssetType(type);
   onlyRole(tx, tx.world.escrow, ADMIN);
   nonReentrant(tx, () => {

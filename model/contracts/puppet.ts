@@ -65,7 +65,9 @@ export function receive(tx: Transaction): void {
 }
 
 // The last argument of each hook is the transfer's data.
-export const onERC721Received = (tx: Transaction, ...args: Value[]): Hex => accept(tx, receiver.onERC721Received(), args.at(-1));
-export const onERC1155Received = (tx: Transaction, ...args: Value[]): Hex => accept(tx, receiver.onERC1155Received(), args.at(-1));
+export const onERC721Received = (tx: Transaction, ...args: Value[]): Hex =>
+  accept(tx, receiver.onERC721Received(), args.at(-1));
+export const onERC1155Received = (tx: Transaction, ...args: Value[]): Hex =>
+  accept(tx, receiver.onERC1155Received(), args.at(-1));
 export const onERC1155BatchReceived = (tx: Transaction, ...args: Value[]): Hex =>
   accept(tx, receiver.onERC1155BatchReceived(), args.at(-1));

@@ -18,7 +18,16 @@ import {
 } from '../operations.ts';
 import { checked, namingEmptyRevert, NotModelled, revert } from '../revert.ts';
 import type { Transaction } from '../transaction.ts';
-import { type Address, type Bytes32, type Hex, key, type Mapping, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../values.ts';
+import {
+  type Address,
+  type Bytes32,
+  type Hex,
+  key,
+  type Mapping,
+  toBytes32,
+  ZERO_ADDRESS,
+  ZERO_BYTES32,
+} from '../values.ts';
 import { type Initializable, initializeOnce } from './shared/ownership.ts';
 
 export * from './shared/receiver.ts';
@@ -129,7 +138,11 @@ function callsOf(targets: readonly Address[], values: readonly bigint[], payload
 /** The error carries the allowed states, one bit each. */
 function requireState(tx: Transaction, id: Bytes32, ...allowed: bigint[]): void {
   if (!allowed.includes(getOperationState(tx, id))) {
-    revert('TimelockUnexpectedOperationState', id, toBytes32(allowed.reduce((bits, state) => bits | (1n << state), 0n)));
+    revert(
+      'TimelockUnexpectedOperationState',
+      id,
+      toBytes32(allowed.reduce((bits, state) => bits | (1n << state), 0n)),
+    );
   }
 }
 
@@ -257,7 +270,8 @@ export function getRoleAdmin(_tx: Transaction, _role: Bytes32): Bytes32 {
 
 /** True for ERC-165 and the ERC-1155 receiver. */
 export function supportsInterface(_tx: Transaction, interfaceId: Hex): boolean {
-  if (interfaceId === '0x7965db0b') throw new NotModelled("OpenZeppelin's releases differ on whether they claim IAccessControl");
+  if (interfaceId === '0x7965db0b')
+    throw new NotModelled("OpenZeppelin's releases differ on whether they claim IAccessControl");
   return ['0x01ffc9a7', '0x4e2312e0'].includes(interfaceId);
 }
 

@@ -18,7 +18,12 @@ function listedAsset({ before, args: [, , token, id] }: Deposit): Asset {
 const succeedsExactly = (action: Deposit): boolean => action.ok && movesExactly(action, listedAsset(action));
 
 export function isValidDeposit(action: Deposit): boolean {
-  const { before, from, value, args: [amount, depositor, token] } = action;
+  const {
+    before,
+    from,
+    value,
+    args: [amount, depositor, token],
+  } = action;
   return (
     value === 0n &&
     amount > 0n &&
@@ -38,7 +43,13 @@ export const depositInvariants = [
     on,
     applies: (action) => action.ok && listedAsset(action).type !== NONE,
     holds(action) {
-      const { before, after, from, answer, args: [amount, depositor, token, id] } = action;
+      const {
+        before,
+        after,
+        from,
+        answer,
+        args: [amount, depositor, token, id],
+      } = action;
       if (typeof answer !== 'bigint') return false;
       const record = recordOf(after, answer);
       return (
@@ -66,7 +77,8 @@ export const depositInvariants = [
     when: '`createEscrow` succeeds with a token that moves exactly',
     on,
     applies: succeedsExactly,
-    holds: (action) => growth(action, (state) => balance(state, listedAsset(action), contracts.escrow)) === action.args[0],
+    holds: (action) =>
+      growth(action, (state) => balance(state, listedAsset(action), contracts.escrow)) === action.args[0],
   }),
   invariant({
     id: 'ESCR-23',
@@ -105,6 +117,7 @@ export const depositInvariants = [
     when: 'an account that is not a module calls `createEscrow`, without ether',
     on,
     applies: ({ before, from, value }) => value === 0n && before.view('escrow.moduleTypeOf', from) === ZERO_BYTES32,
-    holds: ({ error }) => error === 'EscrowManager__ModuleNotRegistered' || error === 'EscrowManager__ModuleNotAuthorized',
+    holds: ({ error }) =>
+      error === 'EscrowManager__ModuleNotRegistered' || error === 'EscrowManager__ModuleNotAuthorized',
   }),
 ];

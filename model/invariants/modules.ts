@@ -18,12 +18,14 @@ export const moduleInvariants = [
     on: ['escrow.registerModule', 'escrow.deactivateModule'],
     applies: succeeds,
     holds: (action) =>
-      action.assets.filter(isTrueAsset).every(
-        (asset) =>
-          growth(action, (state) => balance(state, asset, contracts.escrow)) === 0n &&
-          growth(action, (state) => state.reserved(asset)) === 0n &&
-          growth(action, (state) => state.escrowed(asset)) === 0n,
-      ),
+      action.assets
+        .filter(isTrueAsset)
+        .every(
+          (asset) =>
+            growth(action, (state) => balance(state, asset, contracts.escrow)) === 0n &&
+            growth(action, (state) => state.reserved(asset)) === 0n &&
+            growth(action, (state) => state.escrowed(asset)) === 0n,
+        ),
   }),
   invariant({
     id: 'ESCR-62',
@@ -32,14 +34,16 @@ export const moduleInvariants = [
     on: ['escrow.deactivateModule'],
     applies: succeeds,
     holds: ({ after, args: [type, module] }) =>
-      after.view('escrow.moduleTypeOf', module) === ZERO_BYTES32 && !after.view('escrow.isAuthorizedModule', type, module),
+      after.view('escrow.moduleTypeOf', module) === ZERO_BYTES32 &&
+      !after.view('escrow.isAuthorizedModule', type, module),
   }),
   invariant({
     id: 'ESCR-63',
     claim: 'A valid registration succeeds.',
     when: 'an ADMIN registers a non-zero address that has no type, under a non-zero type',
     on: ['escrow.registerModule'],
-    applies: (action) => isWellFormed(action) && action.before.view('escrow.moduleTypeOf', action.args[1]) === ZERO_BYTES32,
+    applies: (action) =>
+      isWellFormed(action) && action.before.view('escrow.moduleTypeOf', action.args[1]) === ZERO_BYTES32,
     holds: succeeds,
   }),
   invariant({
@@ -47,7 +51,8 @@ export const moduleInvariants = [
     claim: 'It reverts with `ModuleHasActiveEscrows` if the module has active escrows, and otherwise succeeds.',
     when: 'an ADMIN deactivates a module under its own type',
     on: ['escrow.deactivateModule'],
-    applies: (action) => isWellFormed(action) && action.before.view('escrow.moduleTypeOf', action.args[1]) === action.args[0],
+    applies: (action) =>
+      isWellFormed(action) && action.before.view('escrow.moduleTypeOf', action.args[1]) === action.args[0],
     holds: ({ before, ok, error, args: [, module] }) =>
       before.activeEscrows(module) > 0n ? error === 'EscrowManager__ModuleHasActiveEscrows' : ok,
   }),

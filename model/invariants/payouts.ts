@@ -9,7 +9,8 @@ import { balance, isValidPayout, movesExactly, recordOf } from './readings.ts';
 type Payout = Action<ArgsOf<'escrow.withdraw' | 'escrow.claim'>>;
 
 const assetOf = ({ before, args: [id] }: Payout): Asset => recordOf(before, id).asset;
-const payeeOf = ({ before, args: [id, , beneficiary] }: Payout): Address => beneficiary ?? recordOf(before, id).depositor;
+const payeeOf = ({ before, args: [id, , beneficiary] }: Payout): Address =>
+  beneficiary ?? recordOf(before, id).depositor;
 
 function paysAnotherExactly(action: Payout): boolean {
   return action.ok && payeeOf(action) !== contracts.escrow && movesExactly(action, assetOf(action));
@@ -41,7 +42,8 @@ function payoutInvariants(group: string, name: 'withdraw' | 'claim', payee: stri
       when: exactly,
       on,
       applies: paysAnotherExactly,
-      holds: (action) => growth(action, (state) => balance(state, assetOf(action), contracts.escrow)) === -action.args[1],
+      holds: (action) =>
+        growth(action, (state) => balance(state, assetOf(action), contracts.escrow)) === -action.args[1],
     }),
     invariant({
       id: `${group}3`,

@@ -1,5 +1,15 @@
 /** The vocabulary of the escrow invariants: readings of observed state, and the preconditions that they share. */
-import { type Asset, ERC1155, ERC20, ERC6909, ERC721, isQuirky, isTrueAsset, NONE, type QuirkyName } from '../assets.ts';
+import {
+  type Asset,
+  ERC1155,
+  ERC20,
+  ERC6909,
+  ERC721,
+  isQuirky,
+  isTrueAsset,
+  NONE,
+  type QuirkyName,
+} from '../assets.ts';
 import type { Escrow } from '../contracts/escrow.ts';
 import { ADMIN } from '../contracts/shared/ownership.ts';
 import { contractAt, contracts } from '../names.ts';
@@ -53,7 +63,8 @@ export function isWellBehaved(asset: Asset): boolean {
 /** A transfer in this action moves just what it is asked to: the token is honest for now, and nobody calls back. */
 export function movesExactly(action: Action<unknown>, asset: Asset): boolean {
   // The quirky ERC-721 can have several holders of one id, so its `ownerOf` is no measure of what moved.
-  if (!isTrueAsset(asset) || asset.token === contracts.quirky721 || anyInner(action, (call) => call.from === puppet)) return false;
+  if (!isTrueAsset(asset) || asset.token === contracts.quirky721 || anyInner(action, (call) => call.from === puppet))
+    return false;
   return !isQuirky(asset.token) || action.before.view(`${contractAt(asset.token) as QuirkyName}.isHonest`);
 }
 
@@ -76,7 +87,9 @@ export function canPull(state: Observed, asset: Asset, holder: Address, amount: 
     case ERC721:
       return state.view('erc721.isApprovedForAll', holder, escrow);
     case ERC1155:
-      return state.view('erc1155.isApprovedForAll', holder, escrow) && balance(state, asset, escrow) + amount <= MAX_UINT;
+      return (
+        state.view('erc1155.isApprovedForAll', holder, escrow) && balance(state, asset, escrow) + amount <= MAX_UINT
+      );
     default:
       return canSpendBond(state, holder, asset.id, amount) && state.view('bond.isOperator', holder, escrow);
   }
@@ -95,7 +108,9 @@ export function canPay({ before, setup }: Action<unknown>, asset: Asset, to: Add
       return acceptsTokens && balance(before, asset, to) + amount <= MAX_UINT;
     default: {
       const isProtected = !setup.protectEscrow && to === registry;
-      return isBondMoving(before, asset.id) && !isProtected && before.view('bond.frozenBalanceOf', escrow, asset.id) === 0n;
+      return (
+        isBondMoving(before, asset.id) && !isProtected && before.view('bond.frozenBalanceOf', escrow, asset.id) === 0n
+      );
     }
   }
 }

@@ -36,7 +36,12 @@ export const sweepInvariants = [
     when: 'an ADMIN sweeps no more of a well-behaved token than the balance less the escrow records, and it can move',
     on: ['escrow.sweep'],
     applies(action) {
-      const { before, from, value, args: [, , , amount, beneficiary] } = action;
+      const {
+        before,
+        from,
+        value,
+        args: [, , , amount, beneficiary],
+      } = action;
       const asset = swept(action);
       return (
         value === 0n &&
@@ -72,18 +77,24 @@ function afterPush(
 }
 
 export const pushInvariants = [
-  afterPush('ESCR-53', "The sender's balance falls by the amount.", -1n, (state, asset, { from }) => balance(state, asset, from)),
-  afterPush('ESCR-54', "The escrow's balance grows by the amount.", 1n, (state, asset) => balance(state, asset, escrow)),
+  afterPush('ESCR-53', "The sender's balance falls by the amount.", -1n, (state, asset, { from }) =>
+    balance(state, asset, from),
+  ),
+  afterPush('ESCR-54', "The escrow's balance grows by the amount.", 1n, (state, asset) =>
+    balance(state, asset, escrow),
+  ),
   afterPush('ESCR-55', 'The sum of the escrow records is unchanged.', 0n, (state, asset) => state.escrowed(asset)),
   afterPush('ESCR-56', 'The true reserve is unchanged.', 0n, (state, asset) => state.reserved(asset)),
   afterPush('ESCR-57', 'The sweepable amount grows by the amount.', 1n, sweepable),
   invariant({
     id: 'ESCR-58',
-    claim: 'A protected escrow refuses the transfer with `ProtectedReceiverTransferNotAllowed`. An unprotected one gets it.',
+    claim:
+      'A protected escrow refuses the transfer with `ProtectedReceiverTransferNotAllowed`. An unprotected one gets it.',
     when: 'a holder pushes free, unpaused bonds to the escrow',
     on: ['bond.transfer'],
     applies: ({ before, from, value, args: [to, id, amount] }) =>
       value === 0n && to === escrow && canSpendBond(before, from, id, amount),
-    holds: ({ ok, error, setup }) => (setup.protectEscrow ? error === 'Token__ProtectedReceiverTransferNotAllowed' : ok),
+    holds: ({ ok, error, setup }) =>
+      setup.protectEscrow ? error === 'Token__ProtectedReceiverTransferNotAllowed' : ok,
   }),
 ];

@@ -92,7 +92,9 @@ export const timelockInvariants = [
     applies: succeeds,
     holds({ before, after, args }: Scheduled) {
       const minDelay = before.view('timelock.getMinDelay');
-      return args[5] >= minDelay && after.view('timelock.getTimestamp', operationId(args)) >= before.timestamp + minDelay;
+      return (
+        args[5] >= minDelay && after.view('timelock.getTimestamp', operationId(args)) >= before.timestamp + minDelay
+      );
     },
   }),
   invariant({
@@ -105,7 +107,8 @@ export const timelockInvariants = [
   }),
   invariant({
     id: 'TL-I8',
-    claim: 'Success moves an operation only from Unset to pending, Ready to Done, or pending to Unset. A revert leaves it be.',
+    claim:
+      'Success moves an operation only from Unset to pending, Ready to Done, or pending to Unset. A revert leaves it be.',
     when: 'an operation is scheduled, executed or cancelled, successfully or not',
     on: lifecycle,
     applies: () => true,
@@ -132,7 +135,8 @@ export const timelockInvariants = [
     when: '`updateDelay` succeeds',
     on: ['timelock.updateDelay'],
     applies: succeeds,
-    holds: ({ from, after, args: [delay] }) => from === contracts.timelock && after.view('timelock.getMinDelay') === delay,
+    holds: ({ from, after, args: [delay] }) =>
+      from === contracts.timelock && after.view('timelock.getMinDelay') === delay,
   }),
   invariant({
     id: 'TL-ALLOWED-REVERT',

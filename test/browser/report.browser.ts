@@ -44,7 +44,8 @@ describe('the HTML report in Chromium', () => {
     return page;
   }
 
-  const texts = (page: Page, selector: string): Promise<string[]> => page.locator(`${selector}:visible`).allTextContents();
+  const texts = (page: Page, selector: string): Promise<string[]> =>
+    page.locator(`${selector}:visible`).allTextContents();
   const shownSteps = (page: Page): Promise<string[]> => texts(page, '.step h4');
 
   it('shows what a pass covered, and what it did not', async () => {
@@ -77,7 +78,8 @@ describe('the HTML report in Chromium', () => {
 
   it('steps by keys, and stops at the ends', async () => {
     const page = await open(failed);
-    const after = async (key: string): Promise<string> => page.keyboard.press(key).then(async () => (await shownSteps(page)).join());
+    const after = async (key: string): Promise<string> =>
+      page.keyboard.press(key).then(async () => (await shownSteps(page)).join());
     expect(await after('ArrowRight')).to.equal('Step 3 diverges');
     expect(await after('ArrowLeft')).to.equal('Step 2 agrees');
     await page.locator('.stepper').focus();
@@ -100,7 +102,9 @@ describe('the HTML report in Chromium', () => {
   });
 
   it('shows a failure that comes before the first step', async () => {
-    expect(await shownSteps(await open(failedAtDeployment))).to.deep.equal(['Before the first step, during deployment']);
+    expect(await shownSteps(await open(failedAtDeployment))).to.deep.equal([
+      'Before the first step, during deployment',
+    ]);
   });
 
   it('keeps text as text', async () => {
@@ -116,7 +120,9 @@ describe('the HTML report in Chromium', () => {
         await page.setViewportSize({ width, height: 800 });
         const overflowing = await page
           .locator('html, header, .card, .failure')
-          .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.outerHTML.slice(0, 60)));
+          .evaluateAll((boxes) =>
+            boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.outerHTML.slice(0, 60)),
+          );
         expect(overflowing, `at ${width} pixels`).to.deep.equal([]);
       }
     }
@@ -133,7 +139,14 @@ describe('the HTML report in Chromium', () => {
 
   it('tells the story of a real finding', async () => {
     const artifacts = await bugBuild('claim-keeps-reserve');
-    const report = await run({ artifacts, suite: 'escrow', seed: 1, sequences: 200, workers: 1, out: path.join(folder, 'failures') });
+    const report = await run({
+      artifacts,
+      suite: 'escrow',
+      seed: 1,
+      sequences: 200,
+      workers: 1,
+      out: path.join(folder, 'failures'),
+    });
     const page = await open(report);
     expect(await shownSteps(page)).to.deep.equal([`Step ${report.failures[0]?.step} diverges`]);
     expect((await texts(page, '.changes .marked th')).join()).to.include('reserve(');

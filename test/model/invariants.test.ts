@@ -17,7 +17,10 @@ function observe(world) {
     reserved: (asset) => (asset.type === ERC721 ? BigInt(reserved(asset) > 0n) : reserved(asset)),
     activeEscrows: (module) => world.escrow.active[module] ?? 0n,
     escrowed: (asset) =>
-      Object.values(world.escrow.escrows).reduce((sum, record) => sum + (assetKey(record.asset) === assetKey(asset) ? record.amount : 0n), 0n),
+      Object.values(world.escrow.escrows).reduce(
+        (sum, record) => sum + (assetKey(record.asset) === assetKey(asset) ? record.amount : 0n),
+        0n,
+      ),
   };
 }
 
@@ -39,17 +42,41 @@ describe('the invariants', () => {
       for (const { step, before, prediction } of setup.initialize ? planned : []) {
         const { message, outcome, world } = prediction;
         if (message === undefined) continue;
-        const nfts = Object.keys(world.erc721.owners).map((id) => ({ type: ERC721, token: contracts.erc721, id: BigInt(id) }));
-        const assets = [bondAsset(BOND_ID), ...nfts, ...Object.values(world.escrow.escrows).slice(-2).map(({ asset }) => asset)];
+        const nfts = Object.keys(world.erc721.owners).map((id) => ({
+          type: ERC721,
+          token: contracts.erc721,
+          id: BigInt(id),
+        }));
+        const assets = [
+          bondAsset(BOND_ID),
+          ...nfts,
+          ...Object.values(world.escrow.escrows)
+            .slice(-2)
+            .map(({ asset }) => asset),
+        ];
         const states = { before: observe(before), after: observe(world), lastScheduling: (id) => schedulings.get(id) };
-        const action = { ...message, ...states, value: step.value, ok: outcome.ok, answer: outcome.answer, assets, setup, lasts: true };
+        const action = {
+          ...message,
+          ...states,
+          value: step.value,
+          ok: outcome.ok,
+          answer: outcome.answer,
+          assets,
+          setup,
+          lasts: true,
+        };
         for (const invariant of invariants.filter((one) => isAbout(one, message.fn?.label) && one.applies(action))) {
           expect(invariant.holds(action), `${invariant.id} in sequence ${index}`).to.equal(true);
           evaluated.add(invariant.id);
         }
         // The state around a nested call is not at hand here, so what one schedules is forgotten.
-        for (const inner of flatten(message).filter(({ fn, error }) => fn?.label.startsWith('timelock.schedule') && error === undefined)) {
-          schedulings.set(operationId(inner.args), inner === message ? { time: before.timestamp, minDelay: before.timelock.minDelay } : undefined);
+        for (const inner of flatten(message).filter(
+          ({ fn, error }) => fn?.label.startsWith('timelock.schedule') && error === undefined,
+        )) {
+          schedulings.set(
+            operationId(inner.args),
+            inner === message ? { time: before.timestamp, minDelay: before.timelock.minDelay } : undefined,
+          );
         }
       }
     }

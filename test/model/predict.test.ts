@@ -1,7 +1,16 @@
 import { expect } from 'chai';
 import { functions } from '../../model/abi/catalog.ts';
 import { implementations } from '../../model/contracts/index.ts';
-import { accounts, BOND_ID, call, calldataOf, contracts, NotModelled, predict, startingWorld } from '../../model/index.ts';
+import {
+  accounts,
+  BOND_ID,
+  call,
+  calldataOf,
+  contracts,
+  NotModelled,
+  predict,
+  startingWorld,
+} from '../../model/index.ts';
 import { ZERO_BYTES32 } from '../../model/values.ts';
 import { sequence } from '../support/sequences.ts';
 
@@ -12,7 +21,9 @@ const relayed = (to, data) => call(user1, 'puppet.perform', to, 0n, data);
 describe('the model', () => {
   it('has a function for every declaration, and declares every function', () => {
     const implemented = Object.entries(implementations).flatMap(([contract, own]) =>
-      Object.keys(own).filter((name) => name !== 'receive').map((name) => `${contract}.${name}`),
+      Object.keys(own)
+        .filter((name) => name !== 'receive')
+        .map((name) => `${contract}.${name}`),
     );
     expect(implemented).to.have.members(functions.map(({ label }) => label));
   });
@@ -47,7 +58,10 @@ describe('the model', () => {
     'a function that a real build may have': relayed(contracts.escrow, '0x715018a6'),
     "an ERC-721's approve": relayed(contracts.erc721, calldataOf(call(user1, 'erc20.approve', user1, 1n))),
     'a receiver hook on the bond': call(user1, 'erc721.safeTransferFrom', user1, contracts.bond, 1n),
-    'cut-off calldata': relayed(contracts.timelock, calldataOf(call(user1, 'timelock.cancel', ZERO_BYTES32)).slice(0, -2)),
+    'cut-off calldata': relayed(
+      contracts.timelock,
+      calldataOf(call(user1, 'timelock.cancel', ZERO_BYTES32)).slice(0, -2),
+    ),
     'a precompile': relayed(`0x${'1'.padStart(40, '0')}`, '0x'),
     'more ether than the sender has': { from: user1, call: 'timelock', args: [], value: 10n ** 22n },
   })) {
@@ -56,7 +70,11 @@ describe('the model', () => {
 
   it('knows the selectors that are known to be unknown', () => {
     const ownerOf = calldataOf(call(user1, 'erc721.ownerOf', 1n));
-    for (const step of [relayed(contracts.escrow, '0xdeadbeef'), relayed(contracts.escrow, '0x'), relayed(contracts.bond, ownerOf)]) {
+    for (const step of [
+      relayed(contracts.escrow, '0xdeadbeef'),
+      relayed(contracts.escrow, '0x'),
+      relayed(contracts.bond, ownerOf),
+    ]) {
       expect(predict(world, step).outcome).to.deep.equal({ ok: false, error: '', args: [] });
     }
   });

@@ -15,7 +15,10 @@ describe('the model alone', () => {
         const prediction = predict(world, step);
         world = prediction.world;
         if (step.expect === undefined) continue;
-        expect(sameReceipt(receiptOf(functionOf(step), prediction.outcome), step.expect), `${file}, step ${i + 1}`).to.equal(true);
+        expect(
+          sameReceipt(receiptOf(functionOf(step), prediction.outcome), step.expect),
+          `${file}, step ${i + 1}`,
+        ).to.equal(true);
         compared++;
       }
     }

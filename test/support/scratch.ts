@@ -10,7 +10,11 @@ export function scratchFolder(): string {
   return fs.mkdtempSync(path.join(root, 'case-'));
 }
 
-export function traceFile(steps: unknown[], rest: object = {}, file = path.join(scratchFolder(), 'trace.json')): string {
+export function traceFile(
+  steps: unknown[],
+  rest: object = {},
+  file = path.join(scratchFolder(), 'trace.json'),
+): string {
   fs.writeFileSync(file, JSON.stringify({ format: 'lockstep-trace/1', ...rest, steps }));
   return file;
 }

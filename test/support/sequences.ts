@@ -7,6 +7,9 @@ export function sequence(seed: number, index: number, suite: Suite = 'all') {
   const id = { seed, index, suite, upgrades: false };
   const setup = setupFor(id);
   const start = startingWorld(setup);
-  const planned = [...generate(id, start)].map((entry, i, all) => ({ ...entry, before: all[i - 1]?.prediction.world ?? start }));
+  const planned = [...generate(id, start)].map((entry, i, all) => ({
+    ...entry,
+    before: all[i - 1]?.prediction.world ?? start,
+  }));
   return { setup, planned, steps: planned.map(({ step }) => step) };
 }

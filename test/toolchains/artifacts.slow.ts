@@ -27,9 +27,16 @@ function repository(): Sources {
       constructor(uint256 delay, address[] memory proposers, address[] memory executors, address admin)
         TimelockController(delay, proposers, executors, admin) {}
     }`);
-  const unrelated = Array.from({ length: UNRELATED }, (_, i) => [`contracts/other/Other${i}.sol`, solidity(`contract Other${i} {}`)]);
+  const unrelated = Array.from({ length: UNRELATED }, (_, i) => [
+    `contracts/other/Other${i}.sol`,
+    solidity(`contract Other${i} {}`),
+  ]);
   return {
-    ...sourcesOf([...Object.values(protocolTargets), ...linkedEscrow, { name: 'TimelockController', file: OPENZEPPELINS }]),
+    ...sourcesOf([
+      ...Object.values(protocolTargets),
+      ...linkedEscrow,
+      { name: 'TimelockController', file: OPENZEPPELINS },
+    ]),
     ...Object.fromEntries(unrelated),
     'contracts/Treasury.sol': treasury,
     'contracts/mocks/EscrowManager.sol': solidity('contract EscrowManager {}'),
@@ -60,7 +67,9 @@ function describeFolder(build: () => string): void {
   it('passes the chosen contracts, with the right one of two libraries', async () => {
     const options = { artifacts, escrow: OWN_ESCROW, timelock: OWN_TIMELOCK };
     const { escrow, timelock } = loadBuild(options);
-    expect(escrow.links.map(({ library }) => library.source)).to.deep.equal(['test/support/contracts/AddressExtensions.sol']);
+    expect(escrow.links.map(({ library }) => library.source)).to.deep.equal([
+      'test/support/contracts/AddressExtensions.sol',
+    ]);
     expect(timelock.constructed).to.equal(false);
 
     const report = await run({ ...options, ...search, out: folderWith() });

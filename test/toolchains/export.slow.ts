@@ -33,7 +33,9 @@ describe('an exported test, run by forge', () => {
       it(`fails: ${name}`, async () => {
         checkOut(variant);
         await exportTrace(traceFile(name, { steps }), { artifacts: project.out, out: project.testFile(name) });
-        expect(project.verdictOf(name)).to.match(/^fails: \[the project's build\] /).and.match(message);
+        expect(project.verdictOf(name))
+          .to.match(/^fails: \[the project's build\] /)
+          .and.match(message);
       });
     }
 
@@ -66,11 +68,19 @@ describe('an exported test, run by forge', () => {
       const steps = [
         { ...step('user1', 'escrow.initialize', 'admin', 'marketplace', 'orderbook'), note: HOSTILE_TEXT },
         step('user1', 'timelock.initialize', '60', ['admin'], ['zero'], 'admin'),
-        step('user1', 'puppet.arm', ['erc1155', 'erc20', 'erc1155'], [refused, payload('erc20.mint', 'user1', '1'), refused], false),
+        step(
+          'user1',
+          'puppet.arm',
+          ['erc1155', 'erc20', 'erc1155'],
+          [refused, payload('erc20.mint', 'user1', '1'), refused],
+          false,
+        ),
         step('user1', 'puppet.react'),
       ];
       const setup = { initialize: false, protectEscrow: false, setAssetManager: false };
-      await exportTrace(traceFile('9 "odd" näme', { title: HOSTILE_TEXT, setup, steps }), { out: project.testFile('odd') });
+      await exportTrace(traceFile('9 "odd" näme', { title: HOSTILE_TEXT, setup, steps }), {
+        out: project.testFile('odd'),
+      });
       expect(project.verdictOf('odd')).to.equal(PASSES);
     });
   });
@@ -79,10 +89,15 @@ describe('an exported test, run by forge', () => {
     const { variant, steps } = bugTraces.getter;
 
     it("fails on the project's faulty contract, although it embeds a correct one", async () => {
-      await exportTrace(traceFile('fromCorrect', { steps }), { artifacts: BUNDLED, out: project.testFile('fromCorrect') });
+      await exportTrace(traceFile('fromCorrect', { steps }), {
+        artifacts: BUNDLED,
+        out: project.testFile('fromCorrect'),
+      });
       // No `forge build` first: the test must not see the artifacts of the build before.
       project.setSources(protocolSources(variant));
-      expect(project.verdictOf('fromCorrect')).to.match(/^fails: \[the project's build\] after the last step: .* differs/);
+      expect(project.verdictOf('fromCorrect')).to.match(
+        /^fails: \[the project's build\] after the last step: .* differs/,
+      );
     });
 
     it('fails if the contract under test was renamed', () => {

@@ -19,7 +19,9 @@ function packedTarball(): string {
 /** A repository of the working tree as it is now, so that what is not committed yet is tested too. */
 function gitUrl(): string {
   const repository = folderWith();
-  const files = succeed(packageRoot, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']).split('\0');
+  const files = succeed(packageRoot, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']).split(
+    '\0',
+  );
   for (const file of files.filter((name) => name !== '' && fs.existsSync(path.join(packageRoot, name)))) {
     fs.cpSync(path.join(packageRoot, file), path.join(repository, file));
   }
@@ -43,7 +45,9 @@ for (const [origin, locate] of Object.entries({ 'a tarball': packedTarball, 'a g
     });
 
     it('brings no compiler with it', () => {
-      expect(fs.readFileSync(path.join(project, 'package-lock.json'), 'utf8')).to.not.match(/node_modules\/(solc|@foundry-rs)/);
+      expect(fs.readFileSync(path.join(project, 'package-lock.json'), 'utf8')).to.not.match(
+        /node_modules\/(solc|@foundry-rs)/,
+      );
     });
 
     for (const workers of [1, 2]) {
@@ -75,7 +79,9 @@ for (const [origin, locate] of Object.entries({ 'a tarball': packedTarball, 'a g
     });
 
     it('fails the example on a build that breaks that invariant', async () => {
-      const { status, output } = execute(project, ['npm', 'test'], { ARTIFACTS: await bugBuild('cancel-accepts-any-state') });
+      const { status, output } = execute(project, ['npm', 'test'], {
+        ARTIFACTS: await bugBuild('cancel-accepts-any-state'),
+      });
       expect(status, output).to.equal(1);
       expect(output).to.match(/Broken invariants:\n(.+\n)* +CANCEL-ONLY-PENDING/);
     });

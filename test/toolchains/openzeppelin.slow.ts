@@ -8,7 +8,9 @@ import { folderWith, refusalOf } from '../harness/trace/scratch.ts';
 import { RELEASES, timelockBuild } from './support/openzeppelin.ts';
 
 const SEARCH = { suite: 'timelock', seed: 1, sequences: 12, workers: 1 } as const;
-const RECORDINGS = ['timelock-1', 'timelock-41'].map((name) => path.join(packageRoot, 'test', 'recordings', `${name}.json`));
+const RECORDINGS = ['timelock-1', 'timelock-41'].map((name) =>
+  path.join(packageRoot, 'test', 'recordings', `${name}.json`),
+);
 
 describe("OpenZeppelin's releases of the timelock", () => {
   for (const release of RELEASES) {
@@ -28,12 +30,19 @@ describe("OpenZeppelin's releases of the timelock", () => {
   }
 
   it('passes an upgrade from 5.0 to 5.7, across which the error of a failed call is renamed', async () => {
-    const builds = { artifacts: await timelockBuild('5.0', 'upgradeable'), upgradeTo: await timelockBuild('5.7', 'upgradeable') };
+    const builds = {
+      artifacts: await timelockBuild('5.0', 'upgradeable'),
+      upgradeTo: await timelockBuild('5.7', 'upgradeable'),
+    };
     assertPassed(await run({ ...SEARCH, ...builds, out: folderWith() }));
 
     // The registry takes no ether, and reverts without data.
     const operation = ['registry', '1', '0x', '0x0', '0x0'];
-    const execute = (reverts: string): object => ({ ...step('admin', 'timelock.execute', ...operation), value: '1', expect: { reverts } });
+    const execute = (reverts: string): object => ({
+      ...step('admin', 'timelock.execute', ...operation),
+      value: '1',
+      expect: { reverts },
+    });
     const schedule = step('admin', 'timelock.schedule', ...operation, '172800');
     const steps = [schedule, { wait: '172800' }, execute('FailedInnerCall'), { upgrade: true }, execute('FailedCall')];
     assertPassed(await replay(traceFile('renamed', { steps }), builds));

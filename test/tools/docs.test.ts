@@ -21,7 +21,9 @@ describe('the readable spec', () => {
         const label = functionsOf[page].get(name)?.label as FunctionLabel | undefined;
         if (label === undefined) return [];
         const listed: readonly string[] = [...(reverts[label] ?? []), ...(UNLISTED[label] ?? [])];
-        return [...errors].filter((error) => !listed.includes(error)).map((error) => `${label}: ${error || 'an empty revert'}`);
+        return [...errors]
+          .filter((error) => !listed.includes(error))
+          .map((error) => `${label}: ${error || 'an empty revert'}`);
       });
       expect(unlisted).to.deep.equal([]);
     });
@@ -29,7 +31,9 @@ describe('the readable spec', () => {
 
   it('follows helpers and callbacks, and keeps the guards in order', () => {
     const { rules = [] } = described.escrow.find(({ name }) => name === 'claim') ?? {};
-    expect(rules.filter(({ verb }) => verb === 'revert').map(({ text }) => text.replace(/^EscrowManager__|\(.*/g, ''))).to.deep.equal([
+    expect(
+      rules.filter(({ verb }) => verb === 'revert').map(({ text }) => text.replace(/^EscrowManager__|\(.*/g, '')),
+    ).to.deep.equal([
       'Reentrancy',
       'EscrowNotFound',
       'ModuleNotAuthorized',
@@ -47,6 +51,8 @@ describe('the readable spec', () => {
   });
 
   it('refuses a page that has lost a marker', () => {
-    expect(() => regenerated('timelock', published('timelock').replace('<!-- end -->', ''))).to.throw('generated: state');
+    expect(() => regenerated('timelock', published('timelock').replace('<!-- end -->', ''))).to.throw(
+      'generated: state',
+    );
   });
 });

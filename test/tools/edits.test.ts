@@ -1,5 +1,14 @@
 import { expect } from 'chai';
-import { addMember, applyEdit, editedTarget, inFile, insertAfter, remove, replace, ROLES_FILE } from '../../tools/solidity/edits.ts';
+import {
+  addMember,
+  applyEdit,
+  editedTarget,
+  inFile,
+  insertAfter,
+  remove,
+  replace,
+  ROLES_FILE,
+} from '../../tools/solidity/edits.ts';
 
 describe('source edits', () => {
   it('replaces text literally', () => {

@@ -14,16 +14,38 @@ const SOURCE = `contract Sample {
 /** What each change of one kind makes of `BODY`. */
 async function bodies(kind: Kind): Promise<string[]> {
   const bugs = (await mutationsOf('escrow', 'Sample.sol', SOURCE)).filter((bug) => bug.kind === kind);
-  return bugs.map(({ edits }) => edits.reduce(applyEdit, SOURCE).slice(SOURCE.indexOf(BODY), -1).replace(/\s+/g, ' ').trim());
+  return bugs.map(({ edits }) =>
+    edits.reduce(applyEdit, SOURCE).slice(SOURCE.indexOf(BODY), -1).replace(/\s+/g, ' ').trim(),
+  );
 }
 
 describe('mutation operators', () => {
   const expected: [Kind, [string, string][]][] = [
-    ['delete', [['guarded ', ''], ['if (a < b) total += a; ', ''], ['total += a;', '{}'], ['emit Seen(a, b); ', '']]],
+    [
+      'delete',
+      [
+        ['guarded ', ''],
+        ['if (a < b) total += a; ', ''],
+        ['total += a;', '{}'],
+        ['emit Seen(a, b); ', ''],
+      ],
+    ],
     ['negate', [['a < b', '!(a < b)']]],
     ['shift', [['a < b', 'a <= b']]],
-    ['operator', [['+=', '-='], ['+=', '=']]],
-    ['swap', [['a < b', 'b < a'], ['(a, b)', '(b, a)']]],
+    [
+      'operator',
+      [
+        ['+=', '-='],
+        ['+=', '='],
+      ],
+    ],
+    [
+      'swap',
+      [
+        ['a < b', 'b < a'],
+        ['(a, b)', '(b, a)'],
+      ],
+    ],
     ['reorder', [['if (a < b) total += a; emit Seen(a, b);', 'emit Seen(a, b); if (a < b) total += a;']]],
   ];
   for (const [kind, changes] of expected) {

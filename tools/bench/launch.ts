@@ -39,7 +39,10 @@ function pinningPrefix(): string[] {
 const pinning = pinningPrefix();
 export const canPin: boolean = pinning.length > 0;
 
-export async function launch(command: readonly string[], { oneCore, ...options }: LaunchOptions = {}): Promise<Finished> {
+export async function launch(
+  command: readonly string[],
+  { oneCore, ...options }: LaunchOptions = {},
+): Promise<Finished> {
   const [program = '', ...args] = [...(oneCore ? pinning : []), ...command];
   const startedAt = performance.now();
   const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
@@ -51,7 +54,11 @@ export async function launch(command: readonly string[], { oneCore, ...options }
   const stop = (): void => void child.kill();
   process.once('exit', stop);
   try {
-    const [stdout, stderr, [code, signal]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+    const [stdout, stderr, [code, signal]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, 'close'),
+    ]);
     return { status: code ?? signal, stdout, stderr, wallSeconds: (performance.now() - startedAt) / 1000, memory };
   } finally {
     clearInterval(sampler);

@@ -25,8 +25,14 @@ async function reportOf(what: string, nodeArgs: readonly string[], options: Laun
   return { report: verdictJson(what, finished) as Report, wallSeconds: finished.wallSeconds, memory: finished.memory };
 }
 
-export function lockstep(words: readonly string[], flags: Flags = {}, options: LaunchOptions = {}): Promise<LockstepResult> {
-  const given = Object.entries(flags).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, String(value)]));
+export function lockstep(
+  words: readonly string[],
+  flags: Flags = {},
+  options: LaunchOptions = {},
+): Promise<LockstepResult> {
+  const given = Object.entries(flags).flatMap(([flag, value]) =>
+    value === undefined ? [] : [`--${flag}`, String(value)],
+  );
   const args = [...words, ...given, '--json'];
   return reportOf(`lockstep ${args.join(' ')}`, [path.join(packageRoot, 'bin', 'lockstep.js'), ...args], options);
 }
@@ -46,7 +52,9 @@ export function runLibrary(options: { seed: number; sequences: number; workers: 
 export function passing<Result extends { readonly report: Report }>(result: Result): Result {
   const { command, verdict, failures } = result.report;
   if (verdict === 'passed') return result;
-  throw new Error(`lockstep ${command} must pass to be timed, but ${verdict}: ${failures.map(({ title }) => title).join('; ')}`);
+  throw new Error(
+    `lockstep ${command} must pass to be timed, but ${verdict}: ${failures.map(({ title }) => title).join('; ')}`,
+  );
 }
 
 export function stepsPerSecond({ report }: LockstepResult): number {

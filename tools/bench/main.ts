@@ -37,7 +37,8 @@ function print(blocks: readonly string[]): void {
 
 async function benchmark(options: Options): Promise<void> {
   print(preamble(options));
-  for (const name of options.only ?? (options.soak === undefined ? SECTION_NAMES : [])) print(await SECTIONS[name](options));
+  for (const name of options.only ?? (options.soak === undefined ? SECTION_NAMES : []))
+    print(await SECTIONS[name](options));
   if (options.soak !== undefined) print(await soak(options, options.soak));
 }
 

@@ -19,7 +19,9 @@ export function preamble({ seed }: Settings): string[] {
     `Versions: Lockstep ${version}, Node ${process.versions.node}, @ethereumjs/vm ${dependencies['@ethereumjs/vm']}, ` +
       `forge ${devDependencies['@foundry-rs/forge']}, solc ${devDependencies.solc}.`,
     `Seed ${seed}, one process at a time. ` +
-      (canPin ? '"One core" is enforced with taskset.' : 'There is no taskset here, so "one core" means only one worker.'),
+      (canPin
+        ? '"One core" is enforced with taskset.'
+        : 'There is no taskset here, so "one core" means only one worker.'),
     'The peer is a Foundry invariant suite, and checks only the documented invariants. Lockstep also compares the ' +
       'outcome, logs and state of every step with its model.',
   ];

@@ -48,5 +48,7 @@ function transitions(operation: SingleOperation | BatchOperation, form: '' | 'Ba
 
 export function lifecycleDiagram(): string {
   const lines = new Set([...transitions(single, ''), ...transitions(batch, 'Batch')]);
-  return ['```mermaid', 'stateDiagram-v2', '  direction LR', ...[...lines].map((line) => `  ${line}`), '```'].join('\n');
+  return ['```mermaid', 'stateDiagram-v2', '  direction LR', ...[...lines].map((line) => `  ${line}`), '```'].join(
+    '\n',
+  );
 }

@@ -23,7 +23,8 @@ const isCustody = (fn: Described): boolean => custody.some(({ name }) => name ==
 /** A view with guards of its own needs its rules shown, as an action does. */
 function functionBlocks(page: Page): Record<string, string> {
   const own = described[page].filter((fn) => !isCustody(fn));
-  const isPlainView = ({ name, errors }: Described): boolean => functionsOf[page].get(name)?.view === true && errors.size === 0;
+  const isPlainView = ({ name, errors }: Described): boolean =>
+    functionsOf[page].get(name)?.view === true && errors.size === 0;
   return { actions: ruleTables(own.filter((fn) => !isPlainView(fn))), views: viewTable(own.filter(isPlainView)) };
 }
 

@@ -32,8 +32,10 @@ const ELIDED = '…';
 
 const under = (context: Context, condition: string): Context => ({ ...context, when: [...context.when, condition] });
 const unquoted = (text: string): string => text.replace(/^'|'$/g, '');
-const applied = (name: string, args: readonly string[]): string => `${name}(${args.filter((arg) => arg !== 'tx').join(', ')})`;
-const negated = (condition: string): string => (/^[\w.]+(\([^()]*\))?$/.test(condition) ? `!${condition}` : `!(${condition})`);
+const applied = (name: string, args: readonly string[]): string =>
+  `${name}(${args.filter((arg) => arg !== 'tx').join(', ')})`;
+const negated = (condition: string): string =>
+  /^[\w.]+(\([^()]*\))?$/.test(condition) ? `!${condition}` : `!(${condition})`;
 
 function add({ rules, when }: Context, verb: Rule['verb'], text: string): string {
   rules.push({ when, verb, text });
@@ -43,7 +45,9 @@ function add({ rules, when }: Context, verb: Rule['verb'], text: string): string
 /** A helper's guard may be void where it is unfolded: it asks whether a constant is zero, or what was just ruled out. */
 function isImpossible({ when }: Context): boolean {
   const zeros = when.filter((condition) => /^[\w.]+ === ZERO_\w+$/.test(condition));
-  return zeros.some((condition) => condition.startsWith('constants.') || when.includes(condition.replace('===', '!==')));
+  return zeros.some(
+    (condition) => condition.startsWith('constants.') || when.includes(condition.replace('===', '!==')),
+  );
 }
 
 function raise(context: Context, error: string, args: readonly string[] = []): string {
@@ -58,7 +62,8 @@ function read(node: ts.Node, context: Context): string {
   if (ts.isArrowFunction(node)) return ELIDED;
   if (ts.isShorthandPropertyAssignment(node)) return node.getText();
   if (ts.isIdentifier(node)) {
-    const isField = (ts.isPropertyAccessExpression(node.parent) || ts.isPropertyAssignment(node.parent)) && node.parent.name === node;
+    const isField =
+      (ts.isPropertyAccessExpression(node.parent) || ts.isPropertyAssignment(node.parent)) && node.parent.name === node;
     const meaning = context.names.get(node.text);
     return typeof meaning === 'string' && !isField ? meaning : node.text;
   }
@@ -103,7 +108,8 @@ function readCall(node: ts.CallExpression, context: Context): string {
   if (callee === undefined || isFormula(callee)) return applied(name, args);
   const meanings = node.arguments.map((arg, i) =>
     ts.isArrowFunction(arg)
-      ? (passed: string[], { when }: Context) => unfold(arg, passed, { ...context, when, names: new Map(context.names) })
+      ? (passed: string[], { when }: Context) =>
+          unfold(arg, passed, { ...context, when, names: new Map(context.names) })
       : (args[i] ?? ''),
   );
   if (context.listed.has(callee)) {
@@ -148,7 +154,8 @@ function readBranch(statements: readonly ts.Statement[], context: Context): void
 
 function readStatement(node: ts.Statement, context: Context): void {
   if (ts.isBlock(node)) readBranch(node.statements, context);
-  else if (ts.isVariableStatement(node)) node.declarationList.declarations.forEach((each) => readDeclaration(each, context));
+  else if (ts.isVariableStatement(node))
+    node.declarationList.declarations.forEach((each) => readDeclaration(each, context));
   else if (ts.isIfStatement(node) && !node.elseStatement) {
     readStatement(node.thenStatement, under(context, read(node.expression, context)));
   } else if (ts.isThrowStatement(node)) add(context, 'throw', read(node.expression, context));
@@ -157,8 +164,10 @@ function readStatement(node: ts.Statement, context: Context): void {
   else if (ts.isExpressionStatement(node)) {
     const { expression } = node;
     const text = read(expression, context);
-    if (text !== '') add(context, !ts.isCallExpression(expression) ? 'set' : calleeOf(expression) ? 'run' : 'call', text);
-  } else throw new Error(`${node.getSourceFile().fileName}: the docs cannot describe this statement: ${node.getText()}`);
+    if (text !== '')
+      add(context, !ts.isCallExpression(expression) ? 'set' : calleeOf(expression) ? 'run' : 'call', text);
+  } else
+    throw new Error(`${node.getSourceFile().fileName}: the docs cannot describe this statement: ${node.getText()}`);
 }
 
 function readLoop({ initializer, expression, statement }: ts.ForOfStatement, context: Context): void {
@@ -173,7 +182,9 @@ function readLoop({ initializer, expression, statement }: ts.ForOfStatement, con
 function readSwitch({ expression, caseBlock }: ts.SwitchStatement, context: Context): void {
   const subject = read(expression, context);
   for (const clause of caseBlock.clauses) {
-    const condition = ts.isCaseClause(clause) ? `${subject} === ${clause.expression.getText()}` : `any other ${subject}`;
+    const condition = ts.isCaseClause(clause)
+      ? `${subject} === ${clause.expression.getText()}`
+      : `any other ${subject}`;
     readBranch(clause.statements, under(context, condition));
   }
 }

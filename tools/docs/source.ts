@@ -24,7 +24,10 @@ export interface ModelFunction extends Documented {
 }
 
 function documented(symbol: ts.Symbol): Documented {
-  return { name: symbol.name, doc: ts.displayPartsToString(symbol.getDocumentationComment(checker)).replace(/\s+/g, ' ') };
+  return {
+    name: symbol.name,
+    doc: ts.displayPartsToString(symbol.getDocumentationComment(checker)).replace(/\s+/g, ' '),
+  };
 }
 
 /** What a module declares and exports itself, in the order of the source. */
@@ -45,7 +48,9 @@ function namesOf(parameter: ts.ParameterDeclaration): string[] {
 export function functionsIn(module: string): ModelFunction[] {
   return exportsOf(module).flatMap((symbol) => {
     const declaration = symbol.declarations?.find(ts.isFunctionDeclaration);
-    return declaration ? [{ ...documented(symbol), parameters: declaration.parameters.slice(1).flatMap(namesOf), declaration }] : [];
+    return declaration
+      ? [{ ...documented(symbol), parameters: declaration.parameters.slice(1).flatMap(namesOf), declaration }]
+      : [];
   });
 }
 

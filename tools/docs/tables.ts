@@ -31,15 +31,20 @@ const NOTATION: readonly (readonly [RegExp, string])[] = [
 ];
 
 const code = (text: string): string => `\`${text}\``;
-const notated = (text: string): string => code(NOTATION.reduce((result, [pattern, plain]) => result.replace(pattern, plain), text));
+const notated = (text: string): string =>
+  code(NOTATION.reduce((result, [pattern, plain]) => result.replace(pattern, plain), text));
 
 function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
-  const line = (cells: readonly string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
   return [line(headings), `|${'---|'.repeat(headings.length)}`, ...rows.map(line)].join('\n');
 }
 
 export function fieldTable(module: string, name: string): string {
-  return table(['Field', 'Type', 'Meaning'], fieldsOf(module, name).map((field) => [code(field.name), code(field.type), field.doc]));
+  return table(
+    ['Field', 'Type', 'Meaning'],
+    fieldsOf(module, name).map((field) => [code(field.name), code(field.type), field.doc]),
+  );
 }
 
 function outcome({ verb, text }: Rule): string {
@@ -70,9 +75,15 @@ export function ruleTables(functions: readonly Described[]): string {
 }
 
 export function viewTable(functions: readonly Described[]): string {
-  return table(['View', 'Answer'], functions.map((fn) => [signature(fn), fn.doc]));
+  return table(
+    ['View', 'Answer'],
+    functions.map((fn) => [signature(fn), fn.doc]),
+  );
 }
 
 export function invariantTable(invariants: readonly Invariant[]): string {
-  return table(['ID', 'Claim', 'Evaluated when'], invariants.map(({ id, claim, when }) => [id, claim, when]));
+  return table(
+    ['ID', 'Claim', 'Evaluated when'],
+    invariants.map(({ id, claim, when }) => [id, claim, when]),
+  );
 }

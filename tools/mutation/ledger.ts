@@ -16,7 +16,12 @@ const MAX_SEEDS = 50;
 async function findBreaking(id: string, tester: Tester): Promise<Counterexample> {
   const keeps = ({ broken }: Divergence): boolean => broken.includes(id);
   for (let seed = 1; seed <= MAX_SEEDS; seed++) {
-    const plan = { suite: id.startsWith('TL-') ? 'timelock' : 'escrow', seed, upgrades: false, keepGoing: false } as const;
+    const plan = {
+      suite: id.startsWith('TL-') ? 'timelock' : 'escrow',
+      seed,
+      upgrades: false,
+      keepGoing: false,
+    } as const;
     const [found] = (await search(tester, plan, { seconds: Infinity, sequences: 100, workers: 1 })).found;
     if (found && keeps(found.divergence)) return shrinkTrace(tester, found, { keeps });
   }

@@ -37,17 +37,26 @@ async function tryEach(queue: Iterable<Bug>): Promise<void> {
     const folder = folders.get(bug.name) as string;
     const isEquivalent = bug.name in equivalentBugs;
     const caught = await hunt(folder, options.seed, options.time);
-    const outcome = caught ? `found in ${caught.searchSeconds.toFixed(2)} s, ${caught.trace.steps.length} steps` : isEquivalent ? 'equivalent' : 'SURVIVED';
+    const outcome = caught
+      ? `found in ${caught.searchSeconds.toFixed(2)} s, ${caught.trace.steps.length} steps`
+      : isEquivalent
+        ? 'equivalent'
+        : 'SURVIVED';
     console.log(`${bug.name}: ${outcome}`);
     if (caught === undefined) {
       if (!isEquivalent) problems.push(`${bug.name} survived: ${bug.description}`);
       continue;
     }
     catches.set(bug, caught);
-    const fault = isEquivalent ? 'exists, though the bug is listed as equivalent' : await faultOf(caught.trace, testerFor(folder), correct);
+    const fault = isEquivalent
+      ? 'exists, though the bug is listed as equivalent'
+      : await faultOf(caught.trace, testerFor(folder), correct);
     if (fault) problems.push(`the counterexample for ${bug.name} ${fault}`);
     if (options.save && reportedBugs.includes(bug)) {
-      writeAtomically(path.join(COUNTEREXAMPLES, `${bug.name}.json`), formatTrace({ ...caught.trace, title: bug.description }));
+      writeAtomically(
+        path.join(COUNTEREXAMPLES, `${bug.name}.json`),
+        formatTrace({ ...caught.trace, title: bug.description }),
+      );
     }
   }
 }
@@ -70,7 +79,9 @@ const queue = bugs.values();
 await Promise.all(Array.from({ length: options.jobs }, () => tryEach(queue)));
 
 console.log('\nEach spread is median / 95th percentile / worst.\n');
-console.log('| Bugs | Planted | Equivalent | Found | Seconds of search | Seconds from launch | Steps |\n|---|--:|--:|--:|--:|--:|--:|');
+console.log(
+  '| Bugs | Planted | Equivalent | Found | Seconds of search | Seconds from launch | Steps |\n|---|--:|--:|--:|--:|--:|--:|',
+);
 for (const [title, set] of Object.entries({ ...sets, All: everyBug })) console.log(row(title, set));
 for (const problem of problems) console.error(problem);
 process.exitCode = problems.length > 0 ? 1 : 0;

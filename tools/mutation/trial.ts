@@ -29,10 +29,17 @@ export function testerFor(artifacts?: string): Tester {
 /** A default run on one worker, with no saved failures. */
 export async function hunt(artifacts: string, seed: number, seconds: number): Promise<Catch | undefined> {
   const out = fs.mkdtempSync(path.join(os.tmpdir(), 'lockstep-mutation-'));
-  const options = Object.entries({ artifacts, seed, time: seconds, workers: 1, out }).flatMap(([name, value]) => [`--${name}`, `${value}`]);
+  const options = Object.entries({ artifacts, seed, time: seconds, workers: 1, out }).flatMap(([name, value]) => [
+    `--${name}`,
+    `${value}`,
+  ]);
   const startedAt = performance.now();
   try {
-    await promisify(execFile)(process.execPath, [path.join(packageRoot, 'bin', 'lockstep.js'), 'run', '--json', ...options], { maxBuffer: Infinity });
+    await promisify(execFile)(
+      process.execPath,
+      [path.join(packageRoot, 'bin', 'lockstep.js'), 'run', '--json', ...options],
+      { maxBuffer: Infinity },
+    );
     return undefined;
   } catch (error) {
     const { code, stdout } = error as { code: unknown; stdout: string };

@@ -7,7 +7,9 @@ import { packageRoot } from '../../harness/package-root.ts';
 import { solcVersion } from './solc.ts';
 
 export function cachePath(kind: string, inputs: unknown): string {
-  const hash = createHash('sha256').update(JSON.stringify([solcVersion, inputs])).digest('hex');
+  const hash = createHash('sha256')
+    .update(JSON.stringify([solcVersion, inputs]))
+    .digest('hex');
   return path.join(packageRoot, '.cache', kind, hash.slice(0, 24));
 }
 

@@ -29,7 +29,10 @@ function compileOne(solc: Solc, target: Target): Promise<Artifact | Rejection> {
 }
 
 /** One result for each target, in order. */
-export function tryCompile(targets: readonly Target[], { jobs = 1 }: CompileOptions = {}): Promise<(Artifact | Rejection)[]> {
+export function tryCompile(
+  targets: readonly Target[],
+  { jobs = 1 }: CompileOptions = {},
+): Promise<(Artifact | Rejection)[]> {
   return withSolc(jobs, async (solc) => {
     const results: (Artifact | Rejection)[] = [];
     const queue = targets.entries();

@@ -29,7 +29,9 @@ function speakingJson(run: (input: string) => string | Promise<string>): Solc {
   };
 }
 
-export const localSolc: Solc = speakingJson((input) => (require('solc') as { compile(input: string): string }).compile(input));
+export const localSolc: Solc = speakingJson((input) =>
+  (require('solc') as { compile(input: string): string }).compile(input),
+);
 
 /** Lends `use` a compiler that takes up to `jobs` inputs at once. Each thread loads solc once, and keeps it warm. */
 export async function withSolc<Result>(jobs: number, use: (solc: Solc) => Promise<Result>): Promise<Result> {

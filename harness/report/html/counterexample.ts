@@ -22,7 +22,11 @@ function titled(title: string, content: Content): Content {
 }
 
 function callTree(calls: readonly CallAccount[]): Content {
-  return list(calls.map(({ call, outcome, inner }) => markup`${code(call)} <span class="quiet">${outcome}</span>${callTree(inner)}`));
+  return list(
+    calls.map(
+      ({ call, outcome, inner }) => markup`${code(call)} <span class="quiet">${outcome}</span>${callTree(inner)}`,
+    ),
+  );
 }
 
 function receiptRows({ model, bytecode }: StepAccount): Row[] {
@@ -34,11 +38,16 @@ function receiptRows({ model, bytecode }: StepAccount): Row[] {
 }
 
 function stepDetails(account: StepAccount): Content {
-  const changes = account.changes.map(({ field, before, model, bytecode }) => comparison([field, before], model, bytecode));
+  const changes = account.changes.map(({ field, before, model, bytecode }) =>
+    comparison([field, before], model, bytecode),
+  );
   const stateDiff = table('sides changes', ['Field', 'Before', 'Model', 'Bytecode'], changes);
   return [
     titled('Outcome and events', table('sides receipt', ['Field', 'Model', 'Bytecode'], receiptRows(account))),
-    titled('Calls that the bytecode made', account.calls.length > 0 && markup`<div class="tree">${callTree(account.calls)}</div>`),
+    titled(
+      'Calls that the bytecode made',
+      account.calls.length > 0 && markup`<div class="tree">${callTree(account.calls)}</div>`,
+    ),
     titled('State diff', stateDiff || markup`<p class="quiet">No change.</p>`),
   ];
 }
@@ -46,7 +55,10 @@ function stepDetails(account: StepAccount): Content {
 function divergence({ differences, broken }: Failure, claims: Report['claims']): Markup {
   const isRecorded = differences.some(({ recording }) => recording !== undefined);
   const rows = differences.map(({ field, model, bytecode, recording }) => ({
-    cells: [...comparison([field], model, bytecode).cells, ...(isRecorded ? [recording && against(recording, bytecode)] : [])],
+    cells: [
+      ...comparison([field], model, bytecode).cells,
+      ...(isRecorded ? [recording && against(recording, bytecode)] : []),
+    ],
   }));
   return markup`<div class="divergence">${[
     titled('What differs', table('sides', ['Field', 'Model', 'Bytecode', ...(isRecorded ? ['Recording'] : [])], rows)),

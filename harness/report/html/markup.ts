@@ -15,7 +15,9 @@ function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (content === false || content === undefined) return '';
   if (typeof content === 'object') return content.map(sourceOf).join('');
-  return htmlEscape(String(content).replace(UNPRINTABLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`));
+  return htmlEscape(
+    String(content).replace(UNPRINTABLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`),
+  );
 }
 
 /** Values may stand between tags, or inside a quoted attribute. */

@@ -28,7 +28,10 @@ export function table(kind: string, headings: readonly string[], rows: readonly 
     (cell, i) => markup`<td data-heading="${headings[i + 1]}"><div>${cell}</div></td>`,
   )}</tr>`;
   const head = headings.map((heading) => markup`<th scope="col">${heading}</th>`);
-  return rows.length > 0 && markup`<table class="${kind}"><thead><tr>${head}</tr></thead><tbody>${rows.map(row)}</tbody></table>`;
+  return (
+    rows.length > 0 &&
+    markup`<table class="${kind}"><thead><tr>${head}</tr></thead><tbody>${rows.map(row)}</tbody></table>`
+  );
 }
 
 export interface Section {

@@ -22,7 +22,12 @@ type Layout = (typeof layouts)[number];
 
 function abiOf(role: Replaceable, without?: string): object[] {
   const own = functions.filter((fn) => fn.contract === role && fn.specified && fn.name !== without);
-  return own.map(({ name, inputs, view }) => ({ type: 'function', name, inputs, stateMutability: view ? 'view' : 'nonpayable' }));
+  return own.map(({ name, inputs, view }) => ({
+    type: 'function',
+    name,
+    inputs,
+    stateMutability: view ? 'view' : 'nonpayable',
+  }));
 }
 
 function artifactOf({ id, abi = [], code = '6000', uses = [] }: Contract, layout: Layout = 'foundry'): object {
@@ -32,10 +37,20 @@ function artifactOf({ id, abi = [], code = '6000', uses = [] }: Contract, layout
   const linkReferences: Record<string, object> = {};
   uses.forEach((used, i) => {
     const [file, library = ''] = used.split(':');
-    linkReferences[prefix + file] = { ...linkReferences[prefix + file], [library]: [{ start: code.length / 2 + 20 * i, length: 20 }] };
+    linkReferences[prefix + file] = {
+      ...linkReferences[prefix + file],
+      [library]: [{ start: code.length / 2 + 20 * i, length: 20 }],
+    };
   });
   if (layout.startsWith('hardhat')) {
-    return { contractName: name, sourceName: source, inputSourceName: prefix ? prefix + source : undefined, abi, bytecode: object, linkReferences };
+    return {
+      contractName: name,
+      sourceName: source,
+      inputSourceName: prefix ? prefix + source : undefined,
+      abi,
+      bytecode: object,
+      linkReferences,
+    };
   }
   const metadata = layout === 'foundry' ? { settings: { compilationTarget: { [source]: name } } } : undefined;
   return { abi, bytecode: { object, linkReferences }, metadata };
@@ -63,11 +78,18 @@ describe('loading a build', () => {
   it('gives the bundled contracts by default, which meet the demands on a user’s build', () => {
     const build = loadBuild({});
     expect(Object.values(build).every(({ bundled, bytecode }) => bundled && bytecode !== '')).to.equal(true);
-    expect(loadUpgrade(path.dirname(path.dirname(build.escrow.file)))).to.have.keys('escrow', 'assets', 'bond', 'timelock');
+    expect(loadUpgrade(path.dirname(path.dirname(build.escrow.file)))).to.have.keys(
+      'escrow',
+      'assets',
+      'bond',
+      'timelock',
+    );
   });
 
   it('finds the right contract and libraries in any layout, among any clutter', () => {
-    const clutter = fc.dictionary(fc.stringMatching(/^Other[A-Z]\.sol\/Other[a-z]{1,5}\.json$/), fc.string(), { maxKeys: 5 });
+    const clutter = fc.dictionary(fc.stringMatching(/^Other[A-Z]\.sol\/Other[a-z]{1,5}\.json$/), fc.string(), {
+      maxKeys: 5,
+    });
     const contracts = [
       { ...escrow, code: '01', uses: ['src/a/Math.sol:Math', 'src/b/Math.sol:Math'] },
       { id: 'src/interfaces/EscrowManager.sol:EscrowManager', code: '' },
@@ -76,16 +98,29 @@ describe('loading a build', () => {
       { id: 'src/Deep.sol:Deep', code: '0d' },
     ];
     const order = fc.shuffledSubarray(contracts, { minLength: contracts.length });
-    const property = fc.property(fc.constantFrom(...layouts), order, clutter, fc.boolean(), (layout, shuffled, others, byFile) => {
-      const companions = { 'build-info/EscrowManager.json': '{', 'X.sol/EscrowManager.dbg.json': '{', 'X.sol/Math.metadata.json': '{' };
-      const artifacts = folderWith({ ...filesOf(shuffled, layout), ...others, ...companions });
-      fs.symlinkSync(artifacts, path.join(artifacts, 'loop'));
-      const found = loadBuild({ artifacts });
-      const { bytecode, links, bundled } = (byFile ? loadBuild({ escrow: found.escrow.file }) : found).escrow;
-      expect([bytecode, bundled, found.timelock.bundled]).to.deep.equal([`01${'00'.repeat(40)}`, false, true]);
-      expect(links.map(({ library, offsets }) => [library.bytecode.slice(0, 2), offsets])).to.deep.equal([['0a', [1]], ['0b', [21]]]);
-      expect(links[0]?.library.links[0]?.library.bytecode).to.equal('0d');
-    });
+    const property = fc.property(
+      fc.constantFrom(...layouts),
+      order,
+      clutter,
+      fc.boolean(),
+      (layout, shuffled, others, byFile) => {
+        const companions = {
+          'build-info/EscrowManager.json': '{',
+          'X.sol/EscrowManager.dbg.json': '{',
+          'X.sol/Math.metadata.json': '{',
+        };
+        const artifacts = folderWith({ ...filesOf(shuffled, layout), ...others, ...companions });
+        fs.symlinkSync(artifacts, path.join(artifacts, 'loop'));
+        const found = loadBuild({ artifacts });
+        const { bytecode, links, bundled } = (byFile ? loadBuild({ escrow: found.escrow.file }) : found).escrow;
+        expect([bytecode, bundled, found.timelock.bundled]).to.deep.equal([`01${'00'.repeat(40)}`, false, true]);
+        expect(links.map(({ library, offsets }) => [library.bytecode.slice(0, 2), offsets])).to.deep.equal([
+          ['0a', [1]],
+          ['0b', [21]],
+        ]);
+        expect(links[0]?.library.links[0]?.library.bytecode).to.equal('0d');
+      },
+    );
     fc.assert(property, { seed: 6, numRuns: 40 });
   });
 
@@ -102,10 +137,18 @@ describe('loading a build', () => {
   it('lists the candidates for an ambiguous name, and lets each be chosen', () => {
     const other = { ...timelock, id: 'lib/oz/TimelockController.sol:TimelockController', code: '02' };
     const artifacts = built([timelock, other]);
-    expect(refusal({ artifacts })).to.contain('ambiguous').and.contain(timelock.id).and.contain(other.id).and.contain('--timelock');
+    expect(refusal({ artifacts }))
+      .to.contain('ambiguous')
+      .and.contain(timelock.id)
+      .and.contain(other.id)
+      .and.contain('--timelock');
     expect(loadBuild({ artifacts, timelock: timelock.id }).timelock.bytecode).to.equal('6000');
-    expect(loadBuild({ artifacts, timelock: 'oz/TimelockController.sol:TimelockController' }).timelock.bytecode).to.equal('02');
-    expect(refusal({ artifacts, timelock: 'x/TimelockController.sol:TimelockController' })).to.contain('no TimelockController from that source');
+    expect(
+      loadBuild({ artifacts, timelock: 'oz/TimelockController.sol:TimelockController' }).timelock.bytecode,
+    ).to.equal('02');
+    expect(refusal({ artifacts, timelock: 'x/TimelockController.sol:TimelockController' })).to.contain(
+      'no TimelockController from that source',
+    );
     expect(refusal({ artifacts: built([timelock, { ...other, code: '6000' }]) })).to.equal(undefined);
   });
 
@@ -122,7 +165,10 @@ describe('loading a build', () => {
 
   it('accepts a constructor in place of initialize', () => {
     const { inputs } = known(functionsOf.timelock, 'initialize');
-    const artifacts = built([escrow, { ...timelock, abi: [...abiOf('timelock', 'initialize'), { type: 'constructor', inputs }] }]);
+    const artifacts = built([
+      escrow,
+      { ...timelock, abi: [...abiOf('timelock', 'initialize'), { type: 'constructor', inputs }] },
+    ]);
     const build = loadBuild({ artifacts });
     expect([build.timelock.constructed, build.escrow.constructed]).to.deep.equal([true, false]);
   });
@@ -132,20 +178,38 @@ describe('loading a build', () => {
     [[{ ...escrow, code: '' }], 'bytecode: is empty'],
     [[{ ...escrow, code: '60z0' }], 'bytecode.object: has "z", which is not hex, at byte 1'],
     [[{ ...escrow, code: '600' }], 'odd number of hex digits'],
-    [[{ ...escrow, code: `__$${'a'.repeat(34)}$__` }], 'a library placeholder that bytecode.linkReferences does not list'],
+    [
+      [{ ...escrow, code: `__$${'a'.repeat(34)}$__` }],
+      'a library placeholder that bytecode.linkReferences does not list',
+    ],
     [[{ ...escrow, code: '00'.repeat(LIMITS.bytecodeBytes + 1) }], 'limit of 1 MiB'],
     [[{ ...escrow, abi: abiOf('escrow', 'claim') }], 'needs:\n  claim(uint256,uint256,address)'],
     [[{ ...escrow, abi: abiOf('escrow', 'initialize') }], 'needs:\n  initialize(address,address,address)'],
-    [[{ ...escrow, abi: [...abiOf('escrow'), { type: 'constructor', inputs: [{ type: 'bool' }] }] }], 'constructor that takes (bool)'],
+    [
+      [{ ...escrow, abi: [...abiOf('escrow'), { type: 'constructor', inputs: [{ type: 'bool' }] }] }],
+      'constructor that takes (bool)',
+    ],
     [[{ ...escrow, abi: [{ type: 'function', name: 'f', inputs: [{}] }] }], 'abi[0].inputs[0].type: is missing'],
-    [[{ ...timelock, abi: [{ type: 'function', name: 'TIMELOCK_ADMIN_ROLE', inputs: [] }] }], '4.x timelock, which is not supported'],
+    [
+      [{ ...timelock, abi: [{ type: 'function', name: 'TIMELOCK_ADMIN_ROLE', inputs: [] }] }],
+      '4.x timelock, which is not supported',
+    ],
     [[{ ...escrow, uses: ['src/L.sol:L'] }, { id: 'lib/L.sol:L' }], 'the library src/L.sol:L has no artifact'],
-    [[{ ...escrow, uses: ['A.sol:A'] }, { id: 'A.sol:A', uses: ['B.sol:B'] }, { id: 'B.sol:B', uses: ['A.sol:A'] }], 'A -> B -> A'],
+    [
+      [
+        { ...escrow, uses: ['A.sol:A'] },
+        { id: 'A.sol:A', uses: ['B.sol:B'] },
+        { id: 'B.sol:B', uses: ['A.sol:A'] },
+      ],
+      'A -> B -> A',
+    ],
     [[{ ...escrow, uses: ['L0.sol:L0'] }, ...chain], 'deeper than the limit of 32'],
   ];
   for (const [contracts, message] of badBuilds) {
     it(`refuses with ${JSON.stringify(message)}`, () => {
-      expect(refusal({ artifacts: built(contracts) })).to.match(/^\S+\.json: /).and.contain(message);
+      expect(refusal({ artifacts: built(contracts) }))
+        .to.match(/^\S+\.json: /)
+        .and.contain(message);
     });
   }
 
@@ -159,14 +223,36 @@ describe('loading a build', () => {
   it('either loads a damaged artifact as sound hex or refuses it by name', () => {
     const artifacts = built([escrow, { id: 'L.sol:L' }]);
     const file = path.join(artifacts, ESCROW_FILE);
-    const keys = ['', 'abi', '0', 'type', 'name', 'inputs', 'bytecode', 'object', 'linkReferences', 'L.sol', 'L', 'start', 'length', 'metadata', 'sourceName'];
-    const property = fc.property(fc.constantFrom(...layouts), fc.constantFrom(...keys), fc.jsonValue({ maxDepth: 2 }), (layout, damaged, junk) => {
-      let intact = true;
-      const damage = (key: string, value: unknown): unknown => (intact && key === damaged ? ((intact = false), junk) : value);
-      fs.writeFileSync(file, JSON.stringify(artifactOf({ ...escrow, uses: ['L.sol:L'] }, layout), damage));
-      const message = refusalOf(() => expect(loadBuild({ artifacts }).escrow.bytecode).to.match(/^([0-9a-f]{2})+$/));
-      expect(message ?? file).to.contain(file);
-    });
+    const keys = [
+      '',
+      'abi',
+      '0',
+      'type',
+      'name',
+      'inputs',
+      'bytecode',
+      'object',
+      'linkReferences',
+      'L.sol',
+      'L',
+      'start',
+      'length',
+      'metadata',
+      'sourceName',
+    ];
+    const property = fc.property(
+      fc.constantFrom(...layouts),
+      fc.constantFrom(...keys),
+      fc.jsonValue({ maxDepth: 2 }),
+      (layout, damaged, junk) => {
+        let intact = true;
+        const damage = (key: string, value: unknown): unknown =>
+          intact && key === damaged ? ((intact = false), junk) : value;
+        fs.writeFileSync(file, JSON.stringify(artifactOf({ ...escrow, uses: ['L.sol:L'] }, layout), damage));
+        const message = refusalOf(() => expect(loadBuild({ artifacts }).escrow.bytecode).to.match(/^([0-9a-f]{2})+$/));
+        expect(message ?? file).to.contain(file);
+      },
+    );
     fc.assert(property, { seed: 7, numRuns: 200 });
   });
 });
@@ -179,7 +265,9 @@ describe('requiring the subjects of a test', () => {
     const artifacts = built([escrow]);
     expect(check({}, 'escrow', 'timelock')).to.equal(undefined);
     expect(check({ artifacts }, 'escrow')).to.equal(undefined);
-    expect(check({ artifacts }, 'escrow', 'timelock')).to.match(/^--suite all tests the timelock, .*--timelock .*--suite escrow/);
+    expect(check({ artifacts }, 'escrow', 'timelock')).to.match(
+      /^--suite all tests the timelock, .*--timelock .*--suite escrow/,
+    );
     expect(check({ escrow: path.join(artifacts, ESCROW_FILE) }, 'timelock')).to.contain('no artifact was given');
   });
 });

@@ -28,22 +28,65 @@ describe("the EVM's internals", () => {
     expect(state.memory._store, MOVED).to.have.length(8192);
     // A reused interpreter is reset field by field, so a new field must be noticed.
     expect(state, MOVED).to.have.keys(
-      ...['programCounter', 'opCode', 'memory', 'memoryWordCount', 'highestMemCost', 'stack', 'code', 'validJumps', 'cachedPushes'],
-      ...['stateManager', 'blockchain', 'env', 'shouldDoJumpAnalysis', 'interpreter', 'gasRefund', 'gasLeft', 'stateGasSpilled', 'returnBytes'],
+      ...[
+        'programCounter',
+        'opCode',
+        'memory',
+        'memoryWordCount',
+        'highestMemCost',
+        'stack',
+        'code',
+        'validJumps',
+        'cachedPushes',
+      ],
+      ...[
+        'stateManager',
+        'blockchain',
+        'env',
+        'shouldDoJumpAnalysis',
+        'interpreter',
+        'gasRefund',
+        'gasLeft',
+        'stateGasSpilled',
+        'returnBytes',
+      ],
     );
-    for (const method of ['_getValidJumpDestinations', 'runStep', 'finish', 'revert', 'useGas']) expect(interpreter, MOVED).to.respondTo(method);
+    for (const method of ['_getValidJumpDestinations', 'runStep', 'finish', 'revert', 'useGas'])
+      expect(interpreter, MOVED).to.respondTo(method);
   });
 
   it('behave on the fast path as on the plain one, for random programs of the tuned opcodes', async () => {
     const operand = fc.oneof(fc.bigInt(0n, 70n), fc.bigInt(0n, 70n), fc.bigInt(8150n, 8200n), fc.bigInt(0n, MAX_UINT));
-    const opcode = fc.constantFrom('51', '52', '52', '53', '54', '55', '35', '20', '37', '39', '33', '30', '59', '5e', '5c', '5d', 'a1', '56', 'fd');
+    const opcode = fc.constantFrom(
+      '51',
+      '52',
+      '52',
+      '53',
+      '54',
+      '55',
+      '35',
+      '20',
+      '37',
+      '39',
+      '33',
+      '30',
+      '59',
+      '5e',
+      '5c',
+      '5d',
+      'a1',
+      '56',
+      'fd',
+    );
     const instruction = fc.tuple(fc.array(operand, { minLength: 3, maxLength: 3 }), opcode);
     const [fast, plain] = [await Chain.create('fast'), await Chain.create('plain')];
     const endings = new Set();
     await fc.assert(
       fc.asyncProperty(fc.array(instruction, { maxLength: 6 }), async (program) => {
         // Each instruction's result is logged, and at the end all memory is returned.
-        const body = program.map(([operands, op]) => `${operands.map((word) => `7f${toBytes32(word).slice(2)}`).join('')}${op}5f90805f5fa1`);
+        const body = program.map(
+          ([operands, op]) => `${operands.map((word) => `7f${toBytes32(word).slice(2)}`).join('')}${op}5f90805f5fa1`,
+        );
         const code = toBytes(`0x5f${body.join('')}595ff3`);
         const [actual, expected] = await Promise.all(
           [fast, plain].map((chain) =>

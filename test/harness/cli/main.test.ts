@@ -38,7 +38,8 @@ describe('the command line', () => {
   it('explains itself', async () => {
     const { status, stdout } = await lockstep(['run', '--help']);
     expect(status).to.equal(0);
-    for (const option of ['suite', 'seed', 'time', 'workers', 'out', 'artifacts', 'json']) expect(stdout).to.include(`--${option}`);
+    for (const option of ['suite', 'seed', 'time', 'workers', 'out', 'artifacts', 'json'])
+      expect(stdout).to.include(`--${option}`);
   });
 
   it('exits 2 on bad usage or input, and says why', async () => {
@@ -56,7 +57,11 @@ describe('the command line', () => {
   });
 
   it('gives the same counts on one worker and on two', async () => {
-    const [one, two] = await Promise.all(['1', '2'].map((workers) => lockstep(['run', '--seed', '3', '--sequences', '12', '--json', '--workers', workers])));
+    const [one, two] = await Promise.all(
+      ['1', '2'].map((workers) =>
+        lockstep(['run', '--seed', '3', '--sequences', '12', '--json', '--workers', workers]),
+      ),
+    );
     expect([one.status, two.status]).to.deep.equal([0, 0]);
     const { steps, invariants, outcomes } = JSON.parse(one.stdout);
     expect(JSON.parse(two.stdout)).to.deep.include({ steps, invariants, outcomes, failures: [] });
@@ -64,7 +69,19 @@ describe('the command line', () => {
 
   it('saves the same failure on any number of workers, with a command that replays it', async () => {
     const [artifacts, cwd] = [await bugBuild('marked-done-before-calls'), scratchFolder()];
-    const args = (workers) => ['run', '--seed', '1', '--sequences', '50', '--artifacts', artifacts, '--workers', workers, '--out', `it's ${workers}`];
+    const args = (workers) => [
+      'run',
+      '--seed',
+      '1',
+      '--sequences',
+      '50',
+      '--artifacts',
+      artifacts,
+      '--workers',
+      workers,
+      '--out',
+      `it's ${workers}`,
+    ];
     const one = await lockstep([...args('1'), '--json'], { cwd });
     const three = await lockstep([...args('3'), '--junit', 'report.xml', '--html', 'report.html'], { cwd });
     expect([one.status, three.status]).to.deep.equal([1, 1]);
@@ -87,21 +104,38 @@ describe('the command line', () => {
 
   for (const [how, code] of Object.entries({ throws: 'throw new Error("boom");', exits: 'process.exit(0);' })) {
     it(`exits 3 when a worker ${how}`, async () => {
-      const { status, stdout, stderr } = await lockstep(['run', '--time', '100', '--workers', '2'], { preload: inWorker(code) });
+      const { status, stdout, stderr } = await lockstep(['run', '--time', '100', '--workers', '2'], {
+        preload: inWorker(code),
+      });
       expect({ status, stdout }).to.deep.equal({ status: 3, stdout: '' });
       expect(stderr).to.include('a worker crashed');
     });
   }
 
   it('on Ctrl-C prints the summary so far, which is not a pass', async () => {
-    const { status, stdout } = await lockstep(['run', '--time', '100', '--workers', '1'], { preload: interruptAfter(3) });
+    const { status, stdout } = await lockstep(['run', '--time', '100', '--workers', '1'], {
+      preload: interruptAfter(3),
+    });
     expect(status).to.equal(130);
     expect(stdout).to.match(/INTERRUPTED [1-9][\d,]* calls compared/);
   });
 
   it('on Ctrl-C keeps what it has found', async () => {
     const cwd = scratchFolder();
-    const args = ['run', '--time', '100', '--workers', '1', '--seed', '1', '--suite', 'escrow', '--keep-going', '--artifacts', await bugBuild('claim-keeps-reserve')];
+    const args = [
+      'run',
+      '--time',
+      '100',
+      '--workers',
+      '1',
+      '--seed',
+      '1',
+      '--suite',
+      'escrow',
+      '--keep-going',
+      '--artifacts',
+      await bugBuild('claim-keeps-reserve'),
+    ];
     expect(await lockstep(args, { cwd, preload: interruptAfter(6) })).to.include({ status: 1 });
     expect(fs.readdirSync(path.join(cwd, 'lockstep-failures'))).to.not.be.empty;
   });

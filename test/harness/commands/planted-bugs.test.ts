@@ -31,13 +31,16 @@ describe('a planted bug', () => {
 
   for (const { name } of reportedBugs.filter((_, i) => i % 4 === 0)) {
     it(`${name} still shows in its saved counterexample`, async () => {
-      expect(await testerFor(await bugBuild(name)).replay(readTrace(path.join(COUNTEREXAMPLES, `${name}.json`)))).to.not.equal(undefined);
+      expect(
+        await testerFor(await bugBuild(name)).replay(readTrace(path.join(COUNTEREXAMPLES, `${name}.json`))),
+      ).to.not.equal(undefined);
     });
   }
 
   it('lets an outsider take over the timelock, as in CVE-2021-39167', async () => {
     const artifacts = await bugBuild('no-readiness-check-before-calls');
-    const [{ differences }] = (await replay(path.join(REGRESSION, 'cve-2021-39167-takeover.json'), { artifacts })).failures;
+    const [{ differences }] = (await replay(path.join(REGRESSION, 'cve-2021-39167-takeover.json'), { artifacts }))
+      .failures;
     expect(differences).to.deep.include({ field: 'timelock.hasRole(0x0, outsider)', model: 'false', bytecode: 'true' });
     expect(differences).to.deep.include({ field: 'timelock.hasRole(0x0, admin)', model: 'true', bytecode: 'false' });
   });
@@ -47,9 +50,15 @@ describe('shrink', () => {
   const file = 'test/recordings/escrow-2.json';
 
   it('reduces a recording to the steps that matter, with plain values', async () => {
-    const { failures } = await shrink(file, { artifacts: await bugBuild('reserve-is-overwritten'), out: scratchFolder() });
+    const { failures } = await shrink(file, {
+      artifacts: await bugBuild('reserve-is-overwritten'),
+      out: scratchFolder(),
+    });
     const { steps } = readTrace(failures[0].trace);
-    expect(steps.map((step) => [step.call, step.args[0]])).to.deep.equal([['escrow.createEscrow', 1n], ['escrow.createEscrow', 1n]]);
+    expect(steps.map((step) => [step.call, step.args[0]])).to.deep.equal([
+      ['escrow.createEscrow', 1n],
+      ['escrow.createEscrow', 1n],
+    ]);
   });
 
   it('refuses a trace that passes', async () => {

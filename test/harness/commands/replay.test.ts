@@ -43,12 +43,17 @@ describe('replay', () => {
     }
     const { failures } = await replay(folder);
     expect(failures.map(({ step }) => `${step}`)).to.deep.equal(Object.keys(tamperings));
-    expect(failures[0].differences).to.deep.equal([{ field: 'outcome', model: 'returns 1', bytecode: 'returns 1', recording: 'returns 2' }]);
+    expect(failures[0].differences).to.deep.equal([
+      { field: 'outcome', model: 'returns 1', bytecode: 'returns 1', recording: 'returns 2' },
+    ]);
   });
 
   it('refuses a trace that does not apply, and names the step', async () => {
     for (const [step, cause] of [
-      [{ from: 'user1', call: 'puppet.perform', args: ['escrow', '0', '0x715018a6'] }, 'does not cover 0x715018a6 on escrow'],
+      [
+        { from: 'user1', call: 'puppet.perform', args: ['escrow', '0', '0x715018a6'] },
+        'does not cover 0x715018a6 on escrow',
+      ],
       [{ upgrade: true }, '--upgrade-to'],
     ]) {
       const file = traceFile([owner, step]);
@@ -60,9 +65,12 @@ describe('replay', () => {
 
   it('never passes on the bundled contract in place of one that the folder lacks', async () => {
     const artifacts = scratchFolder();
-    fs.cpSync('dist/contracts/TimelockController.sol', path.join(artifacts, 'TimelockController.sol'), { recursive: true });
+    fs.cpSync('dist/contracts/TimelockController.sol', path.join(artifacts, 'TimelockController.sol'), {
+      recursive: true,
+    });
     const viaPuppet = { from: 'user1', call: 'puppet.perform', args: ['escrow', '0', { call: 'escrow.owner' }] };
-    for (const step of [owner, viaPuppet]) expect((await rejection(replay(traceFile([step]), { artifacts }))).message).to.include('has no EscrowManager');
+    for (const step of [owner, viaPuppet])
+      expect((await rejection(replay(traceFile([step]), { artifacts }))).message).to.include('has no EscrowManager');
     assertPassed(await replay(traceFile([{ from: 'user1', call: 'timelock.getMinDelay' }]), { artifacts }));
   });
 });
@@ -71,17 +79,26 @@ describe('record', () => {
   it('writes traces that replay, with an expectation for every call', async () => {
     const out = scratchFolder();
     const recorded = await record({ out, seed: 1, sequences: 2 });
-    const calls = recorded.traces.flatMap(({ file }) => JSON.parse(fs.readFileSync(file, 'utf8')).steps).filter((step) => step.call);
-    expect(calls).to.have.length(recorded.steps).and.satisfy((all) => all.every((step) => step.expect));
+    const calls = recorded.traces
+      .flatMap(({ file }) => JSON.parse(fs.readFileSync(file, 'utf8')).steps)
+      .filter((step) => step.call);
+    expect(calls)
+      .to.have.length(recorded.steps)
+      .and.satisfy((all) => all.every((step) => step.expect));
     expect(await replay(out)).to.include({ verdict: 'passed', steps: recorded.steps });
   });
 
   it('fills in a given trace, but not one that fails', async () => {
     const file = traceFile([{ from: 'admin', call: 'timelock.updateDelay', args: ['1'] }]);
     const out = scratchFolder();
-    expect(await record({ out, traces: [file], artifacts: await bugBuild('admin-updates-delay') })).to.include({ verdict: 'failed' });
+    expect(await record({ out, traces: [file], artifacts: await bugBuild('admin-updates-delay') })).to.include({
+      verdict: 'failed',
+    });
     expect(fs.readdirSync(out)).to.be.empty;
     const [written] = (await record({ out, traces: [file] })).traces;
-    expect(JSON.parse(fs.readFileSync(written.file, 'utf8')).steps[0].expect).to.deep.equal({ reverts: 'TimelockUnauthorizedCaller', args: ['admin'] });
+    expect(JSON.parse(fs.readFileSync(written.file, 'utf8')).steps[0].expect).to.deep.equal({
+      reverts: 'TimelockUnauthorizedCaller',
+      args: ['admin'],
+    });
   });
 });

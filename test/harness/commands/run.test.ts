@@ -14,7 +14,11 @@ describe('run', () => {
   it('passes on the bundled contracts for 20 seeds', async () => {
     const tester = testerFor();
     for (let seed = 101; seed <= 120; seed++) {
-      const { found, tally } = await search(tester, { seed, suite: 'all', upgrades: false, keepGoing: false }, { seconds: Infinity, sequences: 2, workers: 1 });
+      const { found, tally } = await search(
+        tester,
+        { seed, suite: 'all', upgrades: false, keepGoing: false },
+        { seconds: Infinity, sequences: 2, workers: 1 },
+      );
       expect(found, `seed ${seed}`).to.be.empty;
       expect(tally.steps).to.be.above(20);
     }
@@ -22,9 +26,14 @@ describe('run', () => {
 
   it('evaluates every invariant and reaches every outcome, in less than a default run', async () => {
     const report = await quick({ sequences: 80, strictWrites: true });
-    assertPassed(report, invariants.map(({ id }) => id));
+    assertPassed(
+      report,
+      invariants.map(({ id }) => id),
+    );
     expect(report.unreached).to.deep.equal({});
-    expect(report.neverCalled).to.include('escrow.renounceOwnership()').and.to.not.include('escrow.sweep(uint8,address,uint256,uint256,address)');
+    expect(report.neverCalled)
+      .to.include('escrow.renounceOwnership()')
+      .and.to.not.include('escrow.sweep(uint8,address,uint256,uint256,address)');
   });
 
   it('passes on a build with another storage layout, a linked library and a constructor-style timelock', async () => {
@@ -72,7 +81,8 @@ describe('run', () => {
   });
 
   describe('with an upgrade', () => {
-    it('passes when the layout is kept', async () => assertPassed(await quick({ upgradeTo: 'dist/contracts', sequences: 5 })));
+    it('passes when the layout is kept', async () =>
+      assertPassed(await quick({ upgradeTo: 'dist/contracts', sequences: 5 })));
 
     it('gives a short trace when the layout is broken', async () => {
       const upgradeTo = await shiftedLayoutBuild();

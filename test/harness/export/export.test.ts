@@ -31,7 +31,16 @@ describe('exportTrace', () => {
     steps: [
       { ...deposit, note: HOSTILE_TEXT },
       step('module', 'escrow.withdraw', '7', 'MAX'),
-      step('admin', 'timelock.schedule', 'timelock', '0', payload('timelock.updateDelay', '60'), '0x0', '0x1', '172800'),
+      step(
+        'admin',
+        'timelock.schedule',
+        'timelock',
+        '0',
+        payload('timelock.updateDelay', '60'),
+        '0x0',
+        '0x1',
+        '172800',
+      ),
       { wait: '172800' },
       step('admin', 'timelock.scheduleBatch', ['user1'], ['1'], ['0x'], '0x0', '0x0', '172800'),
       step('user1', 'escrow.supportsInterface', '0x01ffc9a7'),
@@ -45,7 +54,10 @@ describe('exportTrace', () => {
   });
 
   it('is valid Solidity without imports or warnings, whatever text the trace holds', async () => {
-    const { errors = [], sources } = await localSolc({ 'a.t.sol': source }, { outputSelection: { '*': { '*': ['abi'] } } });
+    const { errors = [], sources } = await localSolc(
+      { 'a.t.sol': source },
+      { outputSelection: { '*': { '*': ['abi'] } } },
+    );
     expect(errors.map(({ formattedMessage }) => formattedMessage)).to.deep.equal([]);
     expect(sources).to.have.keys('a.t.sol');
     expect(source.match(/forge-config:.*/g)).to.deep.equal(['forge-config: default.isolate = true']);
@@ -56,7 +68,9 @@ describe('exportTrace', () => {
     expect(functionIn(source, 'step1'))
       .to.include('abi.encodeWithSignature("createEscrow(uint256,address,address,uint256)", 5, user1, erc20, 0)')
       .and.include('expectOutcome(result, answers(abi.encode(1)));')
-      .and.include('logs[0] = Event(erc20, "Transfer(address,address,uint256)", abi.encode(user1, escrow), abi.encode(5));')
+      .and.include(
+        'logs[0] = Event(erc20, "Transfer(address,address,uint256)", abi.encode(user1, escrow), abi.encode(5));',
+      )
       .and.include('reserve(1, erc20, 0), 5);')
       .and.include('activeEscrows(module), 1);');
     expect(functionIn(source, 'step2')).to.include('reverts("EscrowManager__EscrowNotFound(uint256)", abi.encode(7))');
@@ -74,13 +88,17 @@ describe('exportTrace', () => {
       step('module', 'escrow.createEscrow', '5', 'user1', 'bond', 'BOND_ID'),
       step('admin', 'escrow.registerModule', 'MARKETPLACE', 'outsider'),
     ];
-    const faulty = await exportTrace(traceFile('wiped', { steps }), { artifacts: await bugBuild('registration-wipes-latest-escrow') });
+    const faulty = await exportTrace(traceFile('wiped', { steps }), {
+      artifacts: await bugBuild('registration-wipes-latest-escrow'),
+    });
     expect(faulty).to.include('fails at step 2').and.include('MAY_TEST_EMBEDDED = true');
     expect(functionIn(faulty, 'step2')).to.match(/"escrow.getEscrow\(1\)".*abi.encode\(user1, 4, bond, BOND_ID, 5, /);
   });
 
   it('uses a second build only for a trace that upgrades', async () => {
-    const upgrading = await exportTrace(traceFile('upgrade', { steps: [deposit, { upgrade: true }] }), { upgradeTo: BUNDLED });
+    const upgrading = await exportTrace(traceFile('upgrade', { steps: [deposit, { upgrade: true }] }), {
+      upgradeTo: BUNDLED,
+    });
     expect(functionIn(upgrading, 'deployWorld')).to.include('prepareUpgrade(escrow, codeOf(ESCROW_ARTIFACT, REQUIRED');
     expect(await exportTrace(file, { upgradeTo: BUNDLED })).to.equal(source);
   });
@@ -100,7 +118,9 @@ describe('exportTrace', () => {
   it('refuses a step that cannot be run, after the failing step too', async () => {
     const artifacts = await bugBuild('claim-keeps-reserve');
     const tooRich = { from: 'user1', call: 'timelock', value: 'MAX' };
-    expect(await refusalOf([deposit, claim, tooRich], { artifacts })).to.match(/refused.json: step 3: user1 cannot send/);
+    expect(await refusalOf([deposit, claim, tooRich], { artifacts })).to.match(
+      /refused.json: step 3: user1 cannot send/,
+    );
     expect(await refusalOf([deposit, claim, { upgrade: true }], { artifacts })).to.match(/step 3: .*--upgrade-to/);
   });
 

@@ -35,7 +35,9 @@ describe('generated sequences', () => {
       Array.from(generate(id, startingWorld(setupFor(id)), handlers));
     }
     const ran = Object.keys(handlers).filter((name) => handlers[name].ran > 0);
-    expect(ran).to.have.length(13).and.to.have.members(Object.keys({ ...escrowHandlers, ...timelockHandlers }));
+    expect(ran)
+      .to.have.length(13)
+      .and.to.have.members(Object.keys({ ...escrowHandlers, ...timelockHandlers }));
     expect(handlers.fuzz_deactivateModule.skipped).to.be.above(0);
   });
 });

@@ -16,7 +16,12 @@ async function failureOn(edits, steps = [create, withdraw], contract = 'escrow')
 
 describe('lockstep', () => {
   it('finds bytecode that loops for ever', async () => {
-    const { step, differences } = await failureOn([insertAfter('function withdraw(uint256 escrowId, uint256 amount) external nonReentrant {', 'while (amount > 0) {}')]);
+    const { step, differences } = await failureOn([
+      insertAfter(
+        'function withdraw(uint256 escrowId, uint256 amount) external nonReentrant {',
+        'while (amount > 0) {}',
+      ),
+    ]);
     expect(step).to.equal(2);
     expect(differences[0]).to.deep.equal({ field: 'outcome', model: 'succeeds', bytecode: 'halts: out of gas' });
   });
@@ -29,12 +34,21 @@ describe('lockstep', () => {
     expect(step).to.equal(1);
     expect(differences).to.deep.include.members([
       { field: 'escrow.getSweepableAmount(4, bond, BOND_ID)', model: '0', bytecode: 'returns raw data 0x000000' },
-      { field: 'reserve(ERC6909, bond, BOND_ID)', model: '5', bytecode: 'unknown: when probed, getSweepableAmount returns raw data 0x000000' },
+      {
+        field: 'reserve(ERC6909, bond, BOND_ID)',
+        model: '5',
+        bytecode: 'unknown: when probed, getSweepableAmount returns raw data 0x000000',
+      },
     ]);
   });
 
   it('finds an implementation that can be initialized', async () => {
-    const { step, during, differences } = await failureOn([insertAfter('using SafeERC20 for IERC20;', 'constructor() { assembly { sstore(0xf0c57e16840df040f15088dc2f81fe391c3923bec73e23a9662efc9c229c6a00, 0) } }')]);
+    const { step, during, differences } = await failureOn([
+      insertAfter(
+        'using SafeERC20 for IERC20;',
+        'constructor() { assembly { sstore(0xf0c57e16840df040f15088dc2f81fe391c3923bec73e23a9662efc9c229c6a00, 0) } }',
+      ),
+    ]);
     expect({ step, during }).to.deep.equal({ step: 0, during: 'deployment' });
     expect(differences[0].field).to.equal("escrow implementation's initialize");
   });
@@ -46,7 +60,10 @@ describe('lockstep', () => {
 
   it('lists a write that no getter shows, and fails on it only when asked to', async () => {
     const [file, artifacts] = [traceFile([create, withdraw]), await relaidBuild()];
-    expect(await replay(file, { artifacts })).to.deep.include({ verdict: 'passed', unexplainedWrites: { 'escrow.withdraw': 1 } });
+    expect(await replay(file, { artifacts })).to.deep.include({
+      verdict: 'passed',
+      unexplainedWrites: { 'escrow.withdraw': 1 },
+    });
     const [failure] = (await replay(file, { artifacts, strictWrites: true })).failures;
     expect(failure).to.include({ step: 2, title: 'escrow.withdraw: escrow unexplained write' });
     expect(failure.command).to.match(/ --strict-writes$/);
@@ -62,7 +79,8 @@ describe('lockstep', () => {
       when: '',
       on: ['escrow.sweep'],
       applies: () => true,
-      holds: ({ before, after, args }) => !!seen.add(`${[before, after].map((state) => state.view('escrow.getSweepableAmount', ...args.slice(0, 3)))}`),
+      holds: ({ before, after, args }) =>
+        !!seen.add(`${[before, after].map((state) => state.view('escrow.getSweepableAmount', ...args.slice(0, 3)))}`),
     });
     const report = await replay(
       traceFile([
@@ -79,16 +97,30 @@ describe('lockstep', () => {
 
   it('takes a finding that the plain path does not confirm for a fault of its own', async () => {
     const trace = { setup: DEFAULT_SETUP, steps: [call(accounts.admin, 'escrow.owner')] };
-    const madeUp = { step: 1, differences: [], broken: [], culprit: 'escrow.owner', symptoms: ['wrong answer'], questions: [] };
-    expect((await rejection(testerFor().confirm(trace, madeUp))).message).to.include('the plain path does not confirm it');
+    const madeUp = {
+      step: 1,
+      differences: [],
+      broken: [],
+      culprit: 'escrow.owner',
+      symptoms: ['wrong answer'],
+      questions: [],
+    };
+    expect((await rejection(testerFor().confirm(trace, madeUp))).message).to.include(
+      'the plain path does not confirm it',
+    );
   });
 
   describe('with an invariant of your own', () => {
-    const own = (holds) => invariant({ id: 'OWN', claim: 'Mine.', when: '', on: ['escrow.createEscrow'], applies: ({ ok }) => ok, holds });
+    const own = (holds) =>
+      invariant({ id: 'OWN', claim: 'Mine.', when: '', on: ['escrow.createEscrow'], applies: ({ ok }) => ok, holds });
     const options = { seed: 1, sequences: 3, suite: 'escrow' } as const;
 
     it('finds, shrinks and names a breach of it', async () => {
-      const { failures } = await run({ ...options, out: scratchFolder(), invariants: [own(({ after }) => after.view('escrow.nextEscrowId') < 3n)] });
+      const { failures } = await run({
+        ...options,
+        out: scratchFolder(),
+        invariants: [own(({ after }) => after.view('escrow.nextEscrowId') < 3n)],
+      });
       expect(failures[0]).to.deep.include({ broken: ['OWN'], steps: 3, differences: [] });
     });
 

@@ -13,7 +13,9 @@ describe('the facts that show a change', () => {
       const { planned } = sequence(5, index);
       const facts = new Facts();
       const watched = new Set(survey(facts, planned[0].before));
-      for (const { before, prediction } of planned.filter(({ prediction }) => prediction.changes.length > 0).slice(0, 60)) {
+      for (const { before, prediction } of planned
+        .filter(({ prediction }) => prediction.changes.length > 0)
+        .slice(0, 60)) {
         const shown = new Set(prediction.changes.flatMap((change) => showing(facts, change, before, prediction.world)));
         for (const fact of watched) {
           if (DERIVED.test(fact.kind) || fact.predict(before) === fact.predict(prediction.world)) continue;

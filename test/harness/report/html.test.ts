@@ -12,7 +12,11 @@ describe('the HTML report', () => {
 
   it('leaves out sections with nothing to show', () => {
     const page = formatHtml({ ...passed, handlers: {}, neverCalled: [], unexplainedWrites: {} });
-    expect([...page.matchAll(/<section id="(.*?)"/g)].map(([, id]) => id)).to.deep.equal(['contracts', 'invariants', 'outcomes']);
+    expect([...page.matchAll(/<section id="(.*?)"/g)].map(([, id]) => id)).to.deep.equal([
+      'contracts',
+      'invariants',
+      'outcomes',
+    ]);
   });
 
   it('numbers the steps of a long trace as the trace does', () => {
@@ -21,11 +25,16 @@ describe('the HTML report', () => {
   });
 
   it('has the same tags whatever the text', () => {
-    const tags = (text: string): string[] => formatHtml(saying(text)).replace(/<\/?mark>/g, '').match(/<[/!]?[\w-]+/g) ?? [];
+    const tags = (text: string): string[] =>
+      formatHtml(saying(text))
+        .replace(/<\/?mark>/g, '')
+        .match(/<[/!]?[\w-]+/g) ?? [];
     expect(tags(AWKWARD)).to.deep.equal(tags('plain'));
   });
 
   it('is made of templates that escape values, but not each other', () => {
-    expect(markup`<p title="${'"'}">${['<', markup`<br>`, 0, false, undefined]}</p>`.source).to.equal('<p title="&quot;">&lt;<br>0</p>');
+    expect(markup`<p title="${'"'}">${['<', markup`<br>`, 0, false, undefined]}</p>`.source).to.equal(
+      '<p title="&quot;">&lt;<br>0</p>',
+    );
   });
 });

@@ -12,7 +12,9 @@ const within = (element: XmlElement, name: string): XmlElement[] =>
 const parsed = (report: Report): XmlElement => parseXml(formatJUnit(report)).root as XmlElement;
 
 function results(report: Report): Record<string, string> {
-  return Object.fromEntries(within(parsed(report), 'testcase').map((each) => [each.attributes.name, childrenOf(each)[0]?.name ?? 'passed']));
+  return Object.fromEntries(
+    within(parsed(report), 'testcase').map((each) => [each.attributes.name, childrenOf(each)[0]?.name ?? 'passed']),
+  );
 }
 
 describe('the JUnit report', () => {
@@ -27,25 +29,39 @@ describe('the JUnit report', () => {
   });
 
   it("fails the search and each broken invariant with the failure's text", () => {
-    expect(results(failed)).to.include({ [`search, suite escrow: ${failure.title}`]: 'failure', 'ESCR-40: `claim` debits.': 'failure' });
+    expect(results(failed)).to.include({
+      [`search, suite escrow: ${failure.title}`]: 'failure',
+      'ESCR-40: `claim` debits.': 'failure',
+    });
     const text = formatFailure(failure, failed.claims);
     expect(within(parsed(failed), 'failure').map((each) => each.text)).to.deep.equal([text, text]);
   });
 
   it('has a case for each trace, and gives a failure to its own', () => {
-    const traces = [{ file: 'good.json', steps: 1, passed: true }, { file: failure.trace, steps: 3, passed: false }];
+    const traces = [
+      { file: 'good.json', steps: 1, passed: true },
+      { file: failure.trace, steps: 3, passed: false },
+    ];
     const cases = Object.entries(results({ ...failed, command: 'replay', search: undefined, traces, invariants: {} }));
-    expect(cases).to.deep.equal([['good.json', 'passed'], [failure.trace, 'failure']]);
+    expect(cases).to.deep.equal([
+      ['good.json', 'passed'],
+      [failure.trace, 'failure'],
+    ]);
   });
 
   it('does not pass a search that a saved failure kept from running', () => {
     const search = { suite: 'all', seed: 1, workers: 1, sequences: 0 } as const;
     const traces = [{ file: failure.trace, steps: 3, passed: false }];
-    expect(results({ ...failed, search, traces })).to.include({ 'search, suite all': 'skipped', [failure.trace]: 'failure' });
+    expect(results({ ...failed, search, traces })).to.include({
+      'search, suite all': 'skipped',
+      [failure.trace]: 'failure',
+    });
   });
 
   it('reports a shrunk failure', () => {
-    expect(results({ ...failed, command: 'shrink', search: undefined })).to.include({ [`shrink: ${failure.title}`]: 'failure' });
+    expect(results({ ...failed, command: 'shrink', search: undefined })).to.include({
+      [`shrink: ${failure.title}`]: 'failure',
+    });
   });
 
   it('makes an interruption an error, for every command', () => {
@@ -58,7 +74,11 @@ describe('the JUnit report', () => {
     const root = parsed(failed);
     for (const group of [root, ...childrenOf(root)]) {
       const count = (name: string): string => `${within(group, name).length}`;
-      expect(group.attributes).to.include({ tests: count('testcase'), failures: count('failure'), skipped: count('skipped') });
+      expect(group.attributes).to.include({
+        tests: count('testcase'),
+        failures: count('failure'),
+        skipped: count('skipped'),
+      });
     }
   });
 
@@ -70,7 +90,12 @@ describe('the JUnit report', () => {
   });
 
   it('is well-formed whatever the text', () => {
-    const unit = fc.oneof(fc.nat(0x7f), fc.nat(0xffff), fc.constantFrom(0xd800, 0xdfff, 0xfffe)).map((code) => String.fromCharCode(code));
-    fc.assert(fc.property(fc.string({ unit }), (text) => void parsed(saying(text))), { seed: 1 });
+    const unit = fc
+      .oneof(fc.nat(0x7f), fc.nat(0xffff), fc.constantFrom(0xd800, 0xdfff, 0xfffe))
+      .map((code) => String.fromCharCode(code));
+    fc.assert(
+      fc.property(fc.string({ unit }), (text) => void parsed(saying(text))),
+      { seed: 1 },
+    );
   });
 });

@@ -13,7 +13,13 @@ const story: StepAccount[] = [
     step: 'module: escrow.createEscrow(5, user1, erc20, 0)',
     model: same,
     bytecode: same,
-    calls: [{ call: 'erc20.transferFrom(user1, escrow, 5)', outcome: 'returns true', inner: [{ call: 'puppet.hook()', outcome: 'succeeds', inner: [] }] }],
+    calls: [
+      {
+        call: 'erc20.transferFrom(user1, escrow, 5)',
+        outcome: 'returns true',
+        inner: [{ call: 'puppet.hook()', outcome: 'succeeds', inner: [] }],
+      },
+    ],
     changes: [{ field: 'escrow.nextEscrowId()', before: '0', model: '1', bytecode: '1' }],
   },
   { step: 'wait 60 s', calls: [], changes: [] },
@@ -51,7 +57,12 @@ export const passed: Report = {
   sources: [{ contract: 'escrow', name: 'EscrowManager', from: 'bundled' }],
   search: { suite: 'escrow', seed: 1234, workers: 1, sequences: 40 },
   traces: [],
-  claims: { 'ESCR-01': 'The books balance.', 'ESCR-40': '`claim` debits.', 'ESCR-71': 'NFTs count.', 'TL-E1': 'Time passed.' },
+  claims: {
+    'ESCR-01': 'The books balance.',
+    'ESCR-40': '`claim` debits.',
+    'ESCR-71': 'NFTs count.',
+    'TL-E1': 'Time passed.',
+  },
   notEvaluated: ['ESCR-71'],
   outcomes: { 'escrow.claim': { success: 7, EscrowManager__ZeroAmount: 2 }, 'erc20.mint': { success: 1 } },
   unreached: { 'escrow.claim': ['Reentrancy'], 'escrow.sweep': ['success'] },

@@ -37,7 +37,9 @@ describe('the text report', () => {
   });
 
   it('puts long values one above the other', () => {
-    expect(failureWith({ differences: [{ field: 'log 1', model: LONG_HEX, bytecode: 'none' }] })).to.match(/model +0x\w+\n +bytecode +none/);
+    expect(failureWith({ differences: [{ field: 'log 1', model: LONG_HEX, bytecode: 'none' }] })).to.match(
+      /model +0x\w+\n +bytecode +none/,
+    );
   });
 
   it('shows the recording where it disagrees', () => {
@@ -46,7 +48,9 @@ describe('the text report', () => {
   });
 
   it('counts the steps that it leaves out', () => {
-    expect(failureWith({ step: 100 })).to.include('97 earlier steps').and.include('> 100.');
+    expect(failureWith({ step: 100 }))
+      .to.include('97 earlier steps')
+      .and.include('> 100.');
   });
 
   it('places a failure before the first step', () => {

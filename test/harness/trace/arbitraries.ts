@@ -7,7 +7,9 @@ import { addresses, constants, contracts, senders } from '../../../model/names.t
 import { type Hex, toBytes32, type Value } from '../../../model/values.ts';
 
 export function hex(minLength: number, maxLength = minLength): fc.Arbitrary<Hex> {
-  return fc.uint8Array({ minLength, maxLength, size: 'max' }).map((bytes): Hex => `0x${Buffer.from(bytes).toString('hex')}`);
+  return fc
+    .uint8Array({ minLength, maxLength, size: 'max' })
+    .map((bytes): Hex => `0x${Buffer.from(bytes).toString('hex')}`);
 }
 
 const word = fc.oneof(
@@ -29,7 +31,9 @@ function sometimesSpoilt(data: fc.Arbitrary<Hex>): fc.Arbitrary<Hex> {
 
 function payload(depth: number): fc.Arbitrary<Hex> {
   if (depth > 2) return hex(0, 8);
-  const calldata = fc.constantFrom(...functions).chain((fn) => values(fn.inputs, depth + 1).map((args) => encodeCall(fn, args)));
+  const calldata = fc
+    .constantFrom(...functions)
+    .chain((fn) => values(fn.inputs, depth + 1).map((args) => encodeCall(fn, args)));
   return sometimesSpoilt(calldata);
 }
 
@@ -56,7 +60,9 @@ export const log: fc.Arbitrary<RawLog> = fc.oneof(
 export function receipt(fn: AbiFunction | undefined): fc.Arbitrary<Receipt> {
   const outputs = fn?.outputs ?? [];
   const answer = sometimesSpoilt(values(outputs).map((list) => encode(outputs, list)));
-  const revert = sometimesSpoilt(fc.constantFrom(...errors).chain((error) => values(error.inputs).map((args) => encodeCall(error, args))));
+  const revert = sometimesSpoilt(
+    fc.constantFrom(...errors).chain((error) => values(error.inputs).map((args) => encodeCall(error, args))),
+  );
   return fc.oneof(
     fc.tuple(answer, fc.array(log, { maxLength: 2 })).map(([data, logs]) => ({ ok: true, data, logs })),
     revert.map((data) => ({ ok: false, data, logs: [] })),
@@ -66,7 +72,12 @@ export function receipt(fn: AbiFunction | undefined): fc.Arbitrary<Receipt> {
 const text = fc.string({ unit: 'binary' });
 
 function callOf(call: string, fn?: AbiFunction): fc.Arbitrary<TraceStep> {
-  const fields = { from: fc.constantFrom(...senders), call: fc.constant(call), args: values(fn?.inputs ?? []), value: word };
+  const fields = {
+    from: fc.constantFrom(...senders),
+    call: fc.constant(call),
+    args: values(fn?.inputs ?? []),
+    value: word,
+  };
   return fc.record({ ...fields, expect: receipt(fn), note: text }, { requiredKeys: ['from', 'call', 'args', 'value'] });
 }
 
@@ -74,7 +85,12 @@ const call = fc.oneof(
   { weight: 9, arbitrary: fc.constantFrom(...functions).chain((fn) => callOf(fn.label, fn)) },
   fc.constantFrom(...Object.keys(addresses)).chain((name) => callOf(name)),
 );
-const step = fc.oneof(call, call, fc.record({ wait: fc.bigInt(0n, 2n ** 60n) }), fc.constant({ upgrade: true } as const));
+const step = fc.oneof(
+  call,
+  call,
+  fc.record({ wait: fc.bigInt(0n, 2n ** 60n) }),
+  fc.constant({ upgrade: true } as const),
+);
 
 export const trace: fc.Arbitrary<Trace> = fc.record(
   {

@@ -1,6 +1,12 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { describeCalldata, describeLog, describeOutcome, describeStep, describeValue } from '../../../harness/report/describe.ts';
+import {
+  describeCalldata,
+  describeLog,
+  describeOutcome,
+  describeStep,
+  describeValue,
+} from '../../../harness/report/describe.ts';
 import { eventsByLabel, functions, functionsByLabel, known } from '../../../model/abi/catalog.ts';
 import { encode, encodeLog, encodeRevert } from '../../../model/abi/coding.ts';
 import { accounts, contracts } from '../../../model/names.ts';
@@ -10,7 +16,8 @@ import * as arbitrary from './arbitraries.ts';
 
 const { admin, module, user1, user2 } = accounts;
 const claim = { call: 'escrow.claim', args: [1n, 5n, user2] };
-const returning = (label: string, data: Hex): string => describeOutcome(known(functionsByLabel, label), { ok: true, data, logs: [] });
+const returning = (label: string, data: Hex): string =>
+  describeOutcome(known(functionsByLabel, label), { ok: true, data, logs: [] });
 const reverting = (data: Hex): string => describeOutcome(undefined, { ok: false, data, logs: [] });
 
 /** Each text is one printable line, and stands for one value. */
@@ -29,7 +36,9 @@ describe('describing', () => {
     expect(describeStep({ from: admin, call: 'timelock.schedule', args, value: 0n })).to.equal(
       'admin: timelock.schedule(escrow, 0, escrow.claim(1, 5, user2), 0x0, 0x1, 172800)',
     );
-    expect(describeStep({ from: admin, call: 'timelock', args: [], value: 9n })).to.equal('admin: timelock.call(0x) with 9 wei');
+    expect(describeStep({ from: admin, call: 'timelock', args: [], value: 9n })).to.equal(
+      'admin: timelock.call(0x) with 9 wei',
+    );
     expect(describeStep({ wait: 172800n })).to.equal('wait 172800 s');
   });
 
@@ -55,7 +64,9 @@ describe('describing', () => {
     expect(returning('erc20.transfer', toBytes32(2n))).to.equal(`returns raw data ${toBytes32(2n)}`);
     expect(reverting(encodeRevert('EscrowManager__ZeroAmount', []))).to.equal('reverts EscrowManager__ZeroAmount()');
     expect(reverting('0x')).to.equal('reverts without data');
-    expect(describeOutcome(undefined, { ok: false, data: '0x', logs: [], halt: 'out of gas' })).to.equal('halts: out of gas');
+    expect(describeOutcome(undefined, { ok: false, data: '0x', logs: [], halt: 'out of gas' })).to.equal(
+      'halts: out of gas',
+    );
     const message = encode([{ type: 'string' }], ['no\n\x1b"' as Hex]);
     expect(reverting(`0x08c379a0${message.slice(2)}`)).to.equal('reverts Error("no\\x0a\\x1b\\"")');
   });
@@ -66,7 +77,9 @@ describe('describing', () => {
   });
 
   it('different outcomes and logs differently', () => {
-    const outcomes = fc.constantFrom(...functions).chain((fn) => fc.tuple(fc.constant(fn), fc.array(arbitrary.receipt(fn), { minLength: 10 })));
+    const outcomes = fc
+      .constantFrom(...functions)
+      .chain((fn) => fc.tuple(fc.constant(fn), fc.array(arbitrary.receipt(fn), { minLength: 10 })));
     const property = fc.property(outcomes, ([fn, receipts]) => {
       expectDistinct(receipts.map((receipt) => [describeOutcome(fn, receipt), [receipt.ok, receipt.data]]));
       expectDistinct(receipts.flatMap(({ logs }) => logs).map((log) => [describeLog(log), log]));

@@ -30,13 +30,18 @@ describe('reading a trace', () => {
   it('fills in what is left out', () => {
     expect(parseTrace(around('{"upgrade":true,"note":"v2"}'), 't.json')).to.deep.equal({
       setup: DEFAULT_SETUP,
-      steps: [{ from: accounts.admin, call: 'bond.pause', args: [], value: 0n }, { upgrade: true, note: 'v2' }],
+      steps: [
+        { from: accounts.admin, call: 'bond.pause', args: [], value: 0n },
+        { upgrade: true, note: 'v2' },
+      ],
     });
   });
 
   it('accepts a byte-order mark, CRLF, $schema and any key order', () => {
     const edited = `\uFEFF{"steps":[\r\n{"call":"bond.pause","from":"admin"},{"wait":1}],\r\n"$schema":"x","format":"lockstep-trace/1"}\r\n`;
-    expect(readTrace(path.join(folderWith({ 't.json': edited }), 't.json'))).to.deep.equal(parseTrace(around('{"wait":"1"}'), ''));
+    expect(readTrace(path.join(folderWith({ 't.json': edited }), 't.json'))).to.deep.equal(
+      parseTrace(around('{"wait":"1"}'), ''),
+    );
     expect(refusal(edited)).to.equal(undefined);
   });
 
@@ -45,7 +50,9 @@ describe('reading a trace', () => {
       expect(stepOf(withdraw(amount)), amount).to.deep.equal(stepOf(withdraw('"1000"')));
     }
     const shouted = call('escrow.owner', `"expect":{"returns":["${contracts.escrow.toUpperCase()}"]}`);
-    expect(stepOf(shouted)).to.deep.equal(stepOf(call('escrow.owner', '"args":[],"expect":{"returns":["escrow"],"events":[]}')));
+    expect(stepOf(shouted)).to.deep.equal(
+      stepOf(call('escrow.owner', '"args":[],"expect":{"returns":["escrow"],"events":[]}')),
+    );
     expect(stepOf(perform('{"call":"bond.pause"}'))).to.deep.equal(stepOf(perform('"0x8456CB59"')));
     expect(stepOf(withdraw('9007199254740991'))).to.have.deep.property('args', [1n, 2n ** 53n - 1n]);
   });
@@ -100,8 +107,14 @@ describe('reading a trace', () => {
     [expecting('{"returns":"1"}'), 'expect.returns: expected a list'],
     [expecting('{"reverts":"","events":[]}'), 'expect: cannot have both "reverts" and "events"'],
     [expecting('{"reverts":"","args":[1]}'), 'expect.args: a revert without a name has no values'],
-    [expecting('{"reverts":"InvalidDepositor"}'), 'expect.reverts: unknown error "InvalidDepositor"; did you mean "EscrowManager__InvalidDepositor"?'],
-    [expecting('{"returns":[1],"events":[{"event":"bond.Pause"}]}'), 'expect.events[0].event: unknown event "bond.Pause"; did you mean "bond.Paused"?'],
+    [
+      expecting('{"reverts":"InvalidDepositor"}'),
+      'expect.reverts: unknown error "InvalidDepositor"; did you mean "EscrowManager__InvalidDepositor"?',
+    ],
+    [
+      expecting('{"returns":[1],"events":[{"event":"bond.Pause"}]}'),
+      'expect.events[0].event: unknown event "bond.Pause"; did you mean "bond.Paused"?',
+    ],
   ];
   for (const [step, message] of badSteps) {
     it(`refuses ${step}`, () => expect(refusal(around(step))).to.contain(`t.json: step 2 (line 3): ${message}`));
@@ -116,10 +129,16 @@ describe('reading a trace', () => {
     ['{"format":"trace"}', 'format: expected "lockstep-trace/1"'],
     ['{"format":"lockstep-trace/1"}', 'steps: is missing'],
     ['{"format":"lockstep-trace/1","steps":[{"wait":1}]}', 'steps: there is no call'],
-    ['{"format":"lockstep-trace/1","setup":{"protectEscrw":false}}', 'setup: unknown key "protectEscrw"; did you mean "protectEscrow"?'],
+    [
+      '{"format":"lockstep-trace/1","setup":{"protectEscrw":false}}',
+      'setup: unknown key "protectEscrw"; did you mean "protectEscrow"?',
+    ],
     ['{"format":"lockstep-trace/1","setup":{"initialize":0}}', 'setup.initialize: expected true or false'],
     ['{"format":"lockstep-trace/1","steps":[],"steps":[]}', 'line 1: steps: duplicate key'],
-    [`{"format":"lockstep-trace/1","steps":[\n${PAUSE}\n${PAUSE}]}`, 'line 3: not valid JSON at column 1: comma expected'],
+    [
+      `{"format":"lockstep-trace/1","steps":[\n${PAUSE}\n${PAUSE}]}`,
+      'line 3: not valid JSON at column 1: comma expected',
+    ],
   ];
   for (const [text, message] of badFiles) {
     it(`refuses the file ${JSON.stringify(text)}`, () => expect(refusal(text)).to.contain(`t.json: ${message}`));
@@ -131,14 +150,24 @@ describe('reading a trace', () => {
   });
 
   it('either reads a damaged trace or refuses it in one line that names the file', () => {
-    const scrap = fc.oneof(fc.string({ maxLength: 3 }), fc.json({ maxDepth: 1 }), fc.constantFrom('"', ',', '\n', '\\', '0x'));
-    const property = fc.property(arbitrary.trace, fc.array(fc.tuple(fc.nat(), fc.nat(8), scrap), { minLength: 5 }), (trace, edits) => {
-      const text = formatTrace(trace);
-      for (const [position, cut, insert] of edits) {
-        const at = position % text.length;
-        expect(refusal(text.slice(0, at) + insert + text.slice(at + cut)) ?? 't.json: read').to.match(/^t\.json: [^\n]+$/);
-      }
-    });
+    const scrap = fc.oneof(
+      fc.string({ maxLength: 3 }),
+      fc.json({ maxDepth: 1 }),
+      fc.constantFrom('"', ',', '\n', '\\', '0x'),
+    );
+    const property = fc.property(
+      arbitrary.trace,
+      fc.array(fc.tuple(fc.nat(), fc.nat(8), scrap), { minLength: 5 }),
+      (trace, edits) => {
+        const text = formatTrace(trace);
+        for (const [position, cut, insert] of edits) {
+          const at = position % text.length;
+          expect(refusal(text.slice(0, at) + insert + text.slice(at + cut)) ?? 't.json: read').to.match(
+            /^t\.json: [^\n]+$/,
+          );
+        }
+      },
+    );
     fc.assert(property, { seed: 1, numRuns: 150 });
   });
 
@@ -174,13 +203,24 @@ describe('the limits on a trace', () => {
     const digits = '1'.repeat(2 * LIMITS.payloadBytes + 2);
     const cases: [step: string, message: string][] = [
       [`0${',0'.repeat(LIMITS.steps)}`, 'limit of 1000000 steps'],
-      [call('puppet.arm', `"args":[[${Array(LIMITS.items + 1).fill('"zero"').join()}],[],true]`), 'limit of 10000 items'],
+      [
+        call(
+          'puppet.arm',
+          `"args":[[${Array(LIMITS.items + 1)
+            .fill('"zero"')
+            .join()}],[],true]`,
+        ),
+        'limit of 10000 items',
+      ],
       [perform(`"0x${digits}"`), 'limit of 1 MiB'],
       [withdraw(`"${digits}"`), 'out of range'],
       [withdraw(digits), 'loses precision'],
       [withdraw(`"x${digits}"`), 'unknown constant'],
     ];
-    for (const [step, message] of cases) expect(refusal(around(step))).to.contain(message).and.have.length.below(400);
+    for (const [step, message] of cases)
+      expect(refusal(around(step)))
+        .to.contain(message)
+        .and.have.length.below(400);
   });
 
   it('refuse payloads beyond the budget, counting each level', () => {
@@ -188,7 +228,9 @@ describe('the limits on a trace', () => {
     const mebibyte: Hex = `0x${'00'.repeat(MEBIBYTE)}`;
     for (let spent = MEBIBYTE; spent < LIMITS.encodedBytes; spent += MEBIBYTE) budget.spend(mebibyte, '');
     const payload: unknown = JSON.parse(nested(11, `"0x${'00'.repeat(100_000)}"`));
-    expect(() => readValue({ type: 'bytes' }, payload, 'data', budget)).to.throw('encodes to more than the limit of 128 MiB');
+    expect(() => readValue({ type: 'bytes' }, payload, 'data', budget)).to.throw(
+      'encodes to more than the limit of 128 MiB',
+    );
   });
 });
 
@@ -197,12 +239,18 @@ describe('finding traces', () => {
     const folder = folderWith({ 'a-10.json': '', 'a-2.json': '', 'b/c.JSON': '', 'README.md': '' });
     fs.symlinkSync(folder, path.join(folder, 'b', 'loop'));
     const found = findTraces([folder, path.join(folder, 'a-2.json')]);
-    expect(found.map((file) => path.relative(folder, file))).to.deep.equal(['a-2.json', 'a-10.json', path.join('b', 'c.JSON')]);
+    expect(found.map((file) => path.relative(folder, file))).to.deep.equal([
+      'a-2.json',
+      'a-10.json',
+      path.join('b', 'c.JSON'),
+    ]);
   });
 
   it('refuses a missing path and a folder without traces', () => {
     const folder = folderWith({ 'README.md': '' });
     expect(refusalOf(() => findTraces([folder]))).to.equal(`${folder}: the folder holds no traces (*.json)`);
-    expect(refusalOf(() => findTraces([path.join(folder, 'gone')]))).to.contain('gone: cannot be read: no such file or directory');
+    expect(refusalOf(() => findTraces([path.join(folder, 'gone')]))).to.contain(
+      'gone: cannot be read: no such file or directory',
+    );
   });
 });

@@ -11,7 +11,9 @@ import * as arbitrary from './arbitraries.ts';
 describe('the trace schema', () => {
   let validate: ValidateFunction;
   before(() => {
-    validate = new Ajv({ strictTypes: true, strictTuples: true, code: { optimize: false }, inlineRefs: false }).compile(traceJsonSchema());
+    validate = new Ajv({ strictTypes: true, strictTuples: true, code: { optimize: false }, inlineRefs: false }).compile(
+      traceJsonSchema(),
+    );
   });
 
   function expectValid(text: string): void {
@@ -22,15 +24,21 @@ describe('the trace schema', () => {
     const file = new URL('../../../trace.schema.json', import.meta.url);
     if (process.env.UPDATE_SCHEMA) fs.writeFileSync(file, `${JSON.stringify(traceJsonSchema(), undefined, 2)}\n`);
     const published: unknown = JSON.parse(fs.readFileSync(file, 'utf8'));
-    expect(published, 'trace.schema.json is stale: run this test with UPDATE_SCHEMA=1').to.deep.equal(traceJsonSchema());
+    expect(published, 'trace.schema.json is stale: run this test with UPDATE_SCHEMA=1').to.deep.equal(
+      traceJsonSchema(),
+    );
   });
 
   it('accepts every recording', () => {
-    for (const file of findTraces([fileURLToPath(new URL('../../recordings', import.meta.url))])) expectValid(fs.readFileSync(file, 'utf8'));
+    for (const file of findTraces([fileURLToPath(new URL('../../recordings', import.meta.url))]))
+      expectValid(fs.readFileSync(file, 'utf8'));
   });
 
   it('accepts whatever the writer writes', () => {
-    fc.assert(fc.property(arbitrary.trace, (trace) => expectValid(formatTrace(trace))), { seed: 4 });
+    fc.assert(
+      fc.property(arbitrary.trace, (trace) => expectValid(formatTrace(trace))),
+      { seed: 4 },
+    );
   });
 
   it('flags misspelt keys and names, and wrong arguments', () => {
@@ -45,6 +53,7 @@ describe('the trace schema', () => {
       { ...owner, expect: { reverts: 'Panic', args: [] } },
       { wait: 1.5 },
     ];
-    for (const step of steps) expect(validate({ format: 'lockstep-trace/1', steps: [step] }), JSON.stringify(step)).to.equal(false);
+    for (const step of steps)
+      expect(validate({ format: 'lockstep-trace/1', steps: [step] }), JSON.stringify(step)).to.equal(false);
   });
 });

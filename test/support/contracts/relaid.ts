@@ -1,12 +1,24 @@
 /** A second, correct implementation: the bundled logic over other storage, linked to a library and compiled via IR. */
-import { addMember, type Edit, editedTarget, inFile, insertAfter, remove, replace, ROLES_FILE } from '../../../tools/solidity/edits.ts';
+import {
+  addMember,
+  type Edit,
+  editedTarget,
+  inFile,
+  insertAfter,
+  remove,
+  replace,
+  ROLES_FILE,
+} from '../../../tools/solidity/edits.ts';
 import { defaultSettings, type Target } from '../../../tools/solidity/target.ts';
 
 const LIBRARY_FILE = 'test/support/contracts/AddressExtensions.sol';
 const ERC6909_FILE = '@openzeppelin/contracts-upgradeable/token/ERC6909/ERC6909Upgradeable.sol';
 
 const importLibrary = insertAfter('pragma solidity ^0.8.28;', `import {AddressExtensions} from "${LIBRARY_FILE}";`);
-const checkInLibrary = replace(/if \((\w+) == address\(0\)\) revert ZeroAddress\(\);/g, 'AddressExtensions.requireNonZero($1);');
+const checkInLibrary = replace(
+  /if \((\w+) == address\(0\)\) revert ZeroAddress\(\);/g,
+  'AddressExtensions.requireNonZero($1);',
+);
 
 /** State from slot zero up, in place of an ERC-7201 namespace, and role functions that call the library. */
 function plainAndLinked(struct: string): Edit[] {
@@ -64,7 +76,10 @@ const escrow: Edit[] = [
 
 const assets: Edit[] = [
   ...plainAndLinked('AssetStorage'),
-  replace('mapping(address token => mapping(uint256 tokenId => bool))', 'mapping(uint256 tokenId => mapping(address token => bool))'),
+  replace(
+    'mapping(address token => mapping(uint256 tokenId => bool))',
+    'mapping(uint256 tokenId => mapping(address token => bool))',
+  ),
   replace(/allowedIds\[token\]\[tokenId\]/g, 'allowedIds[tokenId][token]'),
 ];
 

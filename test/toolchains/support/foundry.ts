@@ -39,7 +39,8 @@ export class FoundryProject {
 
   /** Replaces all but the exported tests. */
   setSources(sources: Sources): void {
-    for (const folder of ['contracts', 'lib']) fs.rmSync(path.join(this.root, folder), { recursive: true, force: true });
+    for (const folder of ['contracts', 'lib'])
+      fs.rmSync(path.join(this.root, folder), { recursive: true, force: true });
     const placed = Object.entries(sources).map(([file, text]) => [isPackaged(file) ? `lib/${file}` : file, text]);
     writeFiles(this.root, Object.fromEntries(placed));
   }

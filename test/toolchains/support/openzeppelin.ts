@@ -31,7 +31,10 @@ function wrapperFor(release: string): Sources {
 function packageSources(alias: string, name: string): Sources {
   const root = path.join(toolchainModules, alias);
   const files = fs.readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.sol'));
-  const entries = files.map((file) => [`${name}/${file.replaceAll(path.sep, '/')}`, fs.readFileSync(path.join(root, file), 'utf8')]);
+  const entries = files.map((file) => [
+    `${name}/${file.replaceAll(path.sep, '/')}`,
+    fs.readFileSync(path.join(root, file), 'utf8'),
+  ]);
   return Object.fromEntries(entries);
 }
 

@@ -15,9 +15,18 @@ export interface Finished {
   readonly output: string;
 }
 
-export function execute(cwd: string, [program, ...args]: readonly [string, ...string[]], env: NodeJS.ProcessEnv = {}): Finished {
+export function execute(
+  cwd: string,
+  [program, ...args]: readonly [string, ...string[]],
+  env: NodeJS.ProcessEnv = {},
+): Finished {
   // The programs must not inherit the loader that runs these tests.
-  const options = { cwd, env: { ...process.env, NODE_OPTIONS: '', CI: 'true', ...env }, maxBuffer: Infinity, timeout: 600_000 };
+  const options = {
+    cwd,
+    env: { ...process.env, NODE_OPTIONS: '', CI: 'true', ...env },
+    maxBuffer: Infinity,
+    timeout: 600_000,
+  };
   const { status, stdout, stderr, error } = spawnSync(program, args, { ...options, encoding: 'utf8' });
   if (error) throw error;
   return { status, stdout, output: stdout + stderr };

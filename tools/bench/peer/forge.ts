@@ -24,7 +24,15 @@ export interface Campaign {
 }
 
 const SECONDS_IN: Record<string, number> = {
-  day: 86_400, days: 86_400, h: 3600, m: 60, s: 1, ms: 1e-3, us: 1e-6, µs: 1e-6, ns: 1e-9,
+  day: 86_400,
+  days: 86_400,
+  h: 3600,
+  m: 60,
+  s: 1,
+  ms: 1e-3,
+  us: 1e-6,
+  µs: 1e-6,
+  ns: 1e-9,
 };
 
 /** The binary itself, since the npm package's launcher would add Node's start-up to forge's. */
@@ -39,14 +47,18 @@ export function forgeBinary(): string {
 
 /** Forge writes durations as "1m 2s 54ms 535µs 903ns". */
 function toSeconds(duration: string): number {
-  const parts = [...duration.matchAll(/(\d+)(\S+)/g)].map(([, count, unit = '']) => Number(count) * (SECONDS_IN[unit] ?? NaN));
+  const parts = [...duration.matchAll(/(\d+)(\S+)/g)].map(
+    ([, count, unit = '']) => Number(count) * (SECONDS_IN[unit] ?? NaN),
+  );
   const seconds = parts.reduce((sum, part) => sum + part, 0);
   if (Number.isNaN(seconds)) throw new Error(`forge gave a duration in an unknown unit: ${duration}`);
   return seconds;
 }
 
 export function readCampaign(what: string, finished: Finished): Campaign {
-  const [suite] = Object.values(verdictJson(what, finished) as Record<string, { test_results?: Record<string, TestResult> }>);
+  const [suite] = Object.values(
+    verdictJson(what, finished) as Record<string, { test_results?: Record<string, TestResult> }>,
+  );
   const [result] = Object.values(suite?.test_results ?? {});
   if (result === undefined || result.status === 'Skipped') throw new NoVerdict(what, finished);
 

@@ -20,7 +20,13 @@ type Tool = 'lockstep' | 'peer';
 type Contest = { readonly bug: Bug } & Readonly<Record<Tool, Finding | undefined>>;
 
 async function lockstepFinding(artifacts: string, seed: number): Promise<Finding | undefined> {
-  const { report, wallSeconds } = await runLockstep({ artifacts, seed, time: SEARCH_SECONDS, workers: 1, oneCore: true });
+  const { report, wallSeconds } = await runLockstep({
+    artifacts,
+    seed,
+    time: SEARCH_SECONDS,
+    workers: 1,
+    oneCore: true,
+  });
   if (report.verdict !== 'failed' || report.seconds > SEARCH_SECONDS) return undefined;
   return { searchSeconds: report.seconds, launchToShrunkSeconds: wallSeconds };
 }
@@ -40,7 +46,9 @@ async function holdContests(bugs: readonly Bug[], seed: number): Promise<Contest
   const folders = await buildBugs(bugs);
   for (const suite of ['escrow', 'timelock'] as const) await runPeerBriefly(suite, seed);
   const show = (finding: Finding | undefined): string =>
-    finding ? `found in ${asSeconds(finding.searchSeconds)}, shrunk by ${asSeconds(finding.launchToShrunkSeconds)}` : 'missed';
+    finding
+      ? `found in ${asSeconds(finding.searchSeconds)}, shrunk by ${asSeconds(finding.launchToShrunkSeconds)}`
+      : 'missed';
   const contests: Contest[] = [];
   for (const bug of bugs) {
     const artifacts = folders.get(bug.name) as string;
@@ -58,13 +66,20 @@ function findingsOf(contests: readonly Contest[], tool: Tool): Finding[] {
 function foundRow(contests: readonly Contest[], deadline: number): Row {
   const count = (tool: Tool): number =>
     findingsOf(contests, tool).filter(({ searchSeconds }) => searchSeconds <= deadline).length;
-  const goal = deadline === SEARCH_SECONDS ? target('every one', count('lockstep'), (found) => found === contests.length) : '';
-  return [`Found within ${deadline} s, of ${contests.length}`, ...beside(asCount, count('lockstep'), count('peer')), goal];
+  const goal =
+    deadline === SEARCH_SECONDS ? target('every one', count('lockstep'), (found) => found === contests.length) : '';
+  return [
+    `Found within ${deadline} s, of ${contests.length}`,
+    ...beside(asCount, count('lockstep'), count('peer')),
+    goal,
+  ];
 }
 
 function shrunkRows(contests: readonly Contest[]): Row[] {
   const medians = (among: readonly Contest[]): (number | undefined)[] =>
-    (['lockstep', 'peer'] as const).map((tool) => median(findingsOf(among, tool).map((found) => found.launchToShrunkSeconds)));
+    (['lockstep', 'peer'] as const).map((tool) =>
+      median(findingsOf(among, tool).map((found) => found.launchToShrunkSeconds)),
+    );
   const shared = contests.filter(({ lockstep, peer }) => lockstep && peer);
   const [ours, peer] = medians(contests);
   const [oursShared, peerShared] = medians(shared);

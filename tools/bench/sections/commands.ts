@@ -29,7 +29,11 @@ async function shrinkRow(): Promise<Row> {
     call(admin, 'escrow.sweep', ERC1155, contracts.erc1155, 1n, 3n, outsider),
   ];
   const { report, wallSeconds } = await lockstep(['shrink', saveSteps(steps)], { artifacts, out: freshFolder() });
-  return ['`lockstep shrink`', `${asCount(steps.length)} steps to ${asCount(report.failures[0]?.steps)}`, asSeconds(wallSeconds)];
+  return [
+    '`lockstep shrink`',
+    `${asCount(steps.length)} steps to ${asCount(report.failures[0]?.steps)}`,
+    asSeconds(wallSeconds),
+  ];
 }
 
 async function libraryRow(seed: number): Promise<Row> {

@@ -16,8 +16,16 @@ export async function rates({ seconds, seed, artifacts }: Settings): Promise<str
     const ours = passing(await runLockstep({ ...search, workers: 1 }));
     const peer = await runPassingPeer(search);
     const [ourRate, peerRate] = [stepsPerSecond(ours), peer.effectiveCalls / peer.seconds];
-    const goal = target(`at least ${LEAST_ESCROW_RATIO}×`, ratio(ourRate, peerRate), (share) => share >= LEAST_ESCROW_RATIO);
-    speeds.push([`Steps per second, ${suite} suite`, ...beside(asCount, ourRate, peerRate), suite === 'escrow' ? goal : '']);
+    const goal = target(
+      `at least ${LEAST_ESCROW_RATIO}×`,
+      ratio(ourRate, peerRate),
+      (share) => share >= LEAST_ESCROW_RATIO,
+    );
+    speeds.push([
+      `Steps per second, ${suite} suite`,
+      ...beside(asCount, ourRate, peerRate),
+      suite === 'escrow' ? goal : '',
+    ]);
     memories.push([`Peak memory, ${suite} suite`, ...beside(asMegabytes, peakMegabytes(ours), peakMegabytes(peer))]);
   }
   return [

@@ -30,11 +30,17 @@ export async function soak({ seed, artifacts }: Settings, minutes: number): Prom
       ['Memory, middle tenth', asMegabytes(middle)],
       ['Memory, last tenth', asMegabytes(last)],
       ['Last ÷ middle', asRatio(growth), flat],
-      ['Peak memory', asMegabytes(peak), target(`under ${MOST_MEGABYTES} MB${caveat}`, peak, (size) => size < MOST_MEGABYTES)],
+      [
+        'Peak memory',
+        asMegabytes(peak),
+        target(`under ${MOST_MEGABYTES} MB${caveat}`, peak, (size) => size < MOST_MEGABYTES),
+      ],
     ]),
     `One \`lockstep run --workers 1\` on ${artifacts ?? 'the bundled contracts'}. ` +
       'Each tenth is the median of its samples of resident memory.',
     // The run's own folder goes when the benchmark ends, and finding the failure again could take as long.
-    ...report.failures.map(({ title, trace }) => `Found: ${title}\n\n\`\`\`json\n${fs.readFileSync(trace, 'utf8')}\`\`\``),
+    ...report.failures.map(
+      ({ title, trace }) => `Found: ${title}\n\n\`\`\`json\n${fs.readFileSync(trace, 'utf8')}\`\`\``,
+    ),
   ];
 }

@@ -41,5 +41,6 @@ export const bond = {
 /** Solidity that reverts with the bytes in `answer`. */
 export const PASS_ON_REVERT = 'assembly ("memory-safe") { revert(add(answer, 0x20), mload(answer)) }';
 
-export const addEscrowState = (fields: string): Edit => insertAfter('mapping(bytes32 assetKey => uint256) reserved;', fields);
+export const addEscrowState = (fields: string): Edit =>
+  insertAfter('mapping(bytes32 assetKey => uint256) reserved;', fields);
 export const addTimelockState = (fields: string): Edit => insertAfter('uint256 _minDelay;', fields);

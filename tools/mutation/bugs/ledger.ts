@@ -10,7 +10,10 @@ import { reportedBugs } from './reported.ts';
 const reported = (name: string): Bug => bugNamed(reportedBugs, name);
 
 /** The same three slips, in `withdraw` or in `claim` alone. */
-function payoutBugs(name: 'withdraw' | 'claim', payOut: string): Record<'keepsAmount' | 'keepsTokens' | 'refusesAll', Bug> {
+function payoutBugs(
+  name: 'withdraw' | 'claim',
+  payOut: string,
+): Record<'keepsAmount' | 'keepsTokens' | 'refusesAll', Bug> {
   return {
     keepsAmount: {
       name: `${name}-keeps-amount`,
@@ -182,7 +185,10 @@ const ledger = {
     edits: [
       addEscrowState('mapping(address module => bool) retired;'),
       insertAfter(escrow.deauthorize, '$.retired[moduleAddress] = true;'),
-      insertBefore(escrow.authorize, 'if ($.retired[moduleAddress] && msg.sender.code.length == 0) revert Unauthorized();'),
+      insertBefore(
+        escrow.authorize,
+        'if ($.retired[moduleAddress] && msg.sender.code.length == 0) revert Unauthorized();',
+      ),
     ],
   },
   'ESCR-64': {

@@ -13,7 +13,10 @@ export const reportedBugs: Bug[] = [
     description: '`sweep` can take ERC-1155 tokens that escrows reserve.',
     source: 'C4 2023-01-rabbithole #528',
     edits: [
-      replace(escrow.exceedsSurplus, 'amount > (assetType == AssetType.ERC1155 ? _held(assetType, token, tokenId) : surplus)'),
+      replace(
+        escrow.exceedsSurplus,
+        'amount > (assetType == AssetType.ERC1155 ? _held(assetType, token, tokenId) : surplus)',
+      ),
     ],
   },
   {
@@ -156,7 +159,9 @@ export const reportedBugs: Bug[] = [
     contract: 'timelock',
     description: 'Whoever deploys the timelock becomes one of its admins.',
     source: 'OZ #3720',
-    edits: [insertAfter('_grantRole(DEFAULT_ADMIN_ROLE, address(this));', '_grantRole(DEFAULT_ADMIN_ROLE, _msgSender());')],
+    edits: [
+      insertAfter('_grantRole(DEFAULT_ADMIN_ROLE, address(this));', '_grantRole(DEFAULT_ADMIN_ROLE, _msgSender());'),
+    ],
   },
   {
     name: 'call-salt-not-emitted',

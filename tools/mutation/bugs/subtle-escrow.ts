@@ -10,7 +10,10 @@ const bugs: Omit<Bug, 'contract'>[] = [
     description: "A list of a module's live escrows is compacted without updating the moved entry's position.",
     edits: [
       addEscrowState('mapping(address module => uint256[]) live; mapping(uint256 escrowId => uint256) position;'),
-      insertAfter(escrow.countUp, '$.position[escrowId] = $.live[msg.sender].length; $.live[msg.sender].push(escrowId);'),
+      insertAfter(
+        escrow.countUp,
+        '$.position[escrowId] = $.live[msg.sender].length; $.live[msg.sender].push(escrowId);',
+      ),
       insertAfter(escrow.payDepositor, '_unlist(escrow, escrowId);'),
       insertAfter(escrow.payBeneficiary, '_unlist(escrow, escrowId);'),
       addMember(`function _unlist(Escrow storage escrow, uint256 escrowId) private {
@@ -37,7 +40,10 @@ const bugs: Omit<Bug, 'contract'>[] = [
   {
     name: 'escrow-ids-are-one-byte',
     description: 'The last id is stored in eight bits, so the 256th escrow cannot be created.',
-    edits: [replace('uint256 lastEscrowId;', 'uint8 lastEscrowId;'), replace('_storage().lastEscrowId + 1', 'uint256(_storage().lastEscrowId) + 1')],
+    edits: [
+      replace('uint256 lastEscrowId;', 'uint8 lastEscrowId;'),
+      replace('_storage().lastEscrowId + 1', 'uint256(_storage().lastEscrowId) + 1'),
+    ],
   },
 
   // Finished escrows, and module and role churn.
@@ -95,7 +101,10 @@ const bugs: Omit<Bug, 'contract'>[] = [
     edits: [
       inFile(
         ROLES_FILE,
-        replace('_removeRoles(user, roles);', '_setRoles(user, hasAnyRole(user, roles) ? rolesOf(user) ^ roles : rolesOf(user));'),
+        replace(
+          '_removeRoles(user, roles);',
+          '_setRoles(user, hasAnyRole(user, roles) ? rolesOf(user) ^ roles : rolesOf(user));',
+        ),
       ),
     ],
   },
@@ -103,7 +112,10 @@ const bugs: Omit<Bug, 'contract'>[] = [
     name: 'payout-revalidates-asset',
     description: 'A payout asks the asset manager again, so delisting an asset traps its escrows.',
     edits: [
-      insertBefore(escrow.moveOut, 'IAssetManager($.assetManager).validateAsset(escrow.tokenAddress, escrow.tokenId, amount);'),
+      insertBefore(
+        escrow.moveOut,
+        'IAssetManager($.assetManager).validateAsset(escrow.tokenAddress, escrow.tokenId, amount);',
+      ),
     ],
   },
 
@@ -117,7 +129,10 @@ const bugs: Omit<Bug, 'contract'>[] = [
     name: 'multi-token-standards-share-reserve',
     description: 'A token has one reserve for ERC-1155 and ERC-6909 together.',
     edits: [
-      replace(escrow.assetKey, 'abi.encode(assetType == AssetType.ERC6909 ? AssetType.ERC1155 : assetType, token, tokenId)'),
+      replace(
+        escrow.assetKey,
+        'abi.encode(assetType == AssetType.ERC6909 ? AssetType.ERC1155 : assetType, token, tokenId)',
+      ),
     ],
   },
   {

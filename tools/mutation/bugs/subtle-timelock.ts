@@ -19,7 +19,10 @@ const bugs: Omit<Bug, 'contract'>[] = [
     name: 'batch-skips-repeated-call',
     description: 'A call that repeats the one before it in a batch is skipped.',
     edits: [
-      insertAfter(timelock.batchCall, 'if (i > 0 && target == targets[i - 1] && value == values[i - 1] && _repeats(payloads, i)) continue;'),
+      insertAfter(
+        timelock.batchCall,
+        'if (i > 0 && target == targets[i - 1] && value == values[i - 1] && _repeats(payloads, i)) continue;',
+      ),
       addMember(`function _repeats(bytes[] calldata payloads, uint256 i) private pure returns (bool) {
         return keccak256(payloads[i]) == keccak256(payloads[i - 1]);
       }`),
@@ -71,7 +74,10 @@ const bugs: Omit<Bug, 'contract'>[] = [
     description: "The running operation's id is kept in storage, where a nested execution overwrites it.",
     edits: [
       addTimelockState('bytes32 _running;'),
-      replace(timelock.checkBefore, 'private {\n_getTimelockControllerStorage()._running = id;\nif (!isOperationReady(id))'),
+      replace(
+        timelock.checkBefore,
+        'private {\n_getTimelockControllerStorage()._running = id;\nif (!isOperationReady(id))',
+      ),
       replace(timelock.checkAfter, 'Storage();\nid = $._running;\nif (!isOperationReady(id))'),
     ],
   },

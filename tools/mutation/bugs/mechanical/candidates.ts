@@ -28,12 +28,17 @@ const KIND_NAMES: Record<Kind, string> = {
   reorder: 'reorder statements',
 };
 
-const oneLine = (code: string): string => code.replace(/\/\/.*/g, '').replace(/\s+/g, ' ').trim();
+const oneLine = (code: string): string =>
+  code
+    .replace(/\/\/.*/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 
 /** Each node under `parent`, with the smallest statement or condition around it, which tells a reader where it is. */
 function* walk(parent: AstNode, around?: AstNode): Generator<{ node: AstNode; parent: AstNode; around: AstNode }> {
   for (const node of childrenOf(parent)) {
-    const isOwnContext = /Statement|Return|Block/.test(node.nodeType) || (parent.condition === node && parent.nodeType !== 'Conditional');
+    const isOwnContext =
+      /Statement|Return|Block/.test(node.nodeType) || (parent.condition === node && parent.nodeType !== 'Conditional');
     const context = isOwnContext || !around ? node : around;
     yield { node, parent, around: context };
     yield* walk(node, context);
@@ -65,7 +70,14 @@ export async function mutationsOf(contract: Bug['contract'], file: string, sourc
           const repeat = repeats.get(description) ?? 0;
           repeats.set(description, repeat + 1);
           const name = `${contract}-${within.replace(/^_+/, '')}-${kind}-${digest(description, repeat).slice(0, 6)}`;
-          bugs.push({ name, contract, description, within, kind, edits: [{ file, at: change.start, find, replace: change.text }] });
+          bugs.push({
+            name,
+            contract,
+            description,
+            within,
+            kind,
+            edits: [{ file, at: change.start, find, replace: change.text }],
+          });
         }
       }
     }

@@ -93,7 +93,14 @@ const shiftComparison: Operator = (site) => {
     const one = right.replace('(0)', right.startsWith('bytes32') ? '(uint256(1))' : '(1)').replace(/^0$/, '1');
     return shifted ? become(site, `${left} ${shifted} ${one}`) : [];
   }
-  return withOperators(site, { '<': ['<='], '<=': ['<'], '>': ['>='], '>=': ['>'], '==': ['<=', '>='], '!=': ['<', '>'] });
+  return withOperators(site, {
+    '<': ['<='],
+    '<=': ['<'],
+    '>': ['>='],
+    '>=': ['>'],
+    '==': ['<=', '>='],
+    '!=': ['<', '>'],
+  });
 };
 
 const swapOperator: Operator = (site) => {
@@ -133,7 +140,9 @@ const replaceVariable: Operator = (site) => {
   if (!isVariable(node)) return [];
   const nodes = subtreeOf(owner);
   const declared = nodes.filter(({ nodeType }) => nodeType === 'VariableDeclaration');
-  const tooLate = new Set(declared.filter((local) => rangeOf(local).start > rangeOf(node).start).map(({ name }) => name));
+  const tooLate = new Set(
+    declared.filter((local) => rangeOf(local).start > rangeOf(node).start).map(({ name }) => name),
+  );
   const sameType = (other: AstNode): boolean => typeOf(other) === typeOf(node);
   const names = [
     ...[...declared, ...(isConstant(node) ? constants : [])].filter(sameType).map(({ name = '' }) => name),
@@ -155,13 +164,18 @@ const narrowType: Operator = (site) => {
   if (typeOf(node) === 'uint256') return become(site, `uint256(uint${8 * bytes}(${text}))`);
   if (typeOf(node) !== 'bytes32') return [];
   const keepsHighBits = draw % 2 === 0;
-  return become(site, keepsHighBits ? `bytes32(bytes${bytes}(${text}))` : `bytes32(uint256(uint${8 * bytes}(uint256(${text}))))`);
+  return become(
+    site,
+    keepsHighBits ? `bytes32(bytes${bytes}(${text}))` : `bytes32(uint256(uint${8 * bytes}(uint256(${text}))))`,
+  );
 };
 
 /** It gives a name to the storage root, or to a value read without a call, so its place in the order means nothing. */
 function onlyNames(statement: AstNode): boolean {
   if (!statement.declarations) return false;
-  return statement.declarations[0]?.name === '$' || subtreeOf(statement).every(({ nodeType }) => nodeType !== 'FunctionCall');
+  return (
+    statement.declarations[0]?.name === '$' || subtreeOf(statement).every(({ nodeType }) => nodeType !== 'FunctionCall')
+  );
 }
 
 const reorderStatements: Operator = ({ node, source }) => {

@@ -27,7 +27,9 @@ function stratify(candidates: readonly MechanicalBug[]): Stratum[] {
 /** Every stratum gives one bug first. Larger ones then give more, though less than in proportion. */
 function nextDraws(strata: readonly Stratum[], count: number): { stratum: Stratum; bug: MechanicalBug }[] {
   return strata
-    .flatMap((stratum) => stratum.untried.map((bug, index) => ({ stratum, bug, turn: (stratum.taken + index) / Math.sqrt(stratum.size) })))
+    .flatMap((stratum) =>
+      stratum.untried.map((bug, index) => ({ stratum, bug, turn: (stratum.taken + index) / Math.sqrt(stratum.size) })),
+    )
     .sort((a, b) => a.turn - b.turn)
     .slice(0, count);
 }
@@ -46,7 +48,10 @@ export async function mechanicalBugs(options?: CompileOptions): Promise<Mechanic
   for (;;) {
     const draws = nextDraws(strata, SAMPLE_SIZE - chosen.size);
     if (draws.length === 0) return candidates.filter((bug) => chosen.has(bug));
-    const results = await tryCompile(draws.map(({ bug }) => editedTarget(bug.contract, bug.edits)), options);
+    const results = await tryCompile(
+      draws.map(({ bug }) => editedTarget(bug.contract, bug.edits)),
+      options,
+    );
     draws.forEach(({ stratum, bug }, index) => {
       stratum.untried.shift();
       const result = results[index];
