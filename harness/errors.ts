@@ -2,3 +2,14 @@
 export class InputError extends Error {
   override readonly name = 'InputError';
 }
+
+/** The fast path found something that the plain path does not. That is a fault of the tool, and no finding. */
+export class Unconfirmed extends Error {
+  override readonly name = 'Unconfirmed';
+
+  constructor(file: string) {
+    super(
+      `${file} fails on the fast path, but the plain path does not confirm it. --engine plain avoids the fast path.`,
+    );
+  }
+}

@@ -6,7 +6,7 @@ import type { Artifact } from './build.ts';
 import { type BuildFolder, listCandidates, theOnly } from './folder.ts';
 
 /** The `.0.8.34.json` of `Name.0.8.34.json`. */
-function variantOf({ file }: ArtifactFile): string {
+function compilerSuffixOf({ file }: ArtifactFile): string {
   return path.basename(file).slice(contractNameOf(file).length);
 }
 
@@ -29,7 +29,7 @@ function findLibrary(user: ArtifactFile, { source, name }: LinkReference, folder
   }
   // A library that was compiled several times goes with the contract that was compiled the same way.
   const sameCompiler = prefer(candidates, ({ compiler }) => compiler === user.compiler);
-  const sameVariant = prefer(sameCompiler, (candidate) => variantOf(candidate) === variantOf(user));
+  const sameVariant = prefer(sameCompiler, (candidate) => compilerSuffixOf(candidate) === compilerSuffixOf(user));
   return theOnly(sameVariant, `${user.file} links to it as ${source}:${name}. Clean the build folder and build again.`);
 }
 

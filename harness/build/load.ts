@@ -99,6 +99,20 @@ function loadChosen(subject: Subject, choice: string, folder: BuildFolder | unde
   return adopt(subject, theOnly(candidates, howToChoose(subject)), () => folder);
 }
 
+/** A contract that is not under test must not stand in the way, if it is ambiguous or not supported. */
+function unlessUnneeded(
+  role: Replaceable,
+  needed: readonly Subject[],
+  load: () => Artifact | undefined,
+): Artifact | undefined {
+  try {
+    return load();
+  } catch (error) {
+    if (error instanceof InputError && isSubject(role) && needed.length > 0 && !needed.includes(role)) return undefined;
+    throw error;
+  }
+}
+
 function collect(load: (role: Replaceable) => Artifact | undefined): Replacements {
   return Object.fromEntries(REPLACEABLE.map((role) => [role, load(role)] as const).filter(([, artifact]) => artifact));
 }
@@ -108,13 +122,15 @@ function holdsNothing(dir: string): string {
   return `${dir}: holds no artifact for any of ${names}. Give Foundry's out/ or Hardhat's artifacts/ folder, after a build.`;
 }
 
-function loadReplacements(options: BuildOptions): Replacements {
+function loadReplacements(options: BuildOptions, needed: readonly Subject[]): Replacements {
   const folder = options.artifacts === undefined ? undefined : new BuildFolder(options.artifacts);
   const found = collect((role) => {
     if (!isSubject(role)) return folder && loadNamed(role, CONTRACT_NAMES[role], folder, KEEP_ONE);
     const choice = options[role];
     if (choice !== undefined) return loadChosen(role, choice, folder);
-    return folder && loadNamed(role, CONTRACT_NAMES[role], folder, howToChoose(role));
+    return (
+      folder && unlessUnneeded(role, needed, () => loadNamed(role, CONTRACT_NAMES[role], folder, howToChoose(role)))
+    );
   });
   if (folder && Object.keys(found).length === 0) {
     throw new InputError(
@@ -124,8 +140,9 @@ function loadReplacements(options: BuildOptions): Replacements {
   return found;
 }
 
-export function loadBuild(options: BuildOptions = {}): Build {
-  const replacements: Partial<Record<string, Artifact>> = loadReplacements(options);
+/** @param needed The contracts under test. By default, whatever the folder holds must be usable. */
+export function loadBuild(options: BuildOptions = {}, needed: readonly Subject[] = []): Build {
+  const replacements: Partial<Record<string, Artifact>> = loadReplacements(options, needed);
   const entries = Object.entries(CONTRACT_NAMES).map(([role, name]) => [role, replacements[role] ?? loadBundled(name)]);
   return Object.fromEntries(entries) as Build;
 }
@@ -148,12 +165,16 @@ export function requireSubjects(build: Build, options: BuildOptions, subjects: r
 }
 
 /** What a second build holds. Given the build in use, it also finds contracts under the names chosen for that one. */
-export function loadUpgrade(dir: string, current?: Build): Replacements {
+export function loadUpgrade(dir: string, current?: Build, needed: readonly Subject[] = []): Replacements {
   const folder = new BuildFolder(dir);
-  const found = collect(
-    (role) =>
-      (current && loadNamed(role, current[role].name, folder, KEEP_ONE)) ??
-      loadNamed(role, CONTRACT_NAMES[role], folder, KEEP_ONE),
+  const found = collect((role) =>
+    unlessUnneeded(
+      role,
+      needed,
+      () =>
+        (current && loadNamed(role, current[role].name, folder, KEEP_ONE)) ??
+        loadNamed(role, CONTRACT_NAMES[role], folder, KEEP_ONE),
+    ),
   );
   if (Object.keys(found).length === 0) throw new InputError(holdsNothing(dir));
   return found;

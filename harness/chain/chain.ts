@@ -43,7 +43,7 @@ export interface Inspection<T> {
 /** Many times what any getter needs, and little enough to end a loop soon. */
 const INSPECTION_GAS = 1_000_000n;
 
-function receiptOf({ execResult: { exceptionError, returnValue, logs = [] } }: EVMResult): Receipt {
+function receiptOf({ execResult: { exceptionError, returnValue, logs = [] } }: EVMResult, { halt }: Recorder): Receipt {
   return {
     ok: exceptionError === undefined,
     data: toHex(returnValue),
@@ -52,8 +52,7 @@ function receiptOf({ execResult: { exceptionError, returnValue, logs = [] } }: E
       topics: topics.map(toHex),
       data: toHex(data),
     })),
-    // The rest of an invalid jump's message is a code hash.
-    halt: exceptionError?.error === 'revert' ? undefined : exceptionError?.error.replace(/ at .*/, ''),
+    halt,
   };
 }
 
@@ -65,9 +64,12 @@ export class Chain {
 
   private readonly sandbox: Sandbox = {
     view: async (to, data) =>
-      receiptOf(await this.engine.call(this.request({ from: ZERO_ADDRESS, to, data, gas: INSPECTION_GAS }, true))),
+      receiptOf(
+        await this.engine.call(this.request({ from: ZERO_ADDRESS, to, data, gas: INSPECTION_GAS }, true)),
+        this.recorder,
+      ),
     call: async (from, to, data) =>
-      receiptOf(await this.engine.call(this.request({ from, to, data, gas: INSPECTION_GAS }, false))),
+      receiptOf(await this.engine.call(this.request({ from, to, data, gas: INSPECTION_GAS }, false)), this.recorder),
     replaceCode: (address, code) => this.engine.state.putCode(evmAddress(address), code),
   };
 
@@ -110,7 +112,7 @@ export class Chain {
     const result = await this.engine.transact(this.request(transaction, false));
     this.recorder.recording = undefined;
     const created = result.createdAddress && toHex(result.createdAddress.bytes);
-    return { calls: recording.calls, writes: recording.writes, receipt: receiptOf(result), created };
+    return { calls: recording.calls, writes: recording.writes, receipt: receiptOf(result, this.recorder), created };
   }
 
   /**

@@ -16,11 +16,11 @@ import {
 } from '@ethereumjs/evm';
 import { Account } from '@ethereumjs/util';
 import type { Address } from '../../model/values.ts';
-import { evmAddress, hexOf, toBigInt } from './bytes.ts';
+import { evmAddress, hexOf, toAddress, toBigInt } from './bytes.ts';
 import { ANY_CODE_SIZE, type Request } from './engine.ts';
 import type { FlatState } from './flat-state.ts';
 import type { Recorder } from './recorder.ts';
-import type { Slot } from './slots.ts';
+import { ETHER, type Slot } from './slots.ts';
 import { hashToWord, readWord, viewOf, writeWord } from './words.ts';
 
 type RunState = NonNullable<ExecResult['runState']>;
@@ -265,6 +265,13 @@ export class TunedEvm extends EVM {
       SSTORE: { isSlow: false, fee: 0, run: (state) => this.store(state) },
       CALLER: { run: ({ stack, env }) => stack.push(toBigInt(env.caller.bytes)) },
       ADDRESS: { run: ({ stack }) => stack.push(BigInt(this.address)) },
+      // Going through the flat state notes that a getter depends on the balance.
+      BALANCE: {
+        isSlow: false,
+        fee: warmRead,
+        run: ({ stack }) => stack.push(this.state.load(toAddress(BigInt.asUintN(160, stack.pop())), ETHER).value),
+      },
+      SELFBALANCE: { run: ({ stack }) => stack.push(this.state.load(this.address, ETHER).value) },
       CALLDATALOAD: { run: loadCalldata },
       KECCAK256: { reach: rangeReach, run: hashMemory },
       RETURN: { reach: rangeReach },

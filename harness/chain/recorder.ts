@@ -44,7 +44,11 @@ export class Recorder {
   readonly slots = new Slots();
   recording: Recording | undefined;
   reads: Slot[] | undefined;
+  /** Why the call that ended last halted, if it neither returned nor reverted. */
+  halt: string | undefined;
   private readonly open: CallFrame[] = [];
+  private readonly delegations: boolean[] = [];
+  private delegateHalt: string | undefined;
 
   read(slot: Slot): void {
     if (this.reads !== undefined && !this.reads.includes(slot)) this.reads.push(slot);
@@ -55,6 +59,8 @@ export class Recorder {
   }
 
   enter(message: Message): void {
+    this.delegations.push(message.delegatecall);
+    this.delegateHalt = undefined;
     if (this.recording === undefined) return;
     const siblings = this.open.at(-1)?.inner ?? this.recording.calls;
     const start = this.recording.writes.length;
@@ -75,6 +81,7 @@ export class Recorder {
   }
 
   leave(result: ExecResult): void {
+    this.noteHalt(result);
     const frame = this.open.pop();
     if (this.recording === undefined || frame === undefined) return;
     const { writes } = this.recording;
@@ -84,5 +91,13 @@ export class Recorder {
       for (const { slot, previous, next } of netWrites(writes.slice(frame.start))) this.wrote(slot, next, previous);
     }
     frame.end = writes.length;
+  }
+
+  /** A proxy passes its implementation's halt on as an empty revert, and running out of gas must not pass for one. */
+  private noteHalt({ exceptionError, returnValue }: ExecResult): void {
+    const passedOn = returnValue.length === 0 ? this.delegateHalt : undefined;
+    // The rest of an invalid jump's message is a code hash.
+    this.halt = exceptionError?.error === 'revert' ? passedOn : exceptionError?.error.replace(/ at .*/, '');
+    this.delegateHalt = this.delegations.pop() ? this.halt : undefined;
   }
 }

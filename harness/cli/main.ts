@@ -23,9 +23,17 @@ process.on('uncaughtException', (error) => {
 // A reader such as `head` may go away early. The verdict still stands.
 process.stdout.on('error', () => undefined);
 
-// Under npx, one Ctrl-C arrives twice, so a repeat must not cut the summary short.
+// Under npx, one Ctrl-C arrives twice, so only a later one gives up on the summary.
+const REPEAT_MILLISECONDS = 1000;
 const interruption = new AbortController();
-for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => interruption.abort());
+let interruptedAt: number | undefined;
+for (const name of ['SIGINT', 'SIGTERM']) {
+  process.on(name, () => {
+    interruptedAt ??= performance.now();
+    if (performance.now() - interruptedAt > REPEAT_MILLISECONDS) process.exit(Exit.interrupted);
+    interruption.abort();
+  });
+}
 
 // Should the work ever stall with nothing left to wait for, that is no pass.
 process.exitCode = Exit.fault;

@@ -9,8 +9,8 @@ import type { Target } from '../lockstep/target.ts';
 import { InapplicableStep, Tester } from '../lockstep/tester.ts';
 import { readTrace } from '../trace/read.ts';
 import type { Trace } from '../trace/trace.ts';
-import { hasUpgrade } from './replay.ts';
-import { subjectsOf, Workbench } from './workbench.ts';
+import { demandOfTrace } from './demands.ts';
+import { Workbench } from './workbench.ts';
 
 export interface ExportOptions extends BuildOptions {
   /** A second build's folder, for upgrade steps. */
@@ -66,14 +66,13 @@ function writeUnlessDifferent(out: string, source: string): void {
  */
 export async function exportTrace(file: string, options: ExportOptions = {}): Promise<string> {
   const trace = readTrace(file);
-  const subjects = subjectsOf(trace);
-  const bench = new Workbench(options);
-  bench.require(subjects, file, hasUpgrade(trace));
+  const demand = demandOfTrace(file, trace);
+  const bench = new Workbench(options, [demand]);
   const divergence = await bench.replay(file, trace);
   if (divergence) requireDifference(file, divergence);
   const target = await relevantPartOf(bench.tester.target, file, trace, divergence);
   try {
-    const source = formatFoundryTest({ file, trace, target, subjects, divergence });
+    const source = formatFoundryTest({ file, trace, target, subjects: demand.subjects, divergence });
     if (options.out !== undefined) writeUnlessDifferent(options.out, source);
     return source;
   } catch (error) {

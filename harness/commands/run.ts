@@ -4,18 +4,19 @@ import path from 'node:path';
 import { accounts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
 import type { Subject } from '../build/build.ts';
-import { InputError } from '../errors.ts';
+import { InputError, Unconfirmed } from '../errors.ts';
 import { isFolder, listJsonFiles } from '../files.ts';
 import { identityOf } from '../lockstep/divergence.ts';
-import { addTally, emptyTally } from '../lockstep/tally.ts';
+import { addTally } from '../lockstep/tally.ts';
 import type { Failure, Report } from '../report/report.ts';
 import { type Progress, search } from '../search/search.ts';
 import { type Counterexample, shrinkTrace } from '../shrink/shrink.ts';
 import { readTrace } from '../trace/read.ts';
 import type { Trace } from '../trace/trace.ts';
-import { hasUpgrade, replayAll } from './replay.ts';
-import { resolveSequences, type SequenceOptions, SUITES, wholeNumber } from './search-options.ts';
-import { type CommonOptions, DEFAULT_FAILURES_FOLDER, FAILURE_STEM, subjectsOf, Workbench } from './workbench.ts';
+import { type Demand, demandOfSuite, demandOfTrace } from './demands.ts';
+import { replayAll } from './replay.ts';
+import { resolveSequences, type SequenceOptions, wholeNumber } from './search-options.ts';
+import { type CommonOptions, DEFAULT_FAILURES_FOLDER, FAILURE_STEM, Workbench } from './workbench.ts';
 
 export interface RunOptions extends CommonOptions, SequenceOptions {
   /** Seconds to search for: 10 by default, or no limit if `sequences` is given. Shrinking may go on after it. */
@@ -31,7 +32,7 @@ export interface RunOptions extends CommonOptions, SequenceOptions {
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
-export const DEFAULT_SECONDS = 10;
+const DEFAULT_SECONDS = 10;
 const MAX_WORKERS = 256;
 
 function resolveLimits({ time, sequences, workers, invariants = [] }: RunOptions): {
@@ -58,12 +59,7 @@ function resolveLimits({ time, sequences, workers, invariants = [] }: RunOptions
 }
 
 /** The failures that earlier runs saved, apart from those that this run was not asked to cover. */
-function savedFailures(
-  out: string,
-  subjects: readonly Subject[],
-  upgrades: boolean,
-  notes: string[],
-): Map<string, Trace> {
+function savedFailures(out: string, covered: Demand, notes: string[]): Map<string, Trace> {
   if (fs.existsSync(out) && !isFolder(out))
     throw new InputError(`${out}: is not a folder, so failures could not be saved in it`);
   const isOurs = (file: string): boolean =>
@@ -71,9 +67,10 @@ function savedFailures(
   const saved = new Map<string, Trace>();
   for (const file of isFolder(out) ? listJsonFiles(out).filter(isOurs) : []) {
     const trace = readTrace(file);
-    const outside = subjectsOf(trace).find((subject) => !subjects.includes(subject));
+    const demand = demandOfTrace(file, trace);
+    const outside = demand.subjects.find((subject) => !covered.subjects.includes(subject));
     if (outside) notes.push(`${file} was not replayed: it tests the ${outside}, which is outside this suite.`);
-    else if (hasUpgrade(trace) && !upgrades) notes.push(`${file} was not replayed: it needs --upgrade-to.`);
+    else if (demand.upgrades && !covered.upgrades) notes.push(`${file} was not replayed: it needs --upgrade-to.`);
     else saved.set(file, trace);
   }
   return saved;
@@ -84,8 +81,43 @@ function withOneStep({ trace, divergence }: Counterexample, subjects: readonly S
   const isTimelock =
     !subjects.includes('escrow') ||
     (subjects.includes('timelock') && `${divergence.during} ${divergence.symptoms[0]}`.includes('timelock'));
-  const getter = !trace.setup.initialize ? 'bond.paused' : isTimelock ? 'timelock.getMinDelay' : 'escrow.nextEscrowId';
-  return { trace: { ...trace, steps: [call(accounts.outsider, getter)] }, divergence };
+  const { admin, zero } = accounts;
+  const getter = call(admin, isTimelock ? 'timelock.getMinDelay' : 'escrow.nextEscrowId');
+  const initializer = isTimelock
+    ? call(admin, 'timelock.initialize', 0n, [], [], admin)
+    : call(admin, 'escrow.initialize', admin, zero, zero);
+  return { trace: { ...trace, steps: [trace.setup.initialize ? getter : initializer] }, divergence };
+}
+
+/** Shrinks, confirms and saves what is not known yet. A fault of the tool must not cost the findings beside it. */
+async function saveDistinct(
+  bench: Workbench,
+  found: readonly Counterexample[],
+  known: readonly Failure[],
+  subjects: readonly Subject[],
+  options: RunOptions,
+): Promise<{ failures: Failure[]; notes: string[] }> {
+  const { out = DEFAULT_FAILURES_FOLDER, signal } = options;
+  const failures = [...known];
+  const faults: Unconfirmed[] = [];
+  const isNew = ({ divergence }: Counterexample): boolean =>
+    !failures.some(({ title }) => title === identityOf(divergence));
+  for (const one of found) {
+    if (!isNew(one)) continue;
+    const shrunk =
+      one.divergence.step === 0 ? withOneStep(one, subjects) : await shrinkTrace(bench.tester, one, { signal });
+    try {
+      if (isNew(shrunk)) failures.push(await bench.saveFailure(out, shrunk));
+    } catch (error) {
+      if (!(error instanceof Unconfirmed)) throw error;
+      faults.push(error);
+    }
+  }
+  if (faults[0] && failures.length === 0) throw faults[0];
+  const notes = faults.map(({ message }) => message);
+  if (signal?.aborted && found.length > 0)
+    notes.push('The run was interrupted, so a trace may not be fully shrunk. `lockstep shrink` finishes it.');
+  return { failures, notes };
 }
 
 /**
@@ -96,37 +128,29 @@ export async function run(options: RunOptions = {}): Promise<Report> {
   const { out = DEFAULT_FAILURES_FOLDER, keepGoing = false, signal, onProgress } = options;
   const { suite, seed } = resolveSequences(options);
   const limits = resolveLimits(options);
-  const subjects = SUITES[suite];
-  const upgrades = options.upgradeTo !== undefined;
-  const bench = new Workbench(options);
-  bench.require(subjects, `--suite ${suite}`, upgrades);
+  const demand = demandOfSuite(suite, options);
+  const bench = new Workbench(options, [demand]);
+  const summary = { suite, seed, workers: limits.workers };
 
   const notes: string[] = [];
-  const tally = emptyTally();
-  const saved = await replayAll(bench, savedFailures(out, subjects, upgrades, notes), tally, { signal });
-  const failures: Failure[] = [...saved.failures];
-  let { seconds } = saved;
-  if (failures.length > 0 && !keepGoing) {
+  const saved = await replayAll(bench, savedFailures(out, demand, notes), { signal });
+  if (saved.failures.length > 0 && !keepGoing) {
     notes.push('A saved failure still fails, so no new sequences were run. Use --keep-going to search all the same.');
-  } else {
-    const searched = await search(
-      bench.tester,
-      { suite, seed, upgrades, keepGoing },
-      { ...limits, signal, onProgress },
-    );
-    addTally(tally, searched.tally);
-    seconds += searched.seconds;
-    const isNew = ({ divergence }: Counterexample): boolean =>
-      !failures.some(({ title }) => title === identityOf(divergence));
-    for (const found of searched.found) {
-      if (!isNew(found)) continue;
-      const shrunk =
-        found.divergence.step === 0 ? withOneStep(found, subjects) : await shrinkTrace(bench.tester, found, { signal });
-      if (isNew(shrunk)) failures.push(await bench.failure(bench.save(out, shrunk), shrunk));
-    }
-    if (signal?.aborted && failures.length > 0)
-      notes.push('The run was interrupted, so a trace may not be fully shrunk. `lockstep shrink` finishes it.');
+    return bench.report('run', { ...saved, search: { ...summary, sequences: 0 }, notes });
   }
-  const summary = { suite, seed, workers: limits.workers, sequences: tally.sequences };
-  return bench.report('run', subjects, tally, { seconds, failures, search: summary, traces: saved.traces, notes });
+
+  const plan = { suite, seed, upgrades: demand.upgrades, keepGoing };
+  const { tally, seconds, found } = await search(bench.tester, plan, { ...limits, signal, onProgress });
+  const findings = await saveDistinct(bench, found, saved.failures, demand.subjects, options);
+  if (tally.steps === 0 && findings.failures.length === 0 && !signal?.aborted) {
+    throw new InputError('the search compared no call, so nothing has passed; allow more time');
+  }
+  addTally(bench.tally, tally);
+  bench.seconds += seconds;
+  return bench.report('run', {
+    failures: findings.failures,
+    traces: saved.traces,
+    search: { ...summary, sequences: tally.sequences },
+    notes: [...notes, ...findings.notes],
+  });
 }

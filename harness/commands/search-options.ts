@@ -1,8 +1,8 @@
 /** The options that `run` and `record` share, with their defaults and limits. */
 import { randomInt } from 'node:crypto';
-import type { Subject } from '../build/build.ts';
 import { InputError } from '../errors.ts';
 import type { Suite } from '../generate/stage.ts';
+import { SUITES } from './demands.ts';
 
 export interface SequenceOptions {
   /** `all` by default. */
@@ -10,12 +10,6 @@ export interface SequenceOptions {
   /** Random by default. The same seed gives the same steps. */
   readonly seed?: number | undefined;
 }
-
-export const SUITES: Record<Suite, readonly Subject[]> = {
-  escrow: ['escrow'],
-  timelock: ['timelock'],
-  all: ['escrow', 'timelock'],
-};
 
 export function wholeNumber(name: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {
   if (Number.isInteger(value) && value >= least && value <= most) return value;

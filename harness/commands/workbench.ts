@@ -3,28 +3,22 @@ import path from 'node:path';
 import { quote } from 'shell-quote';
 import { invariants as builtIn, escrowInvariants, timelockInvariants } from '../../model/invariants/index.ts';
 import type { Invariant } from '../../model/invariants/invariant.ts';
-import { contractAt, contracts } from '../../model/names.ts';
-import { isCall, targetOf } from '../../model/steps.ts';
-import type { Address } from '../../model/values.ts';
 import { REPLACEABLE, type Subject } from '../build/build.ts';
-import { type BuildOptions, loadBuild, loadUpgrade, requireSubjects } from '../build/load.ts';
-import type { UpgradeBuild } from '../chain/deploy.ts';
 import type { EngineName } from '../chain/engine.ts';
-import { InputError } from '../errors.ts';
+import { InputError, Unconfirmed } from '../errors.ts';
 import { saveWithoutOverwriting } from '../files.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
-import type { Tally } from '../lockstep/tally.ts';
-import { InapplicableStep, type ReplayOptions, Tester } from '../lockstep/tester.ts';
+import { emptyTally } from '../lockstep/tally.ts';
+import { InapplicableStep, type StepListener, Tester } from '../lockstep/tester.ts';
 import { accountOf } from '../report/account.ts';
 import { neverCalled, unreachedOutcomes } from '../report/reach.ts';
 import type { Failure, Report, StepAccount } from '../report/report.ts';
 import type { Counterexample } from '../shrink/shrink.ts';
 import type { Trace } from '../trace/trace.ts';
 import { formatTrace } from '../trace/write.ts';
+import { type BuildsOptions, type Demand, loadBuilds, subjectsOf } from './demands.ts';
 
-export interface CommonOptions extends BuildOptions {
-  /** A second build's folder, for upgrade steps. */
-  readonly upgradeTo?: string | undefined;
+export interface CommonOptions extends BuildsOptions {
   /** `fast` by default. `plain` is an unmodified VM that reads every getter again after every step. */
   readonly engine?: EngineName | undefined;
   /** Fail on a write to the escrow's or the timelock's storage that no getter shows. Off by default. */
@@ -37,70 +31,61 @@ export interface CommonOptions extends BuildOptions {
 
 export const DEFAULT_FAILURES_FOLDER = 'lockstep-failures';
 export const FAILURE_STEM = 'failure';
-const SUBJECTS: readonly Subject[] = ['escrow', 'timelock'];
+const UNCONFIRMED_STEM = 'unconfirmed';
 const MAX_STORY = 40;
-
-/** The contracts that a trace calls, itself or through the puppet. */
-export function subjectsOf({ steps }: Trace): Subject[] {
-  const targets = new Set(
-    steps
-      .filter(isCall)
-      .flatMap((step) => (targetOf(step) === contracts.puppet ? [step.args[0]].flat() : [targetOf(step)])),
-  );
-  return SUBJECTS.filter((subject) => [...targets].some((target) => contractAt(target as Address) === subject));
-}
 
 export class Workbench {
   readonly tester: Tester;
+  /** What the command has compared so far, and the time that it took. */
+  readonly tally = emptyTally();
+  seconds = 0;
   private readonly invariants: readonly Invariant[];
+  private readonly subjects: readonly Subject[];
 
-  constructor(private readonly options: CommonOptions) {
-    const { upgradeTo, engine = 'fast', strictWrites = false, invariants = [] } = options;
+  constructor(
+    private readonly options: CommonOptions,
+    demands: readonly Demand[],
+  ) {
+    const { engine = 'fast', strictWrites = false, invariants = [] } = options;
     if (engine !== 'fast' && engine !== 'plain')
       throw new InputError(`engine must be fast or plain, not ${String(engine)}`);
     this.invariants = [...builtIn, ...invariants];
     const ids = this.invariants.map(({ id }) => id);
     const repeated = ids.find((id, i) => ids.indexOf(id) !== i);
     if (repeated !== undefined) throw new InputError(`two invariants have the ID ${repeated}`);
-
-    const build = loadBuild(options);
-    const found = upgradeTo === undefined ? {} : loadUpgrade(upgradeTo, build);
-    // Only a contract behind a beacon can be upgraded, and only to one that is made to stand behind one.
-    const upgrade: UpgradeBuild = Object.fromEntries(
-      Object.entries(found).filter(([contract, next]) => !next.constructed && !build[contract as Subject].constructed),
-    );
-    this.tester = new Tester({ build, upgrade, engine, strictWrites }, this.invariants);
-  }
-
-  /** Refuses to test a bundled contract in place of the user's, or to leave a contract out of an upgrade unnoticed. */
-  require(subjects: readonly Subject[], why: string, upgrades: boolean): void {
-    const { build, upgrade } = this.tester.target;
-    requireSubjects(build, this.options, subjects, why);
-    const stuck = subjects.find((subject) => upgrade[subject] === undefined);
-    if (!upgrades || stuck === undefined || this.options.upgradeTo === undefined) return;
-    const other = stuck === 'escrow' ? 'timelock' : 'escrow';
-    throw new InputError(
-      `${why} tests the ${stuck}, but it cannot be upgraded: ${this.options.upgradeTo} has no ${build[stuck].name}, ` +
-        `or one of the two builds sets it up in a constructor. To test the upgrade of the ${other} alone, use --suite ${other}.`,
-    );
+    this.subjects = subjectsOf(demands);
+    this.tester = new Tester({ ...loadBuilds(options, demands), engine, strictWrites }, this.invariants);
   }
 
   /** Replays a trace from a file. A step that cannot be run is the user's error. */
-  async replay(file: string, trace: Trace, options: ReplayOptions = {}): Promise<Divergence | undefined> {
+  async replay(file: string, trace: Trace, onStep?: StepListener): Promise<Divergence | undefined> {
+    await this.tester.prepare(trace.setup);
+    const startedAt = performance.now();
     try {
-      return await this.tester.replay(trace, { signal: this.options.signal, ...options });
+      return await this.tester.replay(trace, { tally: this.tally, signal: this.options.signal, onStep });
     } catch (error) {
       throw error instanceof InapplicableStep ? new InputError(`${file}: step ${error.step}: ${error.message}`) : error;
+    } finally {
+      this.seconds += (performance.now() - startedAt) / 1000;
     }
   }
 
-  save(folder: string, { trace, divergence }: Counterexample): string {
-    return saveWithoutOverwriting(folder, FAILURE_STEM, formatTrace({ ...trace, title: identityOf(divergence) }));
+  /** Confirms the failure of a trace that is in a file already. */
+  async failureIn(file: string, found: Counterexample): Promise<Failure> {
+    if (!(await this.tester.confirms(found.trace, found.divergence))) throw new Unconfirmed(file);
+    return this.describe(file, found);
   }
 
-  /** Confirms the failure on the plain path, and tells its story. */
-  async failure(file: string, { trace, divergence }: Counterexample): Promise<Failure> {
-    await this.tester.confirm(trace, divergence);
+  /** Confirms a failure and saves its trace. One that is not confirmed is kept under a name that no run replays. */
+  async saveFailure(folder: string, found: Counterexample): Promise<Failure> {
+    const isConfirmed = await this.tester.confirms(found.trace, found.divergence);
+    const text = formatTrace({ ...found.trace, title: identityOf(found.divergence) });
+    const file = saveWithoutOverwriting(folder, isConfirmed ? FAILURE_STEM : UNCONFIRMED_STEM, text);
+    if (!isConfirmed) throw new Unconfirmed(file);
+    return this.describe(file, found);
+  }
+
+  private async describe(file: string, { trace, divergence }: Counterexample): Promise<Failure> {
     const story: StepAccount[] = [];
     let taken = 0;
     await this.tester.replay(trace, {
@@ -109,30 +94,23 @@ export class Workbench {
       },
     });
     const { step, during, differences, broken } = divergence;
-    const command = this.replayCommand(file);
-    return {
-      trace: file,
-      steps: trace.steps.length,
-      title: identityOf(divergence),
-      step,
-      during,
-      differences,
-      broken,
-      story,
-      command,
-    };
+    const [title, command] = [identityOf(divergence), this.replayCommand(file)];
+    return { trace: file, steps: trace.steps.length, title, step, during, differences, broken, story, command };
   }
 
   report(
     command: Report['command'],
-    subjects: readonly Subject[],
-    tally: Tally,
-    details: Pick<Report, 'seconds' | 'failures'> & Partial<Pick<Report, 'search' | 'traces' | 'notes'>>,
+    details: Pick<Report, 'failures'> & Partial<Pick<Report, 'search' | 'traces' | 'notes'>>,
   ): Report {
+    const { tally, subjects } = this;
     const { build, upgrade, engine } = this.tester.target;
     const verdict = details.failures.length > 0 ? 'failed' : this.options.signal?.aborted ? 'interrupted' : 'passed';
-    if (verdict === 'passed' && tally.steps === 0)
-      throw new InputError('no call was compared, so nothing has passed; allow more time');
+    if (verdict === 'passed' && tally.steps === 0) throw new InputError('no call was compared, so nothing has passed');
+    if (verdict === 'passed' && this.options.upgradeTo !== undefined && tally.upgrades === 0) {
+      throw new InputError(
+        `no upgrade step was taken, so ${this.options.upgradeTo} was not tested. A trace needs {"upgrade": true}, and a run more time.`,
+      );
+    }
     const relevant = [
       ...subjects.flatMap((subject) => (subject === 'escrow' ? escrowInvariants : timelockInvariants)),
       ...(this.options.invariants ?? []),
@@ -141,6 +119,7 @@ export class Workbench {
       command,
       verdict,
       steps: tally.steps,
+      seconds: this.seconds,
       invariants: Object.fromEntries(this.invariants.map(({ id }) => [id, tally.invariants[id] ?? 0])),
       traces: [],
       notes: [],

@@ -223,41 +223,23 @@ function surplusQuery(stage: Stage): Call {
 
 export const readSurplus = simply(surplusQuery);
 
-export const readEscrow = simply((stage) => {
+/** One call to each view, and one with no calldata. */
+export function escrowViews(stage: Stage): Call[] {
   const { dice, world } = stage;
   const from = dice.pick(PEOPLE);
   const id = dice.between(0n, world.escrow.lastId + 1n);
   const account = dice.pick(ACTORS);
-  return dice.weighted<() => Call>([
-    [2, () => call(from, 'escrow.getEscrow', id)],
-    [2, () => call(from, 'escrow.escrows', id)],
-    [6, () => surplusQuery(stage)],
-    [
-      3,
-      () =>
-        call(
-          from,
-          'escrow.isAuthorizedModule',
-          dice.chance(0.7) ? typeOf(world, account) : dice.pick(stage.moduleTypes),
-          account,
-        ),
-    ],
-    [1, () => call(from, 'escrow.moduleTypeOf', account)],
-    [1, () => call(from, 'escrow.rolesOf', account)],
-    [2, () => call(from, 'escrow.supportsInterface', dice.pick(INTERFACE_IDS))],
-    [
-      2,
-      () =>
-        call(
-          from,
-          dice.pick([
-            'escrow.nextEscrowId',
-            'escrow.previewNextEscrowId',
-            'escrow.assetManager',
-            'escrow.owner',
-          ] as const),
-        ),
-    ],
-    [0.5, () => ({ from, call: 'escrow', args: [], value: dice.pick([0n, 1n]) })],
-  ])();
-});
+  const type = dice.chance(0.7) ? typeOf(world, account) : dice.pick(stage.moduleTypes);
+  const plain = ['escrow.nextEscrowId', 'escrow.previewNextEscrowId', 'escrow.assetManager', 'escrow.owner'] as const;
+  return [
+    call(from, 'escrow.getEscrow', id),
+    call(from, 'escrow.escrows', id),
+    surplusQuery(stage),
+    call(from, 'escrow.isAuthorizedModule', type, account),
+    call(from, 'escrow.moduleTypeOf', account),
+    call(from, 'escrow.rolesOf', account),
+    call(from, 'escrow.supportsInterface', dice.pick(INTERFACE_IDS)),
+    ...plain.map((getter) => call(from, getter)),
+    { from, call: 'escrow', args: [], value: dice.pick([0n, 1n]) },
+  ];
+}

@@ -1,5 +1,6 @@
 /** Every move, and how often it is made. */
 import { contracts } from '../../model/names.ts';
+import type { Call } from '../../model/steps.ts';
 import type { Dice, Weighted } from './dice.ts';
 import {
   crowdOfEscrows,
@@ -57,13 +58,12 @@ function both(weight: number, recipe: Recipe, candidates: number): Weighted<Move
   ];
 }
 
-/** Views are cheap, so several are offered at once. */
-function reading(recipe: Recipe): Move {
+/** Views are cheap, so all are offered at once, and some of them spoilt too. */
+function reading(views: (stage: Stage) => Call[]): Move {
   return function* (stage) {
-    for (let i = 0; i < 6; i++) {
-      const candidate = yield* recipe(stage);
-      if (candidate) yield { candidate };
-      if (candidate) yield* barrage(stage, candidate, 1);
+    for (const candidate of views(stage)) {
+      yield { candidate };
+      if (stage.dice.chance(candidate.args.length > 0 ? 0.7 : 0.1)) yield* barrage(stage, candidate, 1);
     }
   };
 }
@@ -97,7 +97,7 @@ const escrowMoves = entries(
     ...both(1, escrow.grantRoles, 2),
     ...both(1, escrow.revokeRoles, 2),
     ...both(0.6, escrow.transferOwnership, 3),
-    [2, reading(escrow.readEscrow)],
+    [1.3, reading(escrow.escrowViews)],
     [0.5, right(escrow.initializeEscrow)],
     [3, right(push)],
     [0.3, unclamped(push, 2)],
@@ -111,7 +111,7 @@ const escrowMoves = entries(
     [2, surplusBesideEscrow],
     [1.2, moduleLifetime],
     [0.7, wronglyListedToken],
-    [0.4, enforcedIds],
+    [0.6, enforcedIds],
     [3, misbehavingToken],
     [2, vanishingBalance],
     [0.5, overflowingReserve],
@@ -130,9 +130,9 @@ const timelockMoves = entries(
     ...both(1.5, timelock.cancel, 3),
     ...both(1, timelock.updateDelay, 2),
     ...both(3, timelock.changeRole, 3),
-    [1.5, reading(timelock.readTimelock)],
+    [1, reading(timelock.timelockViews)],
     [0.4, right(timelock.initializeTimelock)],
-    [0.6, right(stories.giveToTimelock)],
+    [1, right(stories.giveToTimelock)],
     [0.4, right(pushBatchTo(contracts.timelock))],
     [3, revisit],
     [1.5, stories.passTime],

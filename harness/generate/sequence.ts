@@ -107,7 +107,7 @@ export function* generate(
   const novelty = new Novelty();
   const opening = openingFor(id);
   const moves = opening ? dice.pick([0, 2, 4]) : dice.pick([15, 30, 50, 80]);
-  const upgradeAt = id.upgrades ? dice.below(dice.pick([5, Math.max(moves, 1)])) : -1;
+  const upgradeAt = id.upgrades ? dice.below(dice.pick([2, Math.max(moves, 1)])) : -1;
 
   if (opening) yield* play(stage, opening, novelty);
   for (let made = 0; made < moves; made++) {

@@ -102,7 +102,7 @@ export function newOperation(stage: Stage): Operation {
   ]);
   const payloads = dice.times(length, () => mildPayload(stage));
   if (length > 1 && dice.chance(0.15)) payloads[length - 1] = payloads[length - 2] as Payload;
-  if (length > 0 && dice.chance(0.12)) payloads[dice.below(length)] = failingPayload(stage);
+  if (length > 0 && dice.chance(0.2)) payloads[dice.below(length)] = failingPayload(stage);
   return operationOf(stage, payloads, somePredecessor(stage));
 }
 
@@ -226,17 +226,18 @@ export const OPERATION_GETTERS = [
   'timelock.isOperationDone',
 ] as const;
 
-export const readTimelock = simply((stage) => {
+/** One call to each view, and one with no calldata. */
+export function timelockViews(stage: Stage): Call[] {
   const { dice } = stage;
   const from = dice.pick(PEOPLE);
-  const operation = (): Operation => someOperation(stage, (state) => state !== UNSET) ?? newOperation(stage);
-  return dice.weighted<() => Call>([
-    [8, () => call(from, dice.pick(OPERATION_GETTERS), operation().id)],
-    [4, () => hashCall(from, operation())],
-    [2, () => call(from, 'timelock.hasRole', dice.pick(ROLES), dice.pick(ACTORS))],
-    [1, () => call(from, 'timelock.getRoleAdmin', dice.pick(ROLES))],
-    [1, () => call(from, 'timelock.supportsInterface', dice.pick(INTERFACE_IDS))],
-    [4, () => call(from, dice.pick(['timelock.getMinDelay', ...ROLE_GETTERS] as const))],
-    [1, () => ({ from, call: 'timelock', args: [], value: someEther(stage) })],
-  ])();
-});
+  const operation = someOperation(stage, (state) => state !== UNSET) ?? newOperation(stage);
+  return [
+    ...OPERATION_GETTERS.map((getter) => call(from, getter, operation.id)),
+    ...[operation, newOperation(stage), newOperation(stage)].map((hashed) => hashCall(from, hashed)),
+    call(from, 'timelock.hasRole', dice.pick(ROLES), dice.pick(ACTORS)),
+    call(from, 'timelock.getRoleAdmin', dice.pick(ROLES)),
+    call(from, 'timelock.supportsInterface', dice.pick(INTERFACE_IDS)),
+    ...(['timelock.getMinDelay', ...ROLE_GETTERS] as const).map((getter) => call(from, getter)),
+    { from, call: 'timelock', args: [], value: someEther(stage) },
+  ];
+}

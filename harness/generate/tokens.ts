@@ -98,9 +98,9 @@ export function mint({ token, id }: Asset, to: Address, amount: bigint): Call {
     : call(user1, `${quirkyName(token)}.mint`, to, id, amount);
 }
 
-/** The holder's own transfer. */
-export function transfer({ type, token, id }: Asset, from: Address, to: Address, amount: bigint): Call {
-  const name = contractAt(token);
+/** The holder's own transfer, by the token's true standard. */
+export function transfer({ token, id }: Asset, from: Address, to: Address, amount: bigint): Call {
+  const [name, type] = [contractAt(token), trueTypes.get(token)];
   if (token === bond) return call(from, 'bond.transfer', to, id, amount);
   if (type === ERC20) return { from, call: `${name}.transfer`, args: [to, amount], value: 0n };
   if (type === ERC721) return { from, call: `${name}.safeTransferFrom`, args: [from, to, id], value: 0n };

@@ -7,6 +7,7 @@ import { type Call, functionOf } from '../../model/steps.ts';
 import { DEFAULT_VARIANT, type World } from '../../model/world.ts';
 import { describeLog, describeOutcome } from '../report/describe.ts';
 import type { TraceStep } from '../trace/trace.ts';
+import { flatten } from './calls.ts';
 import type { Difference } from './divergence.ts';
 
 /** A difference, with the kind of thing that it is about. */
@@ -67,7 +68,11 @@ function compareReceipts(
   return findings;
 }
 
-export const isInitialization = (step: Call): boolean => step.call.endsWith('.initialize');
+export function initializes({ message }: Prediction): boolean {
+  return (
+    message !== undefined && flatten(message).some(({ fn, error }) => fn?.name === 'initialize' && error === undefined)
+  );
+}
 
 /** Compares a step's outcome and logs three ways: the model's, the bytecode's, and any that the trace expects. */
 export function compareOutcome(
@@ -79,9 +84,10 @@ export function compareOutcome(
   const fn = functionOf(step);
   const predicted = receiptOf(fn, prediction.outcome);
   // The logs of an initialization are not specified.
-  const comparable = (receipt: Receipt): Receipt => (isInitialization(step) ? { ...receipt, logs: [] } : receipt);
+  const ignoresLogs = initializes(prediction);
+  const comparable = (receipt: Receipt): Receipt => (ignoresLogs ? { ...receipt, logs: [] } : receipt);
   let recorded = step.expect;
-  if (recorded && !sameReceipt(recorded, predicted) && before.variant !== DEFAULT_VARIANT) {
+  if (recorded && !sameReceipt(recorded, predicted)) {
     // A recording of one correct timelock holds for the others.
     const usual = predict(withVariant(before, DEFAULT_VARIANT), step);
     if (sameReceipt(recorded, receiptOf(fn, usual.outcome))) recorded = undefined;

@@ -15,7 +15,7 @@ import { showing } from '../observe/questions.ts';
 import type { TraceStep } from '../trace/trace.ts';
 import { firstWrongOutcome, onlySuspect } from './blame.ts';
 import { isToSubject, type ObservedCall, observedCall } from './calls.ts';
-import { compareOutcome, type Finding, isInitialization } from './compare.ts';
+import { compareOutcome, type Finding, initializes } from './compare.ts';
 import { DEPLOYMENT, type Divergence } from './divergence.ts';
 import { gasFor } from './gas.ts';
 import { Judge } from './judge.ts';
@@ -24,6 +24,8 @@ import { count, type Tally, tallyCalls } from './tally.ts';
 import { type Target, upgradedVariant } from './target.ts';
 
 export const UNEXPLAINED_WRITE = 'unexplained write';
+
+const OPERATION_STATE = /^timelock\.(getOperationState|isOperation)/;
 
 export interface StepOptions {
   readonly tally: Tally;
@@ -101,7 +103,8 @@ export class Session {
     this.world = prediction.world;
     this.stepsTaken++;
     const execution = isCall(step) ? await this.send(step, prediction, before) : undefined;
-    const writes = execution?.writes ?? ('wait' in step ? this.wait(step.wait) : await this.upgrade());
+    const writes =
+      execution?.writes ?? ('wait' in step ? this.wait(step.wait, check === 'everything') : await this.upgrade(tally));
     const findings = isCall(step) && execution ? compareOutcome(step, before, prediction, execution.receipt) : [];
 
     const state = new StateCheck(this.observer, this.facts, this.world, writes, check !== 'everything');
@@ -127,7 +130,7 @@ export class Session {
       };
       broken = await this.judge.review(scene, evaluates ? tally.invariants : undefined);
       tallyCalls(tally, step, call);
-      if (check !== 'outcome' && !isInitialization(step))
+      if (check !== 'outcome' && !initializes(prediction))
         findings.push(...this.noteUnexplained(tally, step, state.unexplainedWrites()));
     }
     findings.push(...state.findings());
@@ -151,17 +154,19 @@ export class Session {
     });
   }
 
-  private wait(seconds: bigint): Write[] {
+  private wait(seconds: bigint, readsEverything: boolean): Write[] {
     const { chain, observer } = this;
     const previous = chain.timestamp;
     chain.wait(seconds);
     // Reading every operation's state at every wait would not scale. Those that mature are read in any case.
-    for (const fact of [...observer.readersOf(chain.clockSlot)])
-      if (fact.kind.startsWith('timelock.')) observer.forget(fact);
+    for (const fact of readsEverything ? [] : [...observer.readersOf(chain.clockSlot)]) {
+      if (OPERATION_STATE.test(fact.kind)) observer.forget(fact);
+    }
     return [{ slot: chain.clockSlot, previous, next: previous + 1n }];
   }
 
-  private async upgrade(): Promise<Write[]> {
+  private async upgrade(tally: Tally): Promise<Write[]> {
+    tally.upgrades++;
     const writes: Write[] = [];
     for (const implementation of this.implementations) {
       if (implementation.isUpgrade) writes.push(...(await switchBeacon(this.chain, implementation)).writes);

@@ -96,14 +96,14 @@ export class StateCheck {
     return this.observer.entry(fact)?.answer.text ?? '';
   }
 
-  /** Changes to the escrow's or the timelock's storage that no fact reads. A lock, set and reset in one step, is not one. */
+  /** Changes to the escrow's or the timelock's storage that no fact reads. A lock's first use, from zero and twice in one step, is not one. */
   unexplainedWrites(): Write[] {
     return netWrites(this.writes).filter(
-      ({ slot }) =>
+      ({ slot, previous }) =>
         (slot.address === contracts.escrow || slot.address === contracts.timelock) &&
         slot.key !== ETHER &&
         this.observer.readersOf(slot).size === 0 &&
-        this.writes.filter((write) => write.slot === slot).length === 1,
+        (previous !== 0n || this.writes.filter((write) => write.slot === slot).length === 1),
     );
   }
 

@@ -8,6 +8,7 @@ export interface Tally {
   /** Calls executed on the bytecode and compared. */
   steps: number;
   sequences: number;
+  upgrades: number;
   /** How often each invariant's precondition held, so that its condition was evaluated. */
   invariants: Counts;
   /** Per function, how often the bytecode gave each outcome: `success`, or an error. Nested calls count. */
@@ -22,7 +23,7 @@ export const SUCCESS = 'success';
 export const EMPTY_REVERT = 'empty revert';
 
 export function emptyTally(): Tally {
-  return { steps: 0, sequences: 0, invariants: {}, outcomes: {}, handlers: {}, unexplainedWrites: {} };
+  return { steps: 0, sequences: 0, upgrades: 0, invariants: {}, outcomes: {}, handlers: {}, unexplainedWrites: {} };
 }
 
 export function count(counts: Counts, key: string, times = 1): void {
@@ -45,6 +46,7 @@ export function tallyCalls(tally: Tally, step: Call, root: ObservedCall): void {
 export function addTally(total: Tally, part: Tally): void {
   total.steps += part.steps;
   total.sequences += part.sequences;
+  total.upgrades += part.upgrades;
   for (const field of ['invariants', 'unexplainedWrites'] as const) {
     for (const [key, times] of Object.entries(part[field])) count(total[field], key, times);
   }

@@ -20,14 +20,26 @@ export class InapplicableStep extends Error {
   }
 }
 
-export interface ReplayOptions {
+export type StepListener = (step: TraceStep, result: StepResult) => void;
+
+interface Audience {
   readonly tally?: Tally;
-  readonly onStep?: (step: TraceStep, result: StepResult) => void;
+  readonly onStep?: StepListener | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
 /** The EVM never gives way to the event loop, so signals and messages would go unheard. */
 export const STEPS_PER_TURN = 128;
+
+function keyOf({ engine }: Target, setup: Setup, focus?: Focus): string {
+  return [
+    engine,
+    setup.protectEscrow,
+    setup.setAssetManager,
+    setup.initialize,
+    focus && (focus.during ?? 'focused'),
+  ].join();
+}
 
 export class Tester {
   private readonly sessions = new Map<string, Session | Divergence>();
@@ -42,15 +54,20 @@ export class Tester {
     return this.open(this.target, setup);
   }
 
+  /** Deploys a starting world, unless that is done. @returns the seconds that it took, which are start-up. */
+  async prepare(setup: Setup): Promise<number> {
+    if (this.sessions.has(keyOf(this.target, setup))) return 0;
+    const startedAt = performance.now();
+    await this.session(setup);
+    return (performance.now() - startedAt) / 1000;
+  }
+
   get check(): StepOptions['check'] {
     return this.target.engine === 'plain' ? 'everything' : 'full';
   }
 
   /** @returns the first divergence, if there is one. */
-  async replay(
-    trace: Trace,
-    { tally = emptyTally(), onStep, signal }: ReplayOptions = {},
-  ): Promise<Divergence | undefined> {
+  async replay(trace: Trace, { tally = emptyTally(), onStep, signal }: Audience = {}): Promise<Divergence | undefined> {
     const session = await this.session(trace.setup);
     if (!(session instanceof Session)) return session;
     for (const [i, step] of trace.steps.entries()) {
@@ -63,21 +80,14 @@ export class Tester {
     return undefined;
   }
 
-  /**
-   * Runs a failing trace again on the plain path, where nothing is cached or tuned.
-   * @throws if the failure is not there, since the fault is then the tool's own.
-   */
-  async confirm(trace: Trace, found: Divergence): Promise<void> {
-    if (this.target.engine === 'plain') return;
+  /** Runs a failing trace again on the plain path, where nothing is cached or tuned, and tells whether it fails there too. */
+  async confirms(trace: Trace, found: Divergence): Promise<boolean> {
+    if (this.target.engine === 'plain') return true;
     // Whether a write is unexplained depends on all the facts, and not just on those that differed.
     const isFocused = !found.symptoms.some((symptom) => symptom.endsWith(UNEXPLAINED_WRITE));
     const session = await this.open({ ...this.target, engine: 'plain' }, trace.setup, isFocused ? found : undefined);
     const again = session instanceof Session ? await this.retrace(session, trace, found, isFocused) : session;
-    if (again?.step !== found.step) {
-      throw new Error(
-        `the fast path found "${found.symptoms[0]}" at step ${found.step}, and the plain path does not confirm it`,
-      );
-    }
+    return again?.step === found.step;
   }
 
   private async retrace(
@@ -88,6 +98,7 @@ export class Tester {
   ): Promise<Divergence | undefined> {
     const tally = emptyTally();
     for (const [i, step] of trace.steps.slice(0, found.step).entries()) {
+      await nextTurn();
       const isLast = i === found.step - 1;
       if (isLast && found.broken.length > 0) {
         // Invariants add up all the escrow records.
@@ -117,13 +128,7 @@ export class Tester {
   }
 
   private async open(target: Target, setup: Setup, focus?: Focus): Promise<Session | Divergence> {
-    const key = [
-      target.engine,
-      setup.protectEscrow,
-      setup.setAssetManager,
-      setup.initialize,
-      focus && (focus.during ?? 'focused'),
-    ].join();
+    const key = keyOf(target, setup, focus);
     let session = this.sessions.get(key);
     if (session === undefined) this.sessions.set(key, (session = await start(target, setup, this.invariants, focus)));
     else if (session instanceof Session) await session.rewind();

@@ -27,6 +27,7 @@ async function runSequence(tester: Tester, id: SequenceId, schedule: Schedule): 
   const tally = { ...emptyTally(), sequences: 1 };
   const steps: Step[] = [];
   const trace: Trace = { setup: setupFor(id), steps };
+  schedule.excuse(await tester.prepare(trace.setup));
   const session = await tester.session(trace.setup);
   if (!(session instanceof Session)) return { tally, found: { index: id.index, trace, divergence: session } };
 
@@ -46,7 +47,7 @@ export async function hunt(
   schedule: Schedule,
   report: (result: SequenceResult) => void,
 ): Promise<void> {
-  await tester.session(DEFAULT_SETUP);
+  await tester.prepare(DEFAULT_SETUP);
   schedule.begin();
   for (let index = schedule.take(); schedule.allows(index); index = schedule.take()) {
     const result = await runSequence(tester, { ...plan, index }, schedule);

@@ -4,14 +4,16 @@ const NEXT = 0;
 const END = 1;
 const STARTED_AT = 2;
 const DURATION = 3;
+const THREADS = 4;
 const UNLIMITED = 2n ** 62n;
 
 export class Schedule {
-  static create(seconds: number, sequences: number): Schedule {
-    const cells = new BigInt64Array(new SharedArrayBuffer(4 * BigInt64Array.BYTES_PER_ELEMENT));
+  static create(seconds: number, sequences: number, threads: number): Schedule {
+    const cells = new BigInt64Array(new SharedArrayBuffer(5 * BigInt64Array.BYTES_PER_ELEMENT));
     const capped = (value: number): bigint => (value < UNLIMITED ? BigInt(Math.ceil(value)) : UNLIMITED);
     cells[END] = capped(sequences);
     cells[DURATION] = capped(seconds * 1e9);
+    cells[THREADS] = BigInt(threads);
     return new Schedule(cells);
   }
 
@@ -20,6 +22,11 @@ export class Schedule {
   /** The clock starts when the first thread is ready. */
   begin(): void {
     Atomics.compareExchange(this.cells, STARTED_AT, 0n, process.hrtime.bigint());
+  }
+
+  /** Takes a thread's share of the clock off for time that it spent on start-up, deploying a further world. */
+  excuse(seconds: number): void {
+    Atomics.add(this.cells, STARTED_AT, BigInt(Math.floor(seconds * 1e9)) / Atomics.load(this.cells, THREADS));
   }
 
   get seconds(): number {

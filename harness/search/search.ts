@@ -50,7 +50,7 @@ function assign(
 
 export async function search(tester: Tester, plan: Plan, options: SearchOptions): Promise<SearchResult> {
   const { workers, signal, onProgress } = options;
-  const schedule = Schedule.create(options.seconds, signal?.aborted ? 0 : options.sequences);
+  const schedule = Schedule.create(options.seconds, signal?.aborted ? 0 : options.sequences, workers);
   const stop = (): void => schedule.endAt(0);
   const tally = emptyTally();
   const earliest = new Map<string, Found>();

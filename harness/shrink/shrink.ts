@@ -18,7 +18,7 @@ export interface Counterexample {
   readonly divergence: Divergence;
 }
 
-export interface ShrinkOptions {
+interface Constraints {
   /** Ends the shrinking early, with the best so far. */
   readonly signal?: AbortSignal | undefined;
   /** A further demand on every candidate, besides showing the same failure. */
@@ -52,7 +52,7 @@ class Shrinker {
     private setup: Setup,
     private steps: readonly Step[],
     private divergence: Divergence,
-    private readonly options: ShrinkOptions,
+    private readonly options: Constraints,
   ) {
     this.original = divergence;
     this.tried.add(fingerprint(setup, steps));
@@ -151,11 +151,11 @@ function* mapLazily<T, U>(items: Iterable<T>, map: (item: T) => U): Generator<U>
   for (const item of items) yield map(item);
 }
 
-/** No step of the result can be removed without losing the failure. The trace's steps must have no `expect`. */
+/** Unless it is cut short, no step of the result can be removed without losing the failure. The trace's steps must have no `expect`. */
 export async function shrinkTrace(
   tester: Tester,
   { trace, divergence }: Counterexample,
-  options: ShrinkOptions = {},
+  options: Constraints = {},
 ): Promise<Counterexample> {
   if (divergence.step === 0) return { trace, divergence };
   return new Shrinker(tester, trace.setup, trace.steps.slice(0, divergence.step), divergence, options).run();

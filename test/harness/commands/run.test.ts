@@ -42,6 +42,30 @@ describe('run', () => {
     expect(report.sources.map(({ from }) => from)).to.not.include('bundled');
   });
 
+  it('passes on an escrow that takes its initial values in a constructor', async () => {
+    const artifacts = await editedBuild('escrow', [
+      replace(/function initialize\((.*)\) external initializer/, 'constructor($1)'),
+      replace('_setFirstOwner(firstOwner);', '_initializeOwner(firstOwner);'),
+    ]);
+    const report = await quick({ artifacts, suite: 'escrow', sequences: 4 });
+    assertPassed(report);
+  });
+
+  it('is not held up by an unusable contract outside the suite', async () => {
+    const artifacts = scratchFolder();
+    fs.cpSync('dist/contracts/EscrowManager.sol', path.join(artifacts, 'EscrowManager.sol'), { recursive: true });
+    fs.cpSync(
+      'dist/contracts/Puppet.sol/Puppet.json',
+      path.join(artifacts, 'TimelockController.sol/TimelockController.json'),
+    );
+    expect((await rejection(quick({ artifacts }))).message).to.include('TimelockController.json');
+    const { verdict, sources } = await quick({ artifacts, suite: 'escrow', sequences: 1 });
+    expect([verdict, sources.find(({ contract }) => contract === 'timelock').from]).to.deep.equal([
+      'passed',
+      'bundled',
+    ]);
+  });
+
   it('says what a short run did not evaluate', async () => {
     const report = await quick({ sequences: 1 });
     expect(report.notEvaluated).to.not.be.empty;
@@ -91,6 +115,11 @@ describe('run', () => {
       expect(readTrace(trace).steps).to.have.length.below(3).and.to.deep.include({ upgrade: true });
       expect(await replay(trace, { upgradeTo })).to.include({ verdict: 'failed' });
       assertPassed(await replay(trace, { upgradeTo: 'dist/contracts' }));
+    });
+
+    it('does not pass without having upgraded', async () => {
+      const error = await rejection(replay('test/recordings/directed.json', { upgradeTo: 'dist/contracts' }));
+      expect(error.message).to.include('no upgrade step was taken');
     });
 
     it('refuses a contract that has no beacon', async () => {

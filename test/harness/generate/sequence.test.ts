@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { escrowHandlers, timelockHandlers } from '../../../harness/generate/handlers.ts';
 import { generate, setupFor } from '../../../harness/generate/sequence.ts';
-import { subjectsOf } from '../../../harness/commands/workbench.ts';
+import { demandOfTrace } from '../../../harness/commands/demands.ts';
 import { parseTrace } from '../../../harness/trace/read.ts';
 import { formatTrace } from '../../../harness/trace/write.ts';
 import { startingWorld } from '../../../model/genesis.ts';
@@ -24,7 +24,8 @@ describe('generated sequences', () => {
 
   for (const suite of ['escrow', 'timelock'] as const) {
     it(`of the ${suite} suite test only the ${suite}`, () => {
-      for (let index = 0; index < 10; index++) expect(subjectsOf(sequence(3, index, suite))).to.deep.equal([suite]);
+      for (let index = 0; index < 10; index++)
+        expect(demandOfTrace('', sequence(3, index, suite)).subjects).to.deep.equal([suite]);
     });
   }
 

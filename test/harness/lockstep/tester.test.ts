@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import { expect } from 'chai';
-import { accounts, call, DEFAULT_SETUP, invariant, replay, run } from '../../../harness/index.ts';
-import { testerFor } from '../../../tools/mutation/trial.ts';
-import { insertAfter, replace } from '../../../tools/solidity/edits.ts';
+import { Workbench } from '../../../harness/commands/workbench.ts';
+import { accounts, assertPassed, call, DEFAULT_SETUP, invariant, replay, run } from '../../../harness/index.ts';
+import { addMember, insertAfter, replace } from '../../../tools/solidity/edits.ts';
 import { editedBuild, relaidBuild } from '../../support/builds.ts';
 import { rejection, scratchFolder, traceFile } from '../../support/scratch.ts';
 
@@ -105,9 +106,44 @@ describe('lockstep', () => {
       symptoms: ['wrong answer'],
       questions: [],
     };
-    expect((await rejection(testerFor().confirm(trace, madeUp))).message).to.include(
-      'the plain path does not confirm it',
-    );
+    const out = scratchFolder();
+    const error = await rejection(new Workbench({}, []).saveFailure(out, { trace, divergence: madeUp }));
+    expect(error.message).to.include('the plain path does not confirm it');
+    expect(fs.readdirSync(out).join()).to.match(/^unconfirmed-\w+\.json$/);
+  });
+
+  it('does not take a halt behind a proxy for the empty revert that the model expects', async () => {
+    const edit = addMember('receive() external payable { assembly { invalid() } }');
+    const { differences } = await failureOn([edit], [{ from: 'user1', call: 'escrow' }]);
+    expect(differences).to.deep.equal([
+      { field: 'outcome', model: 'reverts without data', bytecode: 'halts: invalid opcode' },
+    ]);
+  });
+
+  it('reads a getter again when the ether or the clock that it depends on changes', async () => {
+    const drift = 'address(this).balance + (block.timestamp > 1700000000 ? 1 : 0)';
+    const edit = replace('return _storage().lastEscrowId;', `return _storage().lastEscrowId + ${drift};`);
+    const owner = { from: 'admin', call: 'escrow.owner' };
+    for (const step of [
+      { from: 'admin', call: 'escrow.grantRoles', args: ['user1', '2'], value: '1' },
+      { wait: '1' },
+    ]) {
+      const { differences } = await failureOn([edit], [owner, step]);
+      expect(differences).to.deep.equal([{ field: 'escrow.nextEscrowId()', model: '0', bytecode: '1' }]);
+    }
+  });
+
+  it('raises no false alarm on an initialization, even a nested or a very large one', async () => {
+    const crowd = Array.from({ length: 300 }, (_, i) => `0x${(0x100000 + i).toString(16).padStart(40, '0')}`);
+    const steps = [
+      {
+        from: 'user1',
+        call: 'puppet.perform',
+        args: ['escrow', '0', { call: 'escrow.initialize', args: ['admin', 'user1', 'zero'] }],
+      },
+      { from: 'user1', call: 'timelock.initialize', args: ['1', crowd, [], 'admin'] },
+    ];
+    assertPassed(await replay(traceFile(steps, { setup: { initialize: false } })));
   });
 
   describe('with an invariant of your own', () => {
