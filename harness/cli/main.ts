@@ -1,3 +1,4 @@
+import v8 from 'node:v8';
 import { CommanderError } from 'commander';
 import { InputError } from '../errors.ts';
 import { Exit } from './output.ts';
@@ -14,6 +15,9 @@ function fail(error: unknown): void {
     process.exitCode = Exit.fault;
   }
 }
+
+// A search keeps little and discards much. Left alone, V8 lets the heap grow to many times what is in use.
+v8.setFlagsFromString('--heap-growing-percent=50');
 
 // Node's own status for a crash is 1, which would read as a finding.
 process.on('uncaughtException', (error) => {

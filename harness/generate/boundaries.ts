@@ -3,7 +3,7 @@ import { type Address, type Bytes32, type Hex, toBytes32 } from '../../model/val
 import { toAddress } from '../chain/bytes.ts';
 import type { Dice } from './dice.ts';
 
-const USUAL_WIDTHS = [8n, 16n, 32n, 40n, 48n, 64n, 96n, 112n, 128n, 160n, 192n, 208n, 224n, 248n];
+export const USUAL_WIDTHS = [8n, 16n, 32n, 40n, 48n, 64n, 96n, 112n, 128n, 160n, 192n, 208n, 224n, 248n];
 
 /** A value with a bit in its top byte shows every narrowing at once, so those come up most. */
 export function width(dice: Dice): bigint {
@@ -35,7 +35,7 @@ export function twinAddress(dice: Dice, address: Address): Address {
 }
 
 export function someBytes(dice: Dice): Hex {
-  const length = dice.pick([1, 3, 4, 4, 5, 31, 32, 33, 36, 100, 300]);
+  const length = dice.pick([1, 3, 4, 4, 5, 31, 32, 33, 36, 100, 300, dice.chance(0.3) ? 1100 : 64]);
   return `0x${dice
     .between(0n, (1n << BigInt(8 * length)) - 1n)
     .toString(16)

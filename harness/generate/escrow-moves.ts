@@ -1,32 +1,53 @@
 /** Longer stories about the escrow, which single calls would seldom add up to. */
-import { type Asset, ERC1155, ERC20, ERC721 } from '../../model/assets.ts';
+import { type Asset, ERC1155, ERC721 } from '../../model/assets.ts';
 import { users } from '../../model/genesis.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
 import { type Address, MAX_UINT, ZERO_BYTES32 } from '../../model/values.ts';
 import { toAddress } from '../chain/bytes.ts';
+import { USUAL_WIDTHS } from './boundaries.ts';
 import { deposit, depositOf, helpingAdmin, made, payoutFrom, sweepOf, typeOf } from './escrow-recipes.ts';
-import { ACTORS, PEOPLE, type Recipe, type Script, type Stage } from './stage.ts';
+import { ACTORS, type Recipe, type Script, type Stage } from './stage.ts';
 import { pushOf } from './token-recipes.ts';
-import { assetOf, someAsset, someReceiver } from './tokens.ts';
+import { assetOf, mint, someAmount, someAsset, someReceiver } from './tokens.ts';
 
-const { bond, erc20, erc721, erc1155, quirky20 } = contracts;
+const { bond, erc20, erc721, erc1155 } = contracts;
 
 function* drain(stage: Stage, id: bigint): Script {
   const left = stage.world.escrow.escrows[`${id}`]?.amount ?? 0n;
   if (left > 0n) yield* made(payoutFrom(stage, id, stage.dice.chance(0.5) ? stage.dice.pick(users) : undefined, left));
 }
 
-/** One escrow is paid out bit by bit, and asked for more when it is empty. */
+/** One escrow is paid out bit by bit, by its creator and by a peer, and asked for more when it is empty. */
 export function* escrowLifetime(stage: Stage): Script {
   const { dice } = stage;
-  yield* made(deposit(stage));
+  const instalments = dice.pick([0, 1, 1, 2, 2, 3, 5, 10, 18]);
+  const asset = assetOf(stage, dice.pick([bond, erc20, erc1155, instalments > 1 ? bond : erc721]));
+  yield* made(depositOf(stage, asset, someAmount(stage) + BigInt(instalments)));
   const id = stage.world.escrow.lastId;
-  const payee = (): Address | undefined => (dice.chance(0.5) ? someReceiver(stage) : undefined);
-  const instalments = dice.pick([0, 1, 1, 2, 3, 6, 12]);
-  for (let i = 0; i < instalments; i++) yield* made(payoutFrom(stage, id, payee(), instalments > 2 ? 1n : undefined));
-  yield* drain(stage, id);
+  const payee = (): Address | undefined =>
+    dice.pick([undefined, undefined, someReceiver(stage), someReceiver(stage), contracts.escrow]);
+  const left = (): bigint => stage.world.escrow.escrows[`${id}`]?.amount ?? 0n;
+  for (let i = instalments; i > 0 && left() > 1n; i--)
+    yield* made(payoutFrom(stage, id, payee(), stage.upTo(left() / BigInt(i + 1))));
+  yield* made(payoutFrom(stage, id, payee(), left()));
   if (dice.chance(0.6)) yield* made(payoutFrom(stage, id, payee(), dice.pick([0n, 1n, 1n])));
+}
+
+/** The reserve climbs over the edge of one integer width after another, in deposits that each fit it, and comes back down. */
+export function* staircase(stage: Stage): Script {
+  const { dice } = stage;
+  const asset = { type: ERC1155, token: erc1155, id: 1000n + BigInt(stage.history.length) };
+  const first = stage.world.escrow.lastId + 1n;
+  yield mint(asset, accounts.user1, MAX_UINT);
+  let reserve = 0n;
+  for (const width of USUAL_WIDTHS.filter(() => dice.chance(0.6))) {
+    for (const total of [2n ** width - 1n, 2n ** width + dice.pick([0n, 1n])]) {
+      yield* made(depositOf(stage, asset, total - reserve, accounts.user1));
+      reserve = total;
+    }
+  }
+  for (let id = stage.world.escrow.lastId; id >= first; id--) yield* drain(stage, id);
 }
 
 /** Tokens are pushed in beside a live escrow of the same token, and swept out again. */
@@ -43,7 +64,7 @@ export function* surplusBesideEscrow(stage: Stage, token = stage.dice.pick([bond
     () => payoutFrom(stage, id, undefined),
     () => depositOf(stage, pushed),
   ];
-  for (const use of dice.shuffled(uses).slice(0, 2)) yield* made(stage.prepare(use, { bold: dice.chance(0.4) }));
+  for (const use of dice.shuffled(uses).slice(0, 3)) yield* made(stage.prepare(use, { bold: dice.chance(0.3) }));
 }
 
 /** A module works, is retired, tries to go on working, and comes back under the same type or another. */
@@ -96,8 +117,12 @@ export function* crowdOfEscrows(stage: Stage, count: number): Script {
   }
   const last = stage.world.escrow.lastId;
   if (last < first) return;
-  for (const id of [last, first, ...dice.times(Math.min(count, 12), () => dice.between(first, last))])
+  for (const id of [last, first, ...dice.times(Math.min(count, 12), () => dice.between(first, last))]) {
     yield* drain(stage, id);
+  }
+  // Whatever works for the first escrows must work for those with high ids too.
+  yield* moduleLifetime(stage);
+  yield* escrowLifetime(stage);
 }
 
 /** One account has every role but ADMIN, and often another owns the contract without holding any role. */
@@ -117,40 +142,4 @@ export function* crowdOfModules(stage: Stage): Script {
   const crowd = someAddresses(stage);
   for (const module of crowd) yield call(admin, 'escrow.registerModule', type, module);
   for (let i = 0; i < crowd.length; i++) yield call(admin, 'escrow.deactivateModule', type, stage.dice.pick(crowd));
-}
-
-/** A token accepts only allowed ids, and then one is allowed. */
-export function* enforcedIds(stage: Stage): Script {
-  const asset = someAsset(stage);
-  const step = yield* depositOf(stage, asset);
-  yield call(accounts.admin, 'assets.setAsset', asset.token, asset.type, true, true);
-  yield step;
-  yield call(accounts.admin, 'assets.setAssetTokenId', asset.token, asset.id, true);
-  yield step;
-  yield call(accounts.admin, 'assets.setAsset', asset.token, asset.type, true, false);
-}
-
-/** A token is listed under another standard, before a deposit or while an escrow of it is live. */
-export function* wronglyListedToken(stage: Stage): Script {
-  const { dice } = stage;
-  const asset = dice.chance(0.4) ? assetOf(stage, erc721) : someAsset(stage);
-  const step = yield* depositOf(stage, asset);
-  const early = dice.chance(0.5);
-  if (early) yield step;
-  const type = asset.type === ERC721 && dice.chance(0.6) ? ERC20 : dice.between(1n, 4n);
-  const token = early || dice.chance(0.8) ? asset.token : dice.pick([...PEOPLE, quirky20]);
-  yield call(accounts.admin, 'assets.setAsset', token, type, true, false);
-  // Listed as an ERC-20, an NFT is moved by the id that the amount names.
-  if (!early)
-    yield {
-      ...step,
-      args: [
-        type === ERC721 ? 1n : (step.args[0] as bigint),
-        step.args[1] as Address,
-        token,
-        type === ERC20 ? 0n : asset.id,
-      ],
-    };
-  yield* made(payoutFrom(stage, stage.world.escrow.lastId, dice.chance(0.5) ? dice.pick(users) : undefined));
-  yield* made(sweepOf(stage, { ...asset, type: dice.pick([type, asset.type]) }));
 }

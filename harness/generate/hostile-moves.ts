@@ -127,14 +127,17 @@ function readings(stage: Stage, asset: Asset, step: Call): Call[] {
   ];
 }
 
-function* callbacks(stage: Stage, asset: Asset, step: Call): Script<Call[]> {
+/** Everything at once: the books are read, the escrow is sent tokens, and each locked function is tried. */
+function* everyCallback(stage: Stage, asset: Asset, step: Call): Script<Call[]> {
   const { dice } = stage;
-  if (dice.chance(0.4)) {
-    // With some surplus in it, the sweepable amount shows whether the reserve has changed yet.
-    if (asset.type !== ERC721 && dice.chance(0.5)) yield mint(asset, escrow, dice.pick([1n, 20_000n]));
-    return readings(stage, asset, step);
-  }
+  // With some surplus in it, the sweepable amount shows whether the reserve has changed yet.
+  if (asset.type !== ERC721 && dice.chance(0.5)) yield mint(asset, escrow, dice.pick([1n, 20_000n]));
   const { lastId } = stage.world.escrow;
+  const gifts = [
+    call(puppet, 'erc1155.mint', escrow, 7n, 1n),
+    call(puppet, 'erc721.mint', puppet, 5000n + lastId),
+    call(puppet, 'erc721.safeTransferFrom', puppet, escrow, 5000n + lastId),
+  ];
   // The lock is checked first, so these need not be valid otherwise.
   const locked = [
     call(puppet, 'escrow.createEscrow', 1n, user1, asset.token, asset.id),
@@ -142,7 +145,16 @@ function* callbacks(stage: Stage, asset: Asset, step: Call): Script<Call[]> {
     call(puppet, 'escrow.claim', lastId, 1n, user1),
     call(puppet, 'escrow.sweep', asset.type, asset.token, asset.id, 1n, user1),
   ];
-  if (dice.chance(0.5)) return locked.map((inner) => (dice.chance(0.3) ? perturb(stage, inner) : inner));
+  return [
+    ...readings(stage, asset, step),
+    ...(dice.chance(0.3) ? gifts : []),
+    ...locked.map((inner) => (dice.chance(0.2) ? perturb(stage, inner) : inner)),
+  ];
+}
+
+/** A few calls that would succeed, were the escrow not at work. */
+function* someCallbacks(stage: Stage, asset: Asset, step: Call): Script<Call[]> {
+  const { dice } = stage;
   const calls: Call[] = [];
   for (let count = 1 + dice.below(3); count > 0; count--) {
     const recipe = dice.pick([deposit, withdraw, claim, sweep, register, deactivate, setAssetManager]);
@@ -157,18 +169,22 @@ function* callbacks(stage: Stage, asset: Asset, step: Call): Script<Call[]> {
 /** The puppet gets control in mid-transfer, from a token's hook or as the receiver, and reads or calls back. */
 export function* reenter(stage: Stage): Script {
   const { dice } = stage;
-  const asset = assetOf(stage, dice.pick(dice.chance(0.7) ? QUIRKY_TOKENS : [erc721, erc1155]));
-  const step = yield* isQuirky(asset.token)
-    ? movement(stage, asset, dice.pick(['deposit', ...WAYS]))
-    : movement(stage, asset, dice.pick(WAYS.slice(1)), puppet);
-  if (step === undefined) return;
-  const script = yield* callbacks(stage, asset, step);
-  // Sweeping checks for ADMIN before it checks the lock.
-  if (dice.chance(0.25)) yield call(stage.world.escrow.owner, 'escrow.revokeRoles', puppet, 1n);
-  if (isQuirky(asset.token)) yield behave(asset, Quirk.HONEST, 0n, dice.pick([Hook.BEFORE_MOVING, Hook.AFTER_MOVING]));
-  yield arm(script, dice.chance(0.15));
-  yield step;
-  if (stage.world.puppet.script.length > 0) yield arm([], false);
+  const asset = assetOf(stage, dice.pick([...new Set(QUIRKY_TOKENS), erc721, erc1155]));
+  const hasHook = isQuirky(asset.token);
+  for (const way of dice.shuffled(hasHook ? WAYS : WAYS.slice(1)).slice(0, 2)) {
+    const step = yield* movement(stage, asset, way, hasHook ? undefined : puppet);
+    if (step === undefined) continue;
+    const isThorough = dice.chance(0.75);
+    const script = yield* (isThorough ? everyCallback : someCallbacks)(stage, asset, step);
+    // Sweeping checks for ADMIN before it checks the lock.
+    const isDemoted = dice.chance(0.15);
+    if (isDemoted) yield call(stage.world.escrow.owner, 'escrow.revokeRoles', puppet, 1n);
+    if (hasHook) yield behave(asset, Quirk.HONEST, 0n, dice.pick([Hook.BEFORE_MOVING, Hook.AFTER_MOVING]));
+    yield arm(script, !isThorough && dice.chance(0.4));
+    yield step;
+    if (stage.world.puppet.script.length > 0) yield arm([], false);
+    if (isDemoted) yield call(stage.world.escrow.owner, 'escrow.grantRoles', puppet, 1n);
+  }
 }
 
 /** Has the puppet refuse what the step sends it, and then accept again. */

@@ -5,12 +5,11 @@ import type { Dice, Weighted } from './dice.ts';
 import {
   crowdOfEscrows,
   crowdOfModules,
-  enforcedIds,
   escrowLifetime,
   moduleLifetime,
   separateEscrowPowers,
+  staircase,
   surplusBesideEscrow,
-  wronglyListedToken,
 } from './escrow-moves.ts';
 import * as escrow from './escrow-recipes.ts';
 import { escrowHandlers, timelockHandlers } from './handlers.ts';
@@ -25,6 +24,7 @@ import {
 } from './hostile-moves.ts';
 import { barrage, everyFault } from './faults.ts';
 import type { Move, Recipe, Script, Stage, Suite } from './stage.ts';
+import { changingHands, changingSurroundings, wronglyListedToken } from './surroundings.ts';
 import * as stories from './timelock-moves.ts';
 import * as timelock from './timelock-recipes.ts';
 import { changeApproval, push, pushBatchTo, relist, restrictBond } from './token-recipes.ts';
@@ -107,15 +107,17 @@ const escrowMoves = entries(
     ...both(0.6, relist, 1),
     [3, revisit],
     [0.5, stories.passTime],
-    [1.5, escrowLifetime],
+    [4, escrowLifetime],
     [2, surplusBesideEscrow],
     [1.2, moduleLifetime],
-    [0.7, wronglyListedToken],
-    [0.6, enforcedIds],
+    [0.5, wronglyListedToken],
+    [1.3, changingSurroundings],
+    [0.7, changingHands],
+    [0.2, staircase],
     [3, misbehavingToken],
     [2, vanishingBalance],
     [0.5, overflowingReserve],
-    [4, reenter],
+    [3.5, reenter],
     [0.6, refusedPayout],
     [0.15, (stage) => crowdOfEscrows(stage, stage.dice.pick([6, 10, 18, 34]))],
     [0.05, crowdOfModules],
@@ -137,7 +139,8 @@ const timelockMoves = entries(
     [3, revisit],
     [1.5, stories.passTime],
     [2.5, stories.operationLifetime],
-    [1.5, stories.chainOfOperations],
+    [2, stories.chainOfOperations],
+    [0.7, stories.nestedOperations],
     [0.5, stories.oddPredecessors],
     [3, stories.selfGoverning],
     [1, stories.selfDisarming],

@@ -28,9 +28,10 @@ export interface Planned {
 
 /** The features are a rough guide, so some candidates are run even though they look familiar. */
 const FAMILIAR_CHANCE = 0.2;
-/** The marathons take their turns from this round on, and again after each period. */
+/** Tours and marathons are much the same each time, so they take up only some rounds of each period. */
+const ROUNDS_PER_PERIOD = 60;
+const TOURS_PER_PERIOD = 12;
 const FIRST_MARATHON = 7;
-const MARATHON_PERIOD = 50;
 
 /** Sequences come in rounds of one of each kind. Those about initializing are very short. */
 const KINDS = ['mixed', 'tour', 'initializing', 'mixed'] as const;
@@ -48,10 +49,9 @@ export function setupFor(id: SequenceId): Setup {
 /** What a sequence does before its random moves, if anything. */
 function openingFor(id: SequenceId): Move | undefined {
   if (kindOf(id) === 'initializing') return initializeContracts;
-  if (kindOf(id) === 'tour') return tour(id.suite, roundOf(id));
-  return id.index % KINDS.length === 0
-    ? marathons(id.suite)[(roundOf(id) % MARATHON_PERIOD) - FIRST_MARATHON]
-    : undefined;
+  const round = roundOf(id) % ROUNDS_PER_PERIOD;
+  if (kindOf(id) === 'tour') return round < TOURS_PER_PERIOD ? tour(id.suite, round) : undefined;
+  return id.index % KINDS.length === 0 ? marathons(id.suite)[round - FIRST_MARATHON] : undefined;
 }
 
 /** The puppet cannot send a transaction, so it is told to make the call. */

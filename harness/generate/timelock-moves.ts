@@ -28,6 +28,7 @@ import {
   changeRole,
   execute,
   executing,
+  failingPayload,
   holderOf,
   mildPayload,
   newOperation,
@@ -89,15 +90,16 @@ export function* chainOfOperations(stage: Stage): Script {
     chain.push(
       operationOf(
         stage,
-        dice.times(1 + dice.below(2), () => mildPayload(stage)),
+        dice.times(dice.pick([0, 1, 1, 2]), () => mildPayload(stage)),
         (dice.chance(0.5) ? chain.at(-1) : chain[0])?.id,
       ),
     );
   }
   for (const operation of dice.chance(0.5) ? chain : chain.toReversed()) yield* made(scheduling(stage, operation));
+  if (dice.chance(0.6)) for (const operation of chain) yield* waitFor(stage, operation, 0n);
   for (const operation of chain) {
     if (dice.chance(0.35)) yield* made(executing(stage, dice.pick(chain)));
-    if (dice.chance(0.2)) yield cancelCall(yield* holderOf(stage, CANCELLER_ROLE), operation);
+    if (dice.chance(0.3)) yield cancelCall(yield* holderOf(stage, CANCELLER_ROLE), operation);
     else yield* made(executing(stage, operation));
   }
 }
@@ -109,6 +111,19 @@ export function* oddPredecessors(stage: Stage): Script {
   const operations = predecessors.map((predecessor) => operationOf(stage, [mildPayload(stage)], predecessor));
   for (const operation of operations) yield* promptly(stage, operation);
   for (const operation of operations) yield* made(executing(stage, operation));
+}
+
+/** Each operation executes the one before it, several deep. */
+export function* nestedOperations(stage: Stage): Script {
+  const { dice } = stage;
+  const executor = yield* holderOf(stage, EXECUTOR_ROLE, timelock);
+  let operation = operationOf(stage, [dice.chance(0.2) ? failingPayload(stage) : mildPayload(stage)]);
+  for (let depth = dice.pick([1, 2, 3, 5, 9]); depth > 0; depth--) {
+    yield* promptly(stage, operation);
+    const others = dice.times(dice.pick([0, 0, 1]), () => mildPayload(stage));
+    operation = operationOf(stage, dice.shuffled([payloadOf(executeCall(executor, operation)), ...others]));
+  }
+  yield* scheduleAndExecute(stage, operation);
 }
 
 /** Governance makes the calls: they are scheduled, waited for and executed, alone or in a batch. */
@@ -241,23 +256,22 @@ export function* refusedEther(stage: Stage): Script {
   yield step;
 }
 
-/** A role is opened to everyone, a stranger tries everything, and it is closed again. */
+/** A role is opened to everyone and closed again, perhaps more than once, and each time a stranger tries it. */
 export function* openRole(stage: Stage): Script {
   const { dice } = stage;
-  const role = dice.pick([EXECUTOR_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE, CANCELLER_ROLE, ZERO_BYTES32]);
-  for (const change of ['timelock.grantRole', 'timelock.revokeRole'] as const) {
+  const [role, recipe] = dice.pick([
+    [EXECUTOR_ROLE, execute],
+    [EXECUTOR_ROLE, execute],
+    [EXECUTOR_ROLE, dice.pick([schedule, cancel, changeRole, updateDelay])],
+    [PROPOSER_ROLE, schedule],
+    [CANCELLER_ROLE, cancel],
+    [ZERO_BYTES32, dice.pick([changeRole, updateDelay])],
+  ] as const);
+  for (let turn = 0, turns = dice.pick([2, 2, 6]); turn < turns; turn++) {
+    const change = turn % 2 === 0 ? 'timelock.grantRole' : 'timelock.revokeRole';
     yield call(yield* holderOf(stage, ZERO_BYTES32), change, role, ZERO_ADDRESS);
-    for (const recipe of [
-      execute,
-      role === PROPOSER_ROLE
-        ? schedule
-        : role === CANCELLER_ROLE
-          ? cancel
-          : dice.pick([execute, changeRole, updateDelay]),
-    ]) {
-      const step = yield* recipe(stage);
-      if (step) yield { ...step, from: dice.pick(PEOPLE) };
-    }
+    const step = yield* recipe(stage);
+    if (step) yield { ...step, from: dice.pick(PEOPLE) };
   }
 }
 

@@ -74,6 +74,7 @@ export function failingPayload({ dice }: Stage): Payload {
     { target: dice.pick([erc20, timelock]), value: 0n, data: UNKNOWN_SELECTOR },
     { target: erc20, value: 0n, data: '0x' },
     payloadOf(call(timelock, 'bond.pause')),
+    payloadOf(call(timelock, 'puppet.fail', `0x${'fa'.repeat(dice.pick([200, 1100]))}`)),
     payloadOf(call(timelock, 'erc20.transfer', accounts.user1, MAX_UINT)),
     payloadOf(call(timelock, 'erc1155.safeTransferFrom', timelock, accounts.user1, 1n, MAX_UINT, '0x')),
   ]);

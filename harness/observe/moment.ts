@@ -72,7 +72,7 @@ export class Moment implements Observed {
       const holding = holdingIn(fact, reading);
       return holding !== undefined && assetKey(holding.asset) === assetKey(asset) ? holding.amount : 0n;
     };
-    const changedRecords = new Set<Fact>();
+    const changedRecords = new Set(this.undoneRecords());
     for (const slot of this.earlier.keys()) {
       for (const fact of this.observer.readersOf(slot)) if (fact.kind === 'escrow.getEscrow') changedRecords.add(fact);
     }
@@ -92,6 +92,16 @@ export class Moment implements Observed {
 
   async read(fact: Fact): Promise<void> {
     this.readings.set(fact, (await fact.read(this.observer.chain, this.earlier)).answer);
+  }
+
+  /** The records that existed at this moment, and that a revert has since taken away. Nobody watches those. */
+  private undoneRecords(): Fact[] {
+    if (this.earlier.size === 0) return [];
+    const lastThen = this.view('escrow.nextEscrowId');
+    const lastNow = (this.observer.entry(this.facts.getter('escrow.nextEscrowId'))?.answer.value ?? lastThen) as bigint;
+    // Each record took a write, which bounds what a faulty counter can claim.
+    const length = Math.min(Number(lastThen - lastNow), this.earlier.size);
+    return Array.from({ length }, (_, i) => this.facts.getter('escrow.getEscrow', lastNow + BigInt(i + 1)));
   }
 
   private readingOf(fact: Fact): Reading {

@@ -55,6 +55,7 @@ export const functions = {
     'function perform(address target, uint256 value, bytes data) payable returns (bytes)',
     'function arm(address[] targets, bytes[] payloads, bool passOn)',
     'function react()',
+    'function fail(bytes reason) pure',
     'function setRefusal(uint256 refusal)',
   ],
 } as const;
@@ -78,4 +79,5 @@ export const errors = [
   'error QuirkyInsufficientBalance(address holder, uint256 id)',
   'error QuirkyNoOwner(uint256 id)',
   'error PuppetRefused()',
+  'error PuppetFailed(bytes reason)',
 ] as const;

@@ -45,6 +45,11 @@ export function react(tx: Transaction): void {
   }
 }
 
+/** Reverts, with as much data as it is given. */
+export function fail(_tx: Transaction, reason: Hex): void {
+  revert('PuppetFailed', reason);
+}
+
 /** Sets how it turns down tokens and ether. */
 export function setRefusal(tx: Transaction, refusal: bigint): void {
   tx.world.puppet.refusal = refusal;
