@@ -33,7 +33,7 @@ function simplerNumbers(part: string, value: bigint): bigint[] {
     value % 256n > 0n && value % 256n < 16n && part.endsWith('Id') ? [edge + (value % 256n)] : [edge],
   );
   const smaller = [0n, 1n, 2n, ...usual, 10n, ...edges, topBit, value / 2n].filter((simpler) => simpler < value);
-  return part === 'tokenId' && value > 2n ? [1n, BOND_ID, ...smaller] : smaller;
+  return part === 'tokenId' ? [...(value > 1n ? [1n] : []), BOND_ID, ...smaller] : smaller;
 }
 
 function simplerThan(part: string, value: Leaf): Leaf[] {
@@ -91,8 +91,12 @@ export function substitutions(steps: readonly Step[]): ((current: readonly Step[
 export function* withStandIns(steps: readonly Step[]): Generator<Step[]> {
   for (const [i, step] of steps.slice(0, -1).entries()) {
     const named = valuesIn([step]).filter(([part, value]) => part === 'address' && !trueTypes.has(value as Address));
+    const rest = steps.toSpliced(i, 1);
     for (const [, account] of named) {
-      for (const standIn of PLAIN_ACCOUNTS) yield substitute(steps.toSpliced(i, 1), 'address', account, standIn, false);
+      for (const standIn of PLAIN_ACCOUNTS) {
+        yield substitute(rest, 'address', account, standIn, false);
+        yield rest.map((other) => (isCall(other) && other.from === account ? { ...other, from: standIn } : other));
+      }
     }
   }
 }
