@@ -83,6 +83,10 @@ export function describeCalldata(to: Address, data: Hex): string {
 
 export function describeLog(log: RawLog): string {
   const event = recognizeLog(log);
+  // The puppet logs a failed call's revert data, which says more when it is decoded.
+  if (event?.entry.label === 'puppet.Result' && event.args[0] === false) {
+    return text.call(event.entry.label, [`reverts ${describeRevert(event.args[1] as Hex)}`]);
+  }
   if (event) return describeCall(event.entry.label, event.entry.inputs, event.args);
   return `${spellAddress(log.address)}.log(topics ${text.list([...log.topics])}, data ${describeBytes(log.data)})`;
 }
