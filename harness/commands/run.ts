@@ -6,7 +6,7 @@ import { call } from '../../model/predict.ts';
 import type { Subject } from '../build/build.ts';
 import { InputError, Unconfirmed } from '../errors.ts';
 import { isFolder, listJsonFiles } from '../files.ts';
-import { identityOf } from '../lockstep/divergence.ts';
+import { isKnownAs } from '../lockstep/divergence.ts';
 import { addTally } from '../lockstep/tally.ts';
 import type { Failure, Report } from '../report/report.ts';
 import { type Progress, search } from '../search/search.ts';
@@ -101,8 +101,9 @@ async function saveDistinct(
   const failures = [...known];
   const faults: Unconfirmed[] = [];
   const isNew = ({ divergence }: Counterexample): boolean =>
-    !failures.some(({ title }) => title === identityOf(divergence));
-  for (const one of found) {
+    !failures.some(({ title }) => isKnownAs(title, divergence));
+  const isUnclear = ({ divergence }: Counterexample): number => Number(divergence.culprit === undefined);
+  for (const one of found.toSorted((a, b) => isUnclear(a) - isUnclear(b))) {
     if (!isNew(one)) continue;
     const shrunk =
       one.divergence.step === 0 ? withOneStep(one, subjects) : await shrinkTrace(bench.tester, one, { signal });

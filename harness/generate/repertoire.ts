@@ -1,4 +1,6 @@
 /** Every move, and how often it is made. */
+import { BOND_ID } from '../../model/genesis.ts';
+import { bondAsset } from '../../model/invariants/readings.ts';
 import { contracts } from '../../model/names.ts';
 import type { Call } from '../../model/steps.ts';
 import type { Dice, Weighted } from './dice.ts';
@@ -23,11 +25,12 @@ import {
   WAYS,
 } from './hostile-moves.ts';
 import { barrage, everyFault } from './faults.ts';
-import type { Move, Recipe, Script, Stage, Suite } from './stage.ts';
+import { type Move, type Recipe, type Script, simply, type Stage, type Suite } from './stage.ts';
 import { changingHands, changingSurroundings, wronglyListedToken } from './surroundings.ts';
 import * as stories from './timelock-moves.ts';
 import * as timelock from './timelock-recipes.ts';
 import { changeApproval, push, pushBatchTo, relist, restrictBond } from './token-recipes.ts';
+import { mint } from './tokens.ts';
 
 export interface Entry {
   readonly move: Move;
@@ -179,6 +182,15 @@ export function mixFor(suite: Suite, index: number, dice: Dice): Weighted<Entry>
   const moves =
     suite === 'all' ? (THEMES[index % THEMES.length] ?? everyMove) : suite === 'escrow' ? escrowMoves : timelockMoves;
   return moves.map(([weight, entry]) => [weight * dice.pick([0.1, 0.5, 1, 1, 1, 1, 2, 3]), entry]);
+}
+
+/** The handlers alone, as in the harness that they come from, but with time passing and surplus to sweep. */
+export function handlerMix(suite: Suite): Weighted<Entry> {
+  const surplus = right(simply(({ dice }) => mint(bondAsset(BOND_ID), contracts.escrow, dice.between(1n, 10_000n))));
+  return [
+    ...(suite === 'timelock' ? [] : entries([[HANDLER_WEIGHT, surplus]], escrowHandlers)),
+    ...(suite === 'escrow' ? [] : entries([[HANDLER_WEIGHT, stories.passTime]], timelockHandlers)),
+  ];
 }
 
 /** Moves that go past what one byte can count. They are too long to leave to chance, so each has its turn. */

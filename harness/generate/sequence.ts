@@ -10,7 +10,7 @@ import type { Variant, World } from '../../model/world.ts';
 import { type Counts, countIn } from '../lockstep/tally.ts';
 import { Dice } from './dice.ts';
 import { Novelty } from './novelty.ts';
-import { initializeContracts, marathons, mixFor, tour } from './repertoire.ts';
+import { handlerMix, initializeContracts, marathons, mixFor, tour } from './repertoire.ts';
 import { type Move, Stage, type Suite } from './stage.ts';
 
 export interface SequenceId {
@@ -32,6 +32,7 @@ const FAMILIAR_CHANCE = 0.2;
 const ROUNDS_PER_PERIOD = 60;
 const TOURS_PER_PERIOD = 12;
 const FIRST_MARATHON = 7;
+const HANDLERS_EVERY = 32;
 
 /** Sequences come in rounds of one of each kind. Those about initializing are very short. */
 const KINDS = ['mixed', 'tour', 'initializing', 'mixed'] as const;
@@ -103,10 +104,11 @@ export function* generate(
 ): Generator<Planned, void, void> {
   const dice = new Dice(id.seed, id.index);
   const stage = new Stage(dice, id.suite, world);
-  const mix = mixFor(id.suite, id.index, dice);
+  const isForHandlers = id.index % HANDLERS_EVERY === HANDLERS_EVERY - 1;
+  const mix = isForHandlers ? handlerMix(id.suite) : mixFor(id.suite, id.index, dice);
   const novelty = new Novelty();
   const opening = openingFor(id);
-  const moves = opening ? dice.pick([0, 2, 4]) : dice.pick([15, 30, 50, 80]);
+  const moves = opening ? dice.pick([0, 2, 4]) : isForHandlers ? 120 : dice.pick([15, 30, 50, 80]);
   const upgradeAt = id.upgrades ? dice.below(dice.pick([2, Math.max(moves, 1)])) : -1;
 
   if (opening) yield* play(stage, opening, novelty);

@@ -36,7 +36,11 @@ export function firstWrongOutcome(
 export function onlySuspect(bytecode: InnerCall, symptom: string): string | undefined {
   const contract = /^(timelock|ether|TL-)/.test(symptom) ? contracts.timelock : contracts.escrow;
   const calls = ordersIn(bytecode).filter((call) => call.to === contract && call.fn?.view === false);
-  const suspects = new Set(calls.map((call) => call.fn?.label));
+  // A call that reverted left no log and changed nothing.
+  const lasting = calls.filter(({ error }) => error === undefined);
+  const suspects = new Set(
+    (lasting.length > 0 && bytecode.error === undefined ? lasting : calls).map((call) => call.fn?.label),
+  );
   if (suspects.size > 1) return undefined;
   return [...suspects][0] ?? bytecode.fn?.label ?? contractAt(bytecode.to);
 }

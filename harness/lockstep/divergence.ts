@@ -32,6 +32,13 @@ export function identityOf({ culprit, symptoms }: Divergence): string {
   return `${culprit ?? 'a nested call'}: ${symptoms[0]}`;
 }
 
+/** Whether a failure with that identity is this one. Where the culprit is not clear, the symptom has to do. */
+export function isKnownAs(identity: string, divergence: Divergence): boolean {
+  return divergence.culprit === undefined
+    ? identity.endsWith(`: ${divergence.symptoms[0]}`)
+    : identity === identityOf(divergence);
+}
+
 /** Whether a simpler trace still shows the original's failure, and has not drifted to another bug. */
 export function isSameFailure(original: Divergence, candidate: Divergence): boolean {
   const sameCulprit = original.culprit === undefined || candidate.culprit === original.culprit;

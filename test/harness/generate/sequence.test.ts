@@ -31,7 +31,7 @@ describe('generated sequences', () => {
 
   it('run all 13 handlers, and count those that a clamp skips', () => {
     const handlers = {};
-    for (let index = 0; index < 80; index++) {
+    for (let index = 0; index < 64; index++) {
       const id = { seed: 1, index, suite: 'all', upgrades: false } as const;
       Array.from(generate(id, startingWorld(setupFor(id)), handlers));
     }
