@@ -7,6 +7,7 @@ import { type Address, MAX_UINT, ZERO_BYTES32 } from '../../model/values.ts';
 import { toAddress } from '../chain/bytes.ts';
 import { USUAL_WIDTHS } from './boundaries.ts';
 import { deposit, depositOf, helpingAdmin, made, payoutFrom, sweepOf, typeOf } from './escrow-recipes.ts';
+import { waitUntil } from './operations.ts';
 import { ACTORS, type Recipe, type Script, type Stage } from './stage.ts';
 import { pushOf } from './token-recipes.ts';
 import { assetOf, mint, someAmount, someAsset, someReceiver } from './tokens.ts';
@@ -27,6 +28,8 @@ export function* escrowLifetime(stage: Stage): Script {
   const id = stage.world.escrow.lastId;
   const payee = (): Address | undefined =>
     dice.pick([undefined, undefined, someReceiver(stage), someReceiver(stage), contracts.escrow]);
+  // An escrow does not age.
+  if (dice.chance(0.25)) yield* waitUntil(stage, stage.world.timestamp + 2n ** dice.pick([17n, 25n, 28n]));
   const left = (): bigint => stage.world.escrow.escrows[`${id}`]?.amount ?? 0n;
   for (let i = instalments; i > 0 && left() > 1n; i--)
     yield* made(payoutFrom(stage, id, payee(), stage.upTo(left() / BigInt(i + 1))));
