@@ -13,6 +13,8 @@ const { assets, bond, erc20, erc721, erc1155, escrow, puppet, registry, timelock
 export const BOND_ID = BigInt(constants.BOND_ID);
 export const TEST_MODULE_TYPE = constants.FUZZ_ESCROW_TEST_MODULE;
 export const users: readonly Address[] = [user1, user2, user3];
+/** The timelock's first minimum delay: two days. */
+export const USUAL_DELAY = 172_800n;
 const STOCK = 10_000n;
 
 /** The `initialize` call that each proxy makes as it is deployed, or the arguments of a constructor. */
@@ -24,7 +26,7 @@ export function initializations(setup: Setup, variant: Variant): Call[] {
   if (setup.initialize || variant.constructed.includes('escrow'))
     calls.push(call(deployers.escrow, 'escrow.initialize', admin, marketplace, orderbook));
   if (setup.initialize || variant.constructed.includes('timelock')) {
-    calls.push(call(deployers.timelock, 'timelock.initialize', 172_800n, [admin], [admin], admin));
+    calls.push(call(deployers.timelock, 'timelock.initialize', USUAL_DELAY, [admin], [admin], admin));
   }
   return calls;
 }

@@ -1,5 +1,6 @@
 /** A right call to each of the timelock's functions, in whatever state the sequence has reached. */
 import { UNKNOWN_SELECTOR } from '../../model/dispatch.ts';
+import { USUAL_DELAY } from '../../model/genesis.ts';
 import { accounts, constants, contracts } from '../../model/names.ts';
 import { DONE, isPending, UNSET } from '../../model/operations.ts';
 import { call } from '../../model/predict.ts';
@@ -26,7 +27,6 @@ import { ACTORS, type Operation, PEOPLE, type Recipe, type Script, simply, type 
 const { erc20, puppet, timelock } = contracts;
 const { PROPOSER_ROLE, EXECUTOR_ROLE, CANCELLER_ROLE } = constants;
 const ADMIN_ROLE = ZERO_BYTES32;
-const USUAL_DELAY = 172_800n;
 
 const holds = ({ world }: Stage, role: Bytes32, account: Address): boolean =>
   world.timelock.roles[key(role, account)] === true;

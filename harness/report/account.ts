@@ -1,10 +1,8 @@
 /** Puts what a step did into words. */
-import { functionsOf } from '../../model/abi/catalog.ts';
-import { type Receipt, selectorOf } from '../../model/abi/coding.ts';
-import { contractAt } from '../../model/names.ts';
+import type { Receipt } from '../../model/abi/coding.ts';
 import { receiptOf } from '../../model/predict.ts';
 import { functionOf, isCall, type Step } from '../../model/steps.ts';
-import type { CallFrame } from '../chain/recorder.ts';
+import { type ObservedCall, observedCall } from '../lockstep/calls.ts';
 import type { StepResult } from '../lockstep/session.ts';
 import { contrast } from '../observe/fact.ts';
 import { describeCalldata, describeLog, describeOutcome, describeStep } from './describe.ts';
@@ -19,10 +17,8 @@ function capped<T>(items: readonly T[], more: (count: number) => T): T[] {
   return items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), more(items.length - MAX_ITEMS)] : [...items];
 }
 
-function callsOf(frames: readonly CallFrame[]): CallAccount[] {
-  const accounts = frames.map(({ to, data, value, ok, output, inner }) => {
-    const contract = contractAt(to);
-    const fn = contract && functionsOf[contract].get(selectorOf(data));
+function callsOf(calls: readonly ObservedCall[]): CallAccount[] {
+  const accounts = calls.map(({ fn, inner, frame: { to, data, value, ok, output } }) => {
     const call = `${describeCalldata(to, data)}${value > 0n ? ` with ${value} wei` : ''}`;
     return { call, outcome: describeOutcome(fn, { ok, data: output, logs: [] }), inner: callsOf(inner) };
   });
@@ -45,7 +41,7 @@ export function accountOf(step: Step, { before, prediction, execution, state }: 
     step: describeStep(step),
     model: side(receiptOf(fn, prediction.outcome)),
     bytecode: side(execution.receipt),
-    calls: callsOf(execution.calls[0]?.inner ?? []),
+    calls: callsOf(execution.calls[0]?.inner.map(observedCall) ?? []),
     changes,
   };
 }

@@ -1,7 +1,7 @@
 /** Versions of a trace with simpler values. One is replaced wherever it plays the same part, so that steps still fit. */
 import type { Parameter } from '../../model/abi/catalog.ts';
 import { trueTypes } from '../../model/assets.ts';
-import { BOND_ID, TEST_MODULE_TYPE } from '../../model/genesis.ts';
+import { BOND_ID, TEST_MODULE_TYPE, USUAL_DELAY } from '../../model/genesis.ts';
 import { accounts, contracts, senders } from '../../model/names.ts';
 import { type Call, isCall, type Step } from '../../model/steps.ts';
 import { type Address, type Hex, MAX_UINT, toBytes32, ZERO_BYTES32 } from '../../model/values.ts';
@@ -10,7 +10,6 @@ import { type Invocation, invocationsIn, type Leaf, mapLeaves, rewrite } from '.
 /** The world gives these their powers and tokens, so using them makes preparatory steps needless. */
 const PLAIN_ACCOUNTS: readonly Address[] = [accounts.user1, accounts.admin, accounts.module, accounts.user2];
 const PLAIN_WORDS: readonly Hex[] = [ZERO_BYTES32, TEST_MODULE_TYPE, toBytes32(1n)];
-const USUAL_DELAY = 172_800n;
 const EDGES = [8n, 16n, 32n, 48n, 64n, 96n, 128n, 160n, 192n, 248n].map((width) => 1n << width);
 
 function partOf({ type, name = '' }: Parameter): string {
