@@ -1,5 +1,6 @@
 /** The compiled contracts that a run deploys. Plain data, so that it can be sent to a worker. */
 import type { ContractName } from '../../model/names.ts';
+import type { Address } from '../../model/values.ts';
 
 export interface Artifact {
   readonly name: string;
@@ -12,6 +13,8 @@ export interface Artifact {
   readonly bytecode: string;
   /** Each library to deploy first, and the byte offsets in `bytecode` that take its address. */
   readonly links: readonly { readonly library: Artifact; readonly offsets: readonly number[] }[];
+  /** Each library whose address was compiled in. Its code must be put at that address first. */
+  readonly prelinked: readonly { readonly library: Artifact; readonly address: Address }[];
   /** Its constructor takes the initial values, so it is deployed without a proxy. */
   readonly constructed: boolean;
   /** Every function in its ABI, with a signature such as `withdraw(uint256,uint256)`. */

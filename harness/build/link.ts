@@ -58,7 +58,18 @@ export function link(root: ArtifactFile, folder: () => BuildFolder, bundled: boo
       offsets: reference.offsets,
     }));
     const constructed = constructorTypes !== NO_ARGUMENTS;
-    const result = { name, file, source: sources[0], bundled, bytecode, links, constructed, functions, errors };
+    const result = {
+      name,
+      file,
+      source: sources[0],
+      bundled,
+      bytecode,
+      links,
+      prelinked: [],
+      constructed,
+      functions,
+      errors,
+    };
     linked.set(file, result);
     return result;
   }

@@ -9,14 +9,7 @@ import { type Artifact, type Build, REPLACEABLE, type Replaceable, type Subject 
 import { BuildFolder, listCandidates, rootAround, theOnly } from './folder.ts';
 import { checkInterface } from './interface.ts';
 import { link } from './link.ts';
-
-export interface BuildOptions {
-  /** A Foundry `out/` or Hardhat `artifacts/` folder. */
-  readonly artifacts?: string | undefined;
-  /** A contract name or `path/File.sol:Name` within `artifacts`, or the path of an artifact's JSON file. */
-  readonly escrow?: string | undefined;
-  readonly timelock?: string | undefined;
-}
+import type { BuildOptions } from './options.ts';
 
 export type Replacements = Partial<Record<Replaceable, Artifact>>;
 

@@ -1,6 +1,7 @@
 /** The command line. Each command's code is loaded only when it runs, so that `--help` is instant. */
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { BUILD_FLAGS } from '../build/options.ts';
 import type { ExportOptions } from '../commands/export.ts';
 import type { RecordOptions } from '../commands/record.ts';
 import type { ReplayOptions } from '../commands/replay.ts';
@@ -22,23 +23,14 @@ function toNumber(text: string): number {
 }
 
 function withBuildOptions(command: Command): Command {
-  return command
-    .option(
-      '--artifacts <dir>',
-      'a Foundry out/ or Hardhat artifacts/ folder, whose contracts replace the bundled ones',
-    )
-    .option('--escrow <artifact>', 'the escrow to test: Name, path/File.sol:Name or a JSON file')
-    .option('--timelock <artifact>', 'the timelock to test, named in the same way')
-    .option('--upgrade-to <dir>', 'a second build, which upgrade steps switch the beacons to');
+  for (const [flag, help] of Object.values(BUILD_FLAGS)) command.option(flag, help);
+  return command;
 }
 
 function withTestOptions(command: Command): Command {
   return withBuildOptions(command)
-    .addOption(
-      new Option('--engine <name>', 'plain is an unmodified VM that reads every getter again')
-        .choices(['fast', 'plain'])
-        .default('fast'),
-    )
+    .addOption(new Option('--engine <name>', 'plain is the unmodified VM').choices(['fast', 'plain']).default('fast'))
+    .option('--reread', 'read every watched getter again after every step; very slow')
     .option('--strict-writes', 'fail on a storage write that no getter shows')
     .option('--json', 'print the report as one JSON object')
     .option('--junit <file>', 'write a JUnit XML report')
@@ -49,7 +41,11 @@ function withTestOptions(command: Command): Command {
 function withSequenceOptions(command: Command): Command {
   return command
     .addOption(
-      new Option('--suite <name>', 'the contracts to test').choices(['escrow', 'timelock', 'all']).default('all'),
+      new Option('--suite <name>', 'the contracts to test (default: those that the build has)').choices([
+        'escrow',
+        'timelock',
+        'all',
+      ]),
     )
     .option('--seed <n>', 'the same seed gives the same steps (default: random)', toNumber);
 }

@@ -3,7 +3,8 @@ import { contractAt, contracts } from '../../model/names.ts';
 import { isCall, targetOf } from '../../model/steps.ts';
 import type { Address } from '../../model/values.ts';
 import type { Build, Subject } from '../build/build.ts';
-import { type BuildOptions, loadBuild, loadUpgrade, requireSubjects } from '../build/load.ts';
+import { loadBuild, loadUpgrade, requireSubjects } from '../build/load.ts';
+import type { BuildOptions } from '../build/options.ts';
 import type { UpgradeBuild } from '../chain/deploy.ts';
 import { InputError } from '../errors.ts';
 import type { Suite } from '../generate/stage.ts';
@@ -16,18 +17,18 @@ export interface Demand {
   readonly upgrades: boolean;
 }
 
-export interface BuildsOptions extends BuildOptions {
-  /** A second build's folder, for upgrade steps. */
-  readonly upgradeTo?: string | undefined;
-}
-
 export const SUITES: Record<Suite, readonly Subject[]> = {
   escrow: ['escrow'],
   timelock: ['timelock'],
   all: ['escrow', 'timelock'],
 };
 
-export function demandOfSuite(suite: Suite, { upgradeTo }: BuildsOptions): Demand {
+/** The suite to run when none is asked for. */
+export function defaultSuite(_options: BuildOptions): Suite {
+  return 'all';
+}
+
+export function demandOfSuite(suite: Suite, { upgradeTo }: BuildOptions): Demand {
   return { by: `--suite ${suite}`, subjects: SUITES[suite], upgrades: upgradeTo !== undefined };
 }
 
@@ -45,10 +46,7 @@ export function subjectsOf(demands: readonly Demand[]): Subject[] {
 }
 
 /** Refuses to test a bundled contract in place of the user's, or to leave a contract out of an upgrade unnoticed. */
-export function loadBuilds(
-  options: BuildsOptions,
-  demands: readonly Demand[],
-): { build: Build; upgrade: UpgradeBuild } {
+export function loadBuilds(options: BuildOptions, demands: readonly Demand[]): { build: Build; upgrade: UpgradeBuild } {
   const { upgradeTo } = options;
   const build = loadBuild(options, subjectsOf(demands));
   for (const { subjects, by } of demands) requireSubjects(build, options, subjects, by);

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import type { BuildOptions } from '../build/load.ts';
+import type { BuildOptions } from '../build/options.ts';
 import { InputError } from '../errors.ts';
 import { formatFoundryTest } from '../export/foundry-test.ts';
 import { readText, writeAtomically } from '../files.ts';
@@ -13,8 +13,6 @@ import { demandOfTrace } from './demands.ts';
 import { Workbench } from './workbench.ts';
 
 export interface ExportOptions extends BuildOptions {
-  /** A second build's folder, for upgrade steps. */
-  readonly upgradeTo?: string | undefined;
   /** A file to write the test to. One that exists with other content is never replaced. */
   readonly out?: string | undefined;
 }

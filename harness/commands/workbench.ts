@@ -4,6 +4,7 @@ import { quote } from 'shell-quote';
 import { invariants as builtIn, escrowInvariants, timelockInvariants } from '../../model/invariants/index.ts';
 import type { Invariant } from '../../model/invariants/invariant.ts';
 import { REPLACEABLE, type Subject } from '../build/build.ts';
+import { BUILD_FLAGS, type BuildOptions } from '../build/options.ts';
 import type { EngineName } from '../chain/engine.ts';
 import { InputError, Unconfirmed } from '../errors.ts';
 import { saveWithoutOverwriting } from '../files.ts';
@@ -16,11 +17,13 @@ import type { Failure, Report, StepAccount } from '../report/report.ts';
 import type { Counterexample } from '../shrink/shrink.ts';
 import type { Trace } from '../trace/trace.ts';
 import { formatTrace } from '../trace/write.ts';
-import { type BuildsOptions, type Demand, loadBuilds, subjectsOf } from './demands.ts';
+import { type Demand, loadBuilds, subjectsOf } from './demands.ts';
 
-export interface CommonOptions extends BuildsOptions {
-  /** `fast` by default. `plain` is an unmodified VM that reads every getter again after every step. */
+export interface CommonOptions extends BuildOptions {
+  /** `fast` by default. `plain` is an unmodified VM. */
   readonly engine?: EngineName | undefined;
+  /** Read every watched getter again after every step, and not just those whose storage changed. Off by default. */
+  readonly reread?: boolean | undefined;
   /** Fail on a write to the escrow's or the timelock's storage that no getter shows. Off by default. */
   readonly strictWrites?: boolean | undefined;
   /** Invariants of your own, checked beside the built-in ones. */
@@ -46,7 +49,7 @@ export class Workbench {
     private readonly options: CommonOptions,
     demands: readonly Demand[],
   ) {
-    const { engine = 'fast', strictWrites = false, invariants = [] } = options;
+    const { engine = 'fast', reread = false, strictWrites = false, invariants = [] } = options;
     if (engine !== 'fast' && engine !== 'plain')
       throw new InputError(`engine must be fast or plain, not ${String(engine)}`);
     this.invariants = [...builtIn, ...invariants];
@@ -54,7 +57,7 @@ export class Workbench {
     const repeated = ids.find((id, i) => ids.indexOf(id) !== i);
     if (repeated !== undefined) throw new InputError(`two invariants have the ID ${repeated}`);
     this.subjects = subjectsOf(demands);
-    this.tester = new Tester({ ...loadBuilds(options, demands), engine, strictWrites }, this.invariants);
+    this.tester = new Tester({ ...loadBuilds(options, demands), engine, reread, strictWrites }, this.invariants);
   }
 
   /** Replays a trace from a file. A step that cannot be run is the user's error. */
@@ -72,13 +75,13 @@ export class Workbench {
 
   /** Confirms the failure of a trace that is in a file already. */
   async failureIn(file: string, found: Counterexample): Promise<Failure> {
-    if (!(await this.tester.confirms(found.trace, found.divergence))) throw new Unconfirmed(file);
+    if ((await this.tester.confirm(found.trace, found.divergence)) !== 'confirmed') throw new Unconfirmed(file);
     return this.describe(file, found);
   }
 
   /** Confirms a failure and saves its trace. One that is not confirmed is kept under a name that no run replays. */
   async saveFailure(folder: string, found: Counterexample): Promise<Failure> {
-    const isConfirmed = await this.tester.confirms(found.trace, found.divergence);
+    const isConfirmed = (await this.tester.confirm(found.trace, found.divergence)) === 'confirmed';
     const text = formatTrace({ ...found.trace, title: identityOf(found.divergence) });
     const file = saveWithoutOverwriting(folder, isConfirmed ? FAILURE_STEM : UNCONFIRMED_STEM, text);
     if (!isConfirmed) throw new Unconfirmed(file);
@@ -140,9 +143,12 @@ export class Workbench {
   }
 
   private replayCommand(file: string): string {
-    const { artifacts, escrow, timelock, upgradeTo, strictWrites } = this.options;
-    const flags = Object.entries({ artifacts, escrow, timelock, 'upgrade-to': upgradeTo });
-    const words = flags.flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, value]));
+    const { strictWrites } = this.options;
+    const words = Object.entries(BUILD_FLAGS).flatMap(([option, [declaration]]) => {
+      const [flag = ''] = declaration.split(' ');
+      const value: unknown = this.options[option as keyof BuildOptions];
+      return typeof value === 'string' ? [flag, value] : value ? [flag] : [];
+    });
     const target = file.startsWith('-') ? `.${path.sep}${file}` : file;
     return quote(['npx', 'lockstep', 'replay', target, ...words, ...(strictWrites ? ['--strict-writes'] : [])]);
   }

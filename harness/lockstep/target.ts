@@ -10,6 +10,8 @@ export interface Target {
   /** The contracts that an upgrade step switches to. Empty if there is no second build. */
   readonly upgrade: UpgradeBuild;
   readonly engine: EngineName;
+  /** Every watched fact is read again after every step. */
+  readonly reread?: boolean;
   /** An unexplained write fails the run. */
   readonly strictWrites: boolean;
 }

@@ -22,6 +22,8 @@ export class InapplicableStep extends Error {
 
 export type StepListener = (step: TraceStep, result: StepResult) => void;
 
+export type Confirmation = 'confirmed' | 'refuted' | 'interrupted';
+
 interface Audience {
   readonly tally?: Tally;
   readonly onStep?: StepListener | undefined;
@@ -63,7 +65,7 @@ export class Tester {
   }
 
   get check(): StepOptions['check'] {
-    return this.target.engine === 'plain' ? 'everything' : 'full';
+    return this.target.reread ? 'everything' : 'full';
   }
 
   /** @returns the first divergence, if there is one. */
@@ -80,8 +82,15 @@ export class Tester {
     return undefined;
   }
 
-  /** Runs a failing trace again on the plain path, where nothing is cached or tuned, and tells whether it fails there too. */
-  async confirms(trace: Trace, found: Divergence): Promise<boolean> {
+  /** Runs a failing trace again on the unmodified VM. `onStep` hears of the last steps up to the failing one, 40 at most. */
+  async confirm(trace: Trace, found: Divergence, { onStep, signal }: Audience = {}): Promise<Confirmation> {
+    let taken = 0;
+    await this.replay(trace, { signal, onStep: (step, result) => ++taken > found.step - 40 && onStep?.(step, result) });
+    if (signal?.aborted) return 'interrupted';
+    return (await this.confirms(trace, found)) ? 'confirmed' : 'refuted';
+  }
+
+  private async confirms(trace: Trace, found: Divergence): Promise<boolean> {
     if (this.target.engine === 'plain') return true;
     // Whether a write is unexplained depends on all the facts, and not just on those that differed.
     const isFocused = !found.symptoms.some((symptom) => symptom.endsWith(UNEXPLAINED_WRITE));

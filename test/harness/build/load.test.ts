@@ -4,7 +4,8 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { LIMITS } from '../../../harness/build/artifact-file.ts';
 import type { Replaceable } from '../../../harness/build/build.ts';
-import { type BuildOptions, loadBuild, loadUpgrade, requireSubjects } from '../../../harness/build/load.ts';
+import { loadBuild, loadUpgrade, requireSubjects } from '../../../harness/build/load.ts';
+import type { BuildOptions } from '../../../harness/build/options.ts';
 import { functions, functionsOf, known } from '../../../model/abi/catalog.ts';
 import { folderWith, refusalOf } from '../trace/scratch.ts';
 
