@@ -7,9 +7,9 @@ export class InputError extends Error {
 export class Unconfirmed extends Error {
   override readonly name = 'Unconfirmed';
 
-  constructor(file: string) {
+  constructor(what: string) {
     super(
-      `${file} fails on the fast path, but the plain path does not confirm it. --engine plain avoids the fast path.`,
+      `${what} fails on the fast path, but the plain path does not confirm it. --engine plain avoids the fast path.`,
     );
   }
 }

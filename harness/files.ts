@@ -1,23 +1,33 @@
 /** Reading, listing and writing files. Every failure is an InputError that names the file. */
-import { createHash } from 'node:crypto';
+import { createHash, randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import { InputError } from './errors.ts';
+import { withWriteLock } from './write-lock.ts';
 
 export const MEBIBYTE = 2 ** 20;
 
+export const ENCODING_REMEDY =
+  'If it is UTF-16, as Windows PowerShell writes with >, or in another encoding, save it as UTF-8';
+
 /** A search gives up beyond this many files and folders: it was pointed at the wrong place. */
 export const MAX_FOLDER_ENTRIES = 200_000;
+
+/** As many as Linux follows. */
+const MAX_LINKS = 40;
+
+export function fileError(file: string, verb: string, error: unknown): InputError {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  const cause = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+  return new InputError(`${file}: cannot be ${verb}: ${cause}`, { cause: error });
+}
 
 function attempt<T>(file: string, verb: string, action: () => T): T {
   try {
     return action();
   } catch (error) {
-    const { errno, message } = error as NodeJS.ErrnoException;
-    const cause = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
-    throw new InputError(`${file}: cannot be ${verb}: ${cause}`, { cause: error });
+    throw fileError(file, verb, error);
   }
 }
 
@@ -30,7 +40,43 @@ export function readText(file: string, maxBytes: number): string {
   if (!stat.isFile()) throw new InputError(`${file}: is ${stat.isDirectory() ? 'a folder, ' : ''}not a regular file`);
   if (stat.size > maxBytes) throw new InputError(`${file}: is larger than the limit of ${maxBytes / MEBIBYTE} MiB`);
   const bytes = attempt(file, 'read', () => fs.readFileSync(file));
-  return attempt(file, 'read as UTF-8 text', () => new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new InputError(`${file}: cannot be read as UTF-8 text. ${ENCODING_REMEDY}`, { cause });
+  }
+}
+
+export function readHead(file: string, maxBytes: number): Buffer {
+  return attempt(file, 'read', () => {
+    const [fd, head] = [fs.openSync(file, 'r'), Buffer.alloc(maxBytes)];
+    try {
+      return head.subarray(0, fs.readSync(fd, head));
+    } finally {
+      fs.closeSync(fd);
+    }
+  });
+}
+
+/** Where a path leads once its links are followed, even if nothing is there yet. */
+export function realPathOf(file: string, links = 0): string {
+  if (fs.existsSync(file)) {
+    try {
+      return fs.realpathSync.native(file);
+    } catch {
+      // A pipe without a name, such as `/dev/fd/3`, leads nowhere further.
+      return path.resolve(file);
+    }
+  }
+  const parent = path.dirname(file);
+  if (parent === file) return file;
+  const folder = realPathOf(parent, links);
+  const own = path.join(folder, path.basename(file));
+  const isLink =
+    isFolder(folder) && attempt(file, 'written', () => fs.lstatSync(own, { throwIfNoEntry: false }))?.isSymbolicLink();
+  if (!isLink) return own;
+  if (links >= MAX_LINKS) throw new InputError(`${file}: cannot be written: its links form a loop`);
+  return realPathOf(path.resolve(folder, fs.readlinkSync(own)), links + 1);
 }
 
 /** Follows links. A broken one is not a folder. */
@@ -71,12 +117,41 @@ export function listJsonFiles(root: string, skippedFolder?: string): string[] {
   return files;
 }
 
-/** A reader sees the old content or the new, never a part. The temporary file's name ends in a number. */
+/** Node's recursive `mkdir` never returns where a parent exists but takes no folders, as in `/proc`. */
+function makeFolder(folder: string): void {
+  if (fs.existsSync(folder)) return;
+  makeFolder(path.dirname(folder));
+  try {
+    fs.mkdirSync(folder);
+  } catch (error) {
+    if (!isFolder(folder)) throw error;
+  }
+}
+
+/** A reader sees the old content or the new, never a part. Links are followed, and only a regular file is replaced. */
 export function writeAtomically(file: string, text: string): void {
-  attempt(file, 'written', () => {
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, text);
-  });
+  const target = realPathOf(file);
+  const temporary = path.join(path.dirname(target), `.lockstep.${process.pid}.${randomInt(2 ** 32)}`);
+  attempt(file, 'written', () =>
+    withWriteLock(() => {
+      makeFolder(path.dirname(target));
+      const old = fs.statSync(target, { throwIfNoEntry: false });
+      if (old?.isFile() === false) throw new Error('it is not a regular file');
+      const fd = fs.openSync(temporary, 'wx');
+      try {
+        try {
+          if (old) fs.fchmodSync(fd, old.mode);
+          fs.writeFileSync(fd, Buffer.from(text));
+          fs.fsyncSync(fd);
+        } finally {
+          fs.closeSync(fd);
+        }
+        fs.renameSync(temporary, target);
+      } finally {
+        fs.rmSync(temporary, { force: true });
+      }
+    }),
+  );
 }
 
 /** Saves the text under a name made from its content, so that saving it again changes nothing. Returns the path. */
@@ -86,7 +161,7 @@ export function saveWithoutOverwriting(dir: string, stem: string, text: string):
   for (let copy = 1; ; copy++) {
     const file = path.join(dir, copy === 1 ? `${name}.json` : `${name}-${copy}.json`);
     if (!fs.existsSync(file)) writeAtomically(file, text);
-    else if (isFolder(file) || attempt(file, 'read', () => fs.readFileSync(file, 'utf8')) !== text) continue;
+    else if (!statOf(file).isFile() || attempt(file, 'read', () => fs.readFileSync(file, 'utf8')) !== text) continue;
     return file;
   }
 }

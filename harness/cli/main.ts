@@ -1,14 +1,17 @@
 import v8 from 'node:v8';
 import { CommanderError } from 'commander';
 import { InputError } from '../errors.ts';
-import { Exit } from './output.ts';
+import { holdWrites } from '../write-lock.ts';
+import { Exit } from './exit.ts';
+import { Interruption } from './interruption.ts';
 import { createProgram } from './program.ts';
+import { warn } from './streams.ts';
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? Exit.passed : Exit.badInput;
   } else if (error instanceof InputError) {
-    console.error(`lockstep: ${error.message}`);
+    warn(error.message);
     process.exitCode = Exit.badInput;
   } else {
     console.error('lockstep: a fault of the tool itself, which says nothing about the contracts:\n', error);
@@ -22,23 +25,12 @@ v8.setFlagsFromString('--heap-growing-percent=50');
 // Node's own status for a crash is 1, which would read as a finding.
 process.on('uncaughtException', (error) => {
   fail(error);
+  holdWrites();
   process.exit();
 });
-// A reader such as `head` may go away early. The verdict still stands.
-process.stdout.on('error', () => undefined);
-
-// Under npx, one Ctrl-C arrives twice, so only a later one gives up on the summary.
-const REPEAT_MILLISECONDS = 1000;
-const interruption = new AbortController();
-let interruptedAt: number | undefined;
-for (const name of ['SIGINT', 'SIGTERM']) {
-  process.on(name, () => {
-    interruptedAt ??= performance.now();
-    if (performance.now() - interruptedAt > REPEAT_MILLISECONDS) process.exit(Exit.interrupted);
-    interruption.abort();
-  });
-}
+// `print` hears of a failed write itself. Progress and warnings that cannot be written change no verdict.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 // Should the work ever stall with nothing left to wait for, that is no pass.
 process.exitCode = Exit.fault;
-await createProgram(interruption.signal).parseAsync().catch(fail);
+await createProgram(new Interruption()).parseAsync().catch(fail);

@@ -1,27 +1,40 @@
 /** Where a command's report goes, and the exit status that it stands for. */
 import { InputError } from '../errors.ts';
-import { writeAtomically } from '../files.ts';
+import { printableJson } from '../printable.ts';
+import { formatHtml } from '../report/html.ts';
+import { formatJUnit } from '../report/junit.ts';
 import type { Report } from '../report/report.ts';
 import { formatReport } from '../report/text.ts';
+import { type ReportPaths, writeReport } from './destination.ts';
+import { Exit } from './exit.ts';
+import { print, warn } from './streams.ts';
 
-export interface OutputOptions {
+export interface OutputOptions extends ReportPaths {
   readonly json?: boolean;
-  readonly junit?: string;
-  readonly html?: string;
+  readonly verbose?: boolean;
 }
 
-export const Exit = { passed: 0, failed: 1, badInput: 2, fault: 3, interrupted: 130 } as const;
-
+/** Each form is written whatever becomes of the others, and none waits for another's reader. */
 export async function publish(report: Report, { json, junit, html }: OutputOptions): Promise<void> {
   const color = process.stdout.isTTY && !process.env.NO_COLOR && process.stdout.hasColors();
-  console.log(json ? JSON.stringify(report, undefined, 2) : formatReport(report, { color }));
+  const text = json ? printableJson(JSON.stringify(report, undefined, 2)) : formatReport(report, { color });
   process.exitCode = Exit[report.verdict];
-  try {
-    if (junit !== undefined) writeAtomically(junit, (await import('../report/junit.ts')).formatJUnit(report));
-    if (html !== undefined) writeAtomically(html, (await import('../report/html.ts')).formatHtml(report));
-  } catch (error) {
-    // A finding matters more than a report that could not be written.
-    if (!(error instanceof InputError) || report.verdict !== 'failed') throw error;
-    console.error(`lockstep: ${error.message}`);
-  }
+  const printed = print(process.stdout, `${text}\n`).catch((error: unknown) => {
+    if (report.failures.length > 0) process.stderr.write(`${text}\n`);
+    throw error;
+  });
+  await Promise.all(
+    [
+      printed,
+      junit === undefined ? undefined : writeReport('--junit', junit, formatJUnit(report)),
+      html === undefined ? undefined : writeReport('--html', html, formatHtml(report)),
+    ].map(async (writing) => writing?.catch(noteFailedWrite)),
+  );
+}
+
+/** A finding matters more than output that could not be written. */
+export function noteFailedWrite(error: unknown): void {
+  if (!(error instanceof InputError)) throw error;
+  warn(error.message);
+  if (process.exitCode === Exit.passed) process.exitCode = Exit.badInput;
 }

@@ -1,4 +1,4 @@
-/** The command line. Each command's code is loaded only when it runs, so that `--help` is instant. */
+/** The command line. The commands' code is loaded on another thread, so that `--help` is instant. */
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { BUILD_FLAGS } from '../build/options.ts';
@@ -7,9 +7,11 @@ import type { RecordOptions } from '../commands/record.ts';
 import type { ReplayOptions } from '../commands/replay.ts';
 import type { RunOptions } from '../commands/run.ts';
 import type { ShrinkOptions } from '../commands/shrink.ts';
-import { formatStep } from '../report/text.ts';
-import { Exit, type OutputOptions, publish } from './output.ts';
-import { ProgressLine } from './progress.ts';
+import { printable } from '../printable.ts';
+import { exportAction, testAction } from './actions.ts';
+import type { Interruption } from './interruption.ts';
+import { noteFailedWrite, type OutputOptions } from './output.ts';
+import { print } from './streams.ts';
 
 const { version } = createRequire(import.meta.url)('lockstep/package.json') as { version: string };
 
@@ -18,8 +20,9 @@ Exit status: 0 all agreed; 1 a divergence or a broken invariant; 2 bad usage or 
 3 a fault of the tool itself; 130 interrupted, with nothing found so far.`;
 
 function toNumber(text: string): number {
-  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('It must be a number, not below zero.');
-  return Number(text);
+  const value = text.trim() === '' ? NaN : Number(text);
+  if (!Number.isFinite(value) || value < 0) throw new InvalidArgumentError('It must be a number, not below zero.');
+  return value;
 }
 
 function withBuildOptions(command: Command): Command {
@@ -50,10 +53,22 @@ function withSequenceOptions(command: Command): Command {
     .option('--seed <n>', 'the same seed gives the same steps (default: random)', toNumber);
 }
 
-export function createProgram(signal: AbortSignal): Command {
+export function createProgram(interruption: Interruption): Command {
   const program = new Command('lockstep')
     .description('Runs a reference model of EscrowManager and TimelockController in lockstep with their bytecode.')
     .version(version)
+    .configureOutput({
+      // Commander sets the status once it has written, so a failed write is noted after that.
+      writeOut: (text) => void print(process.stdout, text).catch((error) => setImmediate(noteFailedWrite, error)),
+      outputError: (text, write) =>
+        write(
+          `${text
+            .trimEnd()
+            .split(/\n(?=\(Did you mean)/)
+            .map(printable)
+            .join('\n')}\n`,
+        ),
+    })
     .exitOverride()
     .showHelpAfterError('(add --help for usage)')
     .addHelpText('after', EXIT_HELP);
@@ -71,14 +86,7 @@ export function createProgram(signal: AbortSignal): Command {
       .option('--workers <n>', 'threads to search on (default: the cores available)', toNumber)
       .option('--out <dir>', 'where failures are saved, and replayed from first (default: lockstep-failures)')
       .option('--keep-going', 'go on after a failure, and report each distinct one once'),
-  ).action(async (options: RunOptions & OutputOptions) => {
-    const { run } = await import('../commands/run.ts');
-    const progress = new ProgressLine(process.stderr);
-    await publish(
-      await run({ ...options, signal, onProgress: progress.show }).finally(() => progress.clear()),
-      options,
-    );
-  });
+  ).action((options: RunOptions & OutputOptions) => testAction({ command: 'run', options }, interruption));
 
   withTestOptions(
     program
@@ -86,13 +94,9 @@ export function createProgram(signal: AbortSignal): Command {
       .description('replay traces; the model, the bytecode and each "expect" must agree')
       .argument('<file-or-dir...>')
       .option('--verbose', "show each step's call tree, events and state diff"),
-  ).action(async (paths: string[], options: ReplayOptions & OutputOptions & { verbose?: boolean }) => {
-    const { replay } = await import('../commands/replay.ts');
-    const print = options.json ? console.error : console.log;
-    const onStep: ReplayOptions['onStep'] = (file, number, account) =>
-      print(`${number === 1 ? `${file}\n\n` : ''}${formatStep(number, account)}\n`);
-    await publish(await replay(paths, { ...options, signal, onStep: options.verbose ? onStep : undefined }), options);
-  });
+  ).action((paths: string[], options: ReplayOptions & OutputOptions) =>
+    testAction({ command: 'replay', paths, options }, interruption),
+  );
 
   withTestOptions(
     program
@@ -100,10 +104,9 @@ export function createProgram(signal: AbortSignal): Command {
       .description('reduce a failing trace to a short one with the same failure')
       .argument('<trace>')
       .option('--out <dir>', 'where the shrunk trace is saved (default: lockstep-failures)'),
-  ).action(async (file: string, options: ShrinkOptions & OutputOptions) => {
-    const { shrink } = await import('../commands/shrink.ts');
-    await publish(await shrink(file, { ...options, signal }), options);
-  });
+  ).action((file: string, options: ShrinkOptions & OutputOptions) =>
+    testAction({ command: 'shrink', file, options }, interruption),
+  );
 
   withTestOptions(
     withSequenceOptions(
@@ -112,10 +115,9 @@ export function createProgram(signal: AbortSignal): Command {
       .argument('[file-or-dir...]', 'traces to fill in (default: random sequences)')
       .option('--sequences <n>', 'how many random sequences to record (default: 10)', toNumber)
       .option('--out <dir>', 'where the traces are written (default: lockstep-traces)'),
-  ).action(async (traces: string[], options: RecordOptions & OutputOptions) => {
-    const { record } = await import('../commands/record.ts');
-    await publish(await record({ ...options, traces, signal }), options);
-  });
+  ).action((traces: string[], options: RecordOptions & OutputOptions) =>
+    testAction({ command: 'record', options: { ...options, traces } }, interruption),
+  );
 
   withBuildOptions(
     program
@@ -123,12 +125,7 @@ export function createProgram(signal: AbortSignal): Command {
       .description('write a trace as a self-contained Foundry test')
       .argument('<trace>')
       .option('--out <file>', 'the Solidity file to write (default: standard output)'),
-  ).action(async (file: string, options: ExportOptions) => {
-    const { exportTrace } = await import('../commands/export.ts');
-    const source = await exportTrace(file, options);
-    if (options.out === undefined) process.stdout.write(source);
-    process.exitCode = Exit.passed;
-  });
+  ).action((file: string, options: ExportOptions) => exportAction(file, options, interruption));
 
   return program;
 }

@@ -1,8 +1,10 @@
 import fs from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { BuildOptions } from '../build/options.ts';
 import { InputError } from '../errors.ts';
 import { formatFoundryTest } from '../export/foundry-test.ts';
-import { readText, writeAtomically } from '../files.ts';
+import { requireReproducible } from '../export/limits.ts';
+import { readHead, statOf, writeAtomically } from '../files.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import { Session } from '../lockstep/session.ts';
 import type { Target } from '../lockstep/target.ts';
@@ -15,6 +17,10 @@ import { Workbench } from './workbench.ts';
 export interface ExportOptions extends BuildOptions {
   /** A file to write the test to. One that exists with other content is never replaced. */
   readonly out?: string | undefined;
+  /** Stops the export, which then writes nothing and rejects with the signal's reason. */
+  readonly signal?: AbortSignal | undefined;
+  /** Hears what the user should know about the test, such as that the build passes it. */
+  readonly onNote?: ((note: string) => void) | undefined;
 }
 
 /** The project's contracts stand for the second build, so that one is kept only where the trace depends on it. */
@@ -41,20 +47,13 @@ async function relevantPartOf(
   );
 }
 
-/** The test compares the bytecode with the model, so it would pass a trace that fails for any other reason. */
-function requireDifference(file: string, { step, questions, differences, broken }: Divergence): void {
-  if (questions.length > 0 || differences.some(({ model, bytecode }) => model !== bytecode)) return;
-  const cause = differences.length > 0 ? 'its "expect" disagrees with both' : `it breaks ${broken.join(', ')} on both`;
-  throw new InputError(
-    `${file}: step ${step}: the model and the bytecode agree, and ${cause}. An exported test would not show that.`,
-  );
-}
+const SOLIDITY_START = '// SPDX';
 
-function writeUnlessDifferent(out: string, source: string): void {
-  if (!fs.existsSync(out)) writeAtomically(out, source);
-  else if (readText(out, Infinity) !== source) {
-    throw new InputError(`${out}: exists with other content; delete it, or choose another name`);
-  }
+/** An existing file is acceptable only if it holds this text, or the start of it before the whole is known. */
+function requireHolds(out: string, text: string, isWhole: boolean): void {
+  const expected = Buffer.from(text);
+  if (statOf(out).isFile() && readHead(out, expected.length + Number(isWhole)).equals(expected)) return;
+  throw new InputError(`${out}: exists with other content, and is never replaced; choose another name`);
 }
 
 /**
@@ -63,15 +62,27 @@ function writeUnlessDifferent(out: string, source: string): void {
  * @throws InputError for a malformed trace or build, or a failure that such a test could not show.
  */
 export async function exportTrace(file: string, options: ExportOptions = {}): Promise<string> {
+  const { out, signal, onNote } = options;
+  if (out !== undefined && fs.existsSync(out)) requireHolds(out, SOLIDITY_START, false);
   const trace = readTrace(file);
   const demand = demandOfTrace(file, trace);
   const bench = new Workbench(options, [demand]);
   const divergence = await bench.replay(file, trace);
-  if (divergence) requireDifference(file, divergence);
+  signal?.throwIfAborted();
+  requireReproducible(file, trace, divergence);
   const target = await relevantPartOf(bench.tester.target, file, trace, divergence);
   try {
     const source = formatFoundryTest({ file, trace, target, subjects: demand.subjects, divergence });
-    if (options.out !== undefined) writeUnlessDifferent(options.out, source);
+    await nextTurn();
+    signal?.throwIfAborted();
+    if (out !== undefined && fs.existsSync(out)) requireHolds(out, source, true);
+    else if (out !== undefined) writeAtomically(out, source);
+    if (divergence === undefined) {
+      onNote?.(
+        `${file} passes on this build, so the test cannot be relied on to reproduce a failure. ` +
+          'To export a failure, give the --artifacts and other build options of the run that found it.',
+      );
+    }
     return source;
   } catch (error) {
     // The replay stops at the first divergence, and has not seen the steps after it.

@@ -67,7 +67,7 @@ export async function record(options: RecordOptions = {}): Promise<Report> {
   const written: Report['traces'][number][] = [];
   const failures: Failure[] = [];
   for (const [file, trace] of given ?? random()) {
-    const divergence = await bench.replay(file, trace);
+    const divergence = await bench.check(file, trace);
     if (divergence && given) failures.push(await bench.failureIn(file, { trace, divergence }));
     else if (divergence) {
       const shrunk = await shrinkTrace(bench.tester, { trace, divergence }, { signal });

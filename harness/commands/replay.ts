@@ -1,3 +1,4 @@
+import { InputError, Unconfirmed } from '../errors.ts';
 import { accountOf } from '../report/account.ts';
 import type { Failure, Report, StepAccount } from '../report/report.ts';
 import { findTraces, readTrace } from '../trace/read.ts';
@@ -13,6 +14,7 @@ export interface ReplayOptions extends CommonOptions {
 export interface Replayed {
   readonly failures: Failure[];
   readonly traces: Report['traces'][number][];
+  readonly notes: string[];
 }
 
 export function readTraces(paths: readonly string[]): Map<string, Trace> {
@@ -24,19 +26,27 @@ export async function replayAll(
   traces: ReadonlyMap<string, Trace>,
   { onStep, signal }: ReplayOptions,
 ): Promise<Replayed> {
-  const replayed: Replayed = { failures: [], traces: [] };
+  const replayed: Replayed = { failures: [], traces: [], notes: [] };
+  const obstacles: Error[] = [];
   for (const [file, trace] of traces) {
     let number = 0;
-    const divergence = await bench.replay(
-      file,
-      trace,
-      onStep && ((step, result) => onStep(file, ++number, accountOf(step, result))),
-    );
-    if (divergence) replayed.failures.push(await bench.failureIn(file, { trace, divergence }));
-    else if (signal?.aborted) break;
-    replayed.traces.push({ file, steps: trace.steps.length, passed: divergence === undefined });
+    try {
+      const divergence = await bench.check(
+        file,
+        trace,
+        onStep && ((step, result) => onStep(file, ++number, accountOf(step, result))),
+      );
+      if (divergence) replayed.failures.push(await bench.failureIn(file, { trace, divergence }));
+      else if (signal?.aborted) break;
+      replayed.traces.push({ file, steps: trace.steps.length, passed: divergence === undefined });
+    } catch (error) {
+      if (!(error instanceof InputError || error instanceof Unconfirmed)) throw error;
+      obstacles.push(error);
+    }
   }
-  return replayed;
+  // A trace that cannot be judged must not cost the findings in the others.
+  if (obstacles[0] && replayed.failures.length === 0) throw obstacles[0];
+  return { ...replayed, notes: obstacles.map(({ message }) => message) };
 }
 
 /**

@@ -58,19 +58,32 @@ function resolveLimits({ time, sequences, workers, invariants = [] }: RunOptions
   };
 }
 
+function readSaved(file: string): Trace {
+  try {
+    return readTrace(file);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const remedy =
+      'Every run replays the saved failures first. Repair this file or delete it, or choose another --out.';
+    throw new InputError(`${error.message}\n  ${remedy}`, { cause: error });
+  }
+}
+
 /** The failures that earlier runs saved, apart from those that this run was not asked to cover. */
-function savedFailures(out: string, covered: Demand, notes: string[]): Map<string, Trace> {
+function savedFailures(bench: Workbench, out: string, covered: Demand, notes: string[]): Map<string, Trace> {
   if (fs.existsSync(out) && !isFolder(out))
     throw new InputError(`${out}: is not a folder, so failures could not be saved in it`);
   const isOurs = (file: string): boolean =>
     path.resolve(file, '..') === path.resolve(out) && path.basename(file).startsWith(`${FAILURE_STEM}-`);
   const saved = new Map<string, Trace>();
   for (const file of isFolder(out) ? listJsonFiles(out).filter(isOurs) : []) {
-    const trace = readTrace(file);
+    const trace = readSaved(file);
+    const lacked = bench.lackedBy(trace).join(', ');
     const demand = demandOfTrace(file, trace);
     const outside = demand.subjects.find((subject) => !covered.subjects.includes(subject));
     if (outside) notes.push(`${file} was not replayed: it tests the ${outside}, which is outside this suite.`);
     else if (demand.upgrades && !covered.upgrades) notes.push(`${file} was not replayed: it needs --upgrade-to.`);
+    else if (lacked) notes.push(`${file} was not replayed: it needs your own invariant ${lacked}.`);
     else saved.set(file, trace);
   }
   return saved;
@@ -100,13 +113,19 @@ async function saveDistinct(
   const { out = DEFAULT_FAILURES_FOLDER, signal } = options;
   const failures = [...known];
   const faults: Unconfirmed[] = [];
+  const notes: string[] = [];
   const isNew = ({ divergence }: Counterexample): boolean =>
     !failures.some(({ title }) => isKnownAs(title, divergence));
   const isUnclear = ({ divergence }: Counterexample): number => Number(divergence.culprit === undefined);
   for (const one of found.toSorted((a, b) => isUnclear(a) - isUnclear(b))) {
     if (!isNew(one)) continue;
     const shrunk =
-      one.divergence.step === 0 ? withOneStep(one, subjects) : await shrinkTrace(bench.tester, one, { signal });
+      one.divergence.step === 0
+        ? withOneStep(one, subjects)
+        : await shrinkTrace(bench.tester, one, { signal }).catch((error: unknown) => {
+            notes.push(`A trace is left as it was found, since shrinking it failed: ${String(error)}`);
+            return one;
+          });
     try {
       if (isNew(shrunk)) failures.push(await bench.saveFailure(out, shrunk));
     } catch (error) {
@@ -115,7 +134,7 @@ async function saveDistinct(
     }
   }
   if (faults[0] && failures.length === 0) throw faults[0];
-  const notes = faults.map(({ message }) => message);
+  notes.push(...faults.map(({ message }) => message));
   if (signal?.aborted && found.length > 0)
     notes.push('The run was interrupted, so a trace may not be fully shrunk. `lockstep shrink` finishes it.');
   return { failures, notes };
@@ -134,15 +153,19 @@ export async function run(options: RunOptions = {}): Promise<Report> {
   const summary = { suite, seed, workers: limits.workers };
 
   const notes: string[] = [];
-  const saved = await replayAll(bench, savedFailures(out, demand, notes), { signal });
+  const saved = await replayAll(bench, savedFailures(bench, out, demand, notes), { signal });
+  notes.push(...saved.notes);
   if (saved.failures.length > 0 && !keepGoing) {
     notes.push('A saved failure still fails, so no new sequences were run. Use --keep-going to search all the same.');
     return bench.report('run', { ...saved, search: { ...summary, sequences: 0 }, notes });
   }
 
   const plan = { suite, seed, upgrades: demand.upgrades, keepGoing };
-  const { tally, seconds, found } = await search(bench.tester, plan, { ...limits, signal, onProgress });
+  const { tally, seconds, found, crash } = await search(bench.tester, plan, { ...limits, signal, onProgress });
+  if (found.length > 0) options.onFinding?.();
   const findings = await saveDistinct(bench, found, saved.failures, demand.subjects, options);
+  if (crash && findings.failures.length === 0) throw crash;
+  if (crash) notes.push(`The search ended early: ${crash.message}.`);
   if (tally.steps === 0 && findings.failures.length === 0 && !signal?.aborted) {
     throw new InputError('the search compared no call, so nothing has passed; allow more time');
   }

@@ -19,9 +19,9 @@ export async function shrink(file: string, options: ShrinkOptions = {}): Promise
   const original = readTrace(file);
   const bench = new Workbench(options, [demandOfTrace(file, original)]);
   // What a step expects depends on the steps before it, and those are about to change.
-  const trace = { setup: original.setup, steps: original.steps.map(({ expect, note, ...step }) => step) };
+  const trace = { ...original, steps: original.steps.map(({ expect, note, ...step }) => step) };
 
-  const divergence = await bench.replay(file, trace);
+  const divergence = await bench.check(file, trace);
   if (divergence === undefined) {
     if (options.signal?.aborted) return bench.report('shrink', { failures: [] });
     throw new InputError(

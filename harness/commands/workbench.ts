@@ -1,10 +1,9 @@
 /** What every command does alike: load the builds, turn a divergence into a confirmed failure, and make the report. */
-import path from 'node:path';
-import { quote } from 'shell-quote';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { invariants as builtIn, escrowInvariants, timelockInvariants } from '../../model/invariants/index.ts';
 import type { Invariant } from '../../model/invariants/invariant.ts';
 import { REPLACEABLE, type Subject } from '../build/build.ts';
-import { BUILD_FLAGS, type BuildOptions } from '../build/options.ts';
+import type { BuildOptions } from '../build/options.ts';
 import type { EngineName } from '../chain/engine.ts';
 import { InputError, Unconfirmed } from '../errors.ts';
 import { saveWithoutOverwriting } from '../files.ts';
@@ -12,12 +11,14 @@ import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import { emptyTally } from '../lockstep/tally.ts';
 import { InapplicableStep, type StepListener, Tester } from '../lockstep/tester.ts';
 import { accountOf } from '../report/account.ts';
+import { describeStep } from '../report/describe.ts';
 import { neverCalled, unreachedOutcomes } from '../report/reach.ts';
 import type { Failure, Report, StepAccount } from '../report/report.ts';
 import type { Counterexample } from '../shrink/shrink.ts';
 import type { Trace } from '../trace/trace.ts';
 import { formatTrace } from '../trace/write.ts';
 import { type Demand, loadBuilds, subjectsOf } from './demands.ts';
+import { replayCommand } from './replay-command.ts';
 
 export interface CommonOptions extends BuildOptions {
   /** `fast` by default. `plain` is an unmodified VM. */
@@ -30,12 +31,25 @@ export interface CommonOptions extends BuildOptions {
   readonly invariants?: readonly Invariant[] | undefined;
   /** Stops the command early. The report then holds what was found so far, and is not a pass. */
   readonly signal?: AbortSignal | undefined;
+  /** Hears that something has been found, before it is shrunk and confirmed. */
+  readonly onFinding?: (() => void) | undefined;
 }
 
 export const DEFAULT_FAILURES_FOLDER = 'lockstep-failures';
 export const FAILURE_STEM = 'failure';
+/** The name under which the user is asked to save a trace that could only be printed. */
+const UNSAVED_NAME = 'failure.json';
 const UNCONFIRMED_STEM = 'unconfirmed';
 const MAX_STORY = 40;
+
+/** Nothing in it is known yet of where the trace is kept. */
+type Finding = Omit<Failure, 'trace' | 'command'>;
+
+/** The user's own invariants, if nothing else shows the failure. */
+function ownInvariantsBehind({ differences, broken }: Divergence): readonly string[] | undefined {
+  const isOwn = (id: string): boolean => !builtIn.some((invariant) => invariant.id === id);
+  return differences.length === 0 && broken.length > 0 && broken.every(isOwn) ? broken : undefined;
+}
 
 export class Workbench {
   readonly tester: Tester;
@@ -62,10 +76,16 @@ export class Workbench {
 
   /** Replays a trace from a file. A step that cannot be run is the user's error. */
   async replay(file: string, trace: Trace, onStep?: StepListener): Promise<Divergence | undefined> {
+    const { signal, onFinding } = this.options;
+    // Short traces never give way to the event loop, where an interruption is heard.
+    await nextTurn();
+    if (signal?.aborted) return undefined;
     await this.tester.prepare(trace.setup);
     const startedAt = performance.now();
     try {
-      return await this.tester.replay(trace, { tally: this.tally, signal: this.options.signal, onStep });
+      const divergence = await this.tester.replay(trace, { tally: this.tally, signal, onStep });
+      if (divergence) onFinding?.();
+      return divergence;
     } catch (error) {
       throw error instanceof InapplicableStep ? new InputError(`${file}: step ${error.step}: ${error.message}`) : error;
     } finally {
@@ -73,32 +93,76 @@ export class Workbench {
     }
   }
 
+  /** The invariants that the trace was saved for breaking, and that this command was not given. */
+  lackedBy({ invariants = [] }: Trace): string[] {
+    return invariants.filter((id) => !this.invariants.some((invariant) => invariant.id === id));
+  }
+
+  /** Like `replay`, but refuses to pass a trace without the invariants that it is there to check. */
+  async check(file: string, trace: Trace, onStep?: StepListener): Promise<Divergence | undefined> {
+    const divergence = await this.replay(file, trace, onStep);
+    const lacked = this.lackedBy(trace);
+    if (divergence || lacked.length === 0 || this.options.signal?.aborted) return divergence;
+    throw new InputError(
+      `${file}: cannot be checked without your own invariant ${lacked.join(', ')}, which the command line cannot take. ` +
+        "Use the library's replay(file, { invariants }).",
+    );
+  }
+
   /** Confirms the failure of a trace that is in a file already. */
   async failureIn(file: string, found: Counterexample): Promise<Failure> {
-    if ((await this.tester.confirm(found.trace, found.divergence)) !== 'confirmed') throw new Unconfirmed(file);
-    return this.describe(file, found);
+    const finding = await this.confirm(found);
+    if (finding === undefined) throw new Unconfirmed(file);
+    return this.locate(finding, file, found.divergence);
   }
 
-  /** Confirms a failure and saves its trace. One that is not confirmed is kept under a name that no run replays. */
+  /** Confirms a failure and saves its trace. One that is refuted is kept under a name that no run replays. */
   async saveFailure(folder: string, found: Counterexample): Promise<Failure> {
-    const isConfirmed = (await this.tester.confirm(found.trace, found.divergence)) === 'confirmed';
-    const text = formatTrace({ ...found.trace, title: identityOf(found.divergence) });
-    const file = saveWithoutOverwriting(folder, isConfirmed ? FAILURE_STEM : UNCONFIRMED_STEM, text);
-    if (!isConfirmed) throw new Unconfirmed(file);
-    return this.describe(file, found);
+    const { trace, divergence } = found;
+    const finding = await this.confirm(found);
+    const title = identityOf(divergence);
+    const text = formatTrace({ ...trace, title, invariants: ownInvariantsBehind(divergence) });
+    let file: string;
+    try {
+      file = saveWithoutOverwriting(folder, finding ? FAILURE_STEM : UNCONFIRMED_STEM, text);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (finding === undefined) throw new Unconfirmed(`A trace that could not be saved (${title})`);
+      return { ...this.locate(finding, UNSAVED_NAME, divergence), trace: '', unsaved: { reason: error.message, text } };
+    }
+    if (finding === undefined) throw new Unconfirmed(file);
+    return this.locate(finding, file, divergence);
   }
 
-  private async describe(file: string, { trace, divergence }: Counterexample): Promise<Failure> {
-    const story: StepAccount[] = [];
-    let taken = 0;
-    await this.tester.replay(trace, {
-      onStep(step, result) {
-        if (++taken > divergence.step - MAX_STORY) story.push(accountOf(step, result));
-      },
-    });
+  /** @returns nothing if the unmodified VM refutes it. */
+  private async confirm({ trace, divergence }: Counterexample): Promise<Finding | undefined> {
+    const { signal } = this.options;
+    const heard: StepAccount[] = [];
+    const onStep: StepListener = (step, result) => void heard.push(accountOf(step, result));
+    const result = signal?.aborted ? 'interrupted' : await this.tester.confirm(trace, divergence, { signal, onStep });
+    if (result === 'refuted') return undefined;
     const { step, during, differences, broken } = divergence;
-    const [title, command] = [identityOf(divergence), this.replayCommand(file)];
-    return { trace: file, steps: trace.steps.length, title, step, during, differences, broken, story, command };
+    const confirmed = result === 'confirmed';
+    const story = confirmed
+      ? heard
+      : trace.steps
+          .slice(Math.max(0, step - MAX_STORY), step)
+          .map((taken) => ({ step: describeStep(taken), calls: [], changes: [] }));
+    return {
+      steps: trace.steps.length,
+      title: identityOf(divergence),
+      confirmed,
+      step,
+      during,
+      differences,
+      broken,
+      story,
+    };
+  }
+
+  private locate(finding: Finding, file: string, divergence: Divergence): Failure {
+    const command = ownInvariantsBehind(divergence) ? '' : replayCommand(file, this.options);
+    return { trace: file, ...finding, command };
   }
 
   report(
@@ -129,8 +193,18 @@ export class Workbench {
       ...details,
       engine,
       sources: REPLACEABLE.map((contract) => {
-        const { name, file, bundled } = build[contract];
-        return { contract, name, from: bundled ? 'bundled' : file, upgradeTo: upgrade[contract]?.file };
+        const { name, source, file, bundled } = build[contract];
+        const next = upgrade[contract];
+        const from = bundled ? 'bundled' : file;
+        return {
+          contract,
+          name,
+          source,
+          from,
+          upgradeTo: next?.file,
+          upgradeName: next?.name,
+          upgradeSource: next?.source,
+        };
       }),
       claims: Object.fromEntries(this.invariants.map(({ id, claim }) => [id, claim])),
       notEvaluated: relevant.map(({ id }) => id).filter((id) => !tally.invariants[id]),
@@ -140,16 +214,5 @@ export class Workbench {
       handlers: tally.handlers,
       unexplainedWrites: tally.unexplainedWrites,
     };
-  }
-
-  private replayCommand(file: string): string {
-    const { strictWrites } = this.options;
-    const words = Object.entries(BUILD_FLAGS).flatMap(([option, [declaration]]) => {
-      const [flag = ''] = declaration.split(' ');
-      const value: unknown = this.options[option as keyof BuildOptions];
-      return typeof value === 'string' ? [flag, value] : value ? [flag] : [];
-    });
-    const target = file.startsWith('-') ? `.${path.sep}${file}` : file;
-    return quote(['npx', 'lockstep', 'replay', target, ...words, ...(strictWrites ? ['--strict-writes'] : [])]);
   }
 }

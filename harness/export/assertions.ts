@@ -1,4 +1,4 @@
-/** What the model expects, as calls to the assertions in `runtime.ts`. */
+/** What the model expects, as calls to the assertions in `runtime.sol`. */
 import { type AbiFunction, errorsBySelector, functionsByLabel, known } from '../../model/abi/catalog.ts';
 import { encodeCall, type RawLog, type Receipt, selectorOf } from '../../model/abi/coding.ts';
 import type { Log } from '../../model/messages.ts';

@@ -18,12 +18,32 @@ function currentOf({ build, upgrade }: Target, role: Replaceable): Artifact {
 
 const settingOf = (role: Replaceable): string => `${role.toUpperCase()}_ARTIFACT`;
 
+const qualifiedName = ({ source, name }: Artifact): string =>
+  stringLiteral(source === undefined ? name : `${source}:${name}`);
+
+/** The libraries at fixed addresses that an artifact needs, itself or through other libraries. */
+function prelinkedIn(root: Artifact): Artifact['prelinked'] {
+  const reached = new Set([root]);
+  for (const { links, prelinked } of reached) for (const { library } of [...links, ...prelinked]) reached.add(library);
+  return [...reached].flatMap(({ prelinked }) => prelinked);
+}
+
+/** An address holds one library, so where both builds use it, the first build's code stays. */
+function libraryPlacements(target: Target, embedded: EmbeddedCode): string[] {
+  const codeAt = new Map<Address, string>();
+  const projects = REPLACEABLE.flatMap((role) => prelinkedIn(currentOf(target, role)));
+  for (const { library, address } of projects)
+    codeAt.set(address, `codeOf(${qualifiedName(library)}, OPTIONAL, ${embedded.functionFor(library)})`);
+  const released = REPLACEABLE.flatMap((role) => (target.upgrade[role] ? prelinkedIn(target.build[role]) : []));
+  for (const { library, address } of released) codeAt.set(address, `${embedded.functionFor(library)}()`);
+  return Array.from(codeAt, ([address, code]) => `placeLibrary(${addressLiteral(address)}, ${code});`);
+}
+
 /** The constants that a user may want to edit. */
 export function settings(target: Target): string[] {
-  const artifacts = REPLACEABLE.map((role) => {
-    const { source, name } = currentOf(target, role);
-    return `string constant ${settingOf(role)} = ${stringLiteral(source === undefined ? name : `${source}:${name}`)};`;
-  });
+  const artifacts = REPLACEABLE.map(
+    (role) => `string constant ${settingOf(role)} = ${qualifiedName(currentOf(target, role))};`,
+  );
   const isUsers = REPLACEABLE.some((role) => !currentOf(target, role).bundled);
   return [
     '// The contracts to take from this project, as "Name" or "path/File.sol:Name".',
@@ -73,6 +93,7 @@ export function deployment(target: Target, setup: Setup, subjects: readonly Subj
       const name = addressExpression(account as Address);
       return `addAccount(${name}, "${name}", ${ether[account] ?? 0n});`;
     }),
+    ...libraryPlacements(target, embedded),
     'bytes memory initialization;',
     ...contractNames.flatMap(deploy),
   ];

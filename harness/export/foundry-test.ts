@@ -1,16 +1,19 @@
 /** Puts an exported test together: what a reader wants comes first, and the machinery last. */
+import fs from 'node:fs';
 import path from 'node:path';
 import { addresses, constants } from '../../model/names.ts';
 import type { Subject } from '../build/build.ts';
 import { BUILDER } from '../chain/deploy.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import type { Target } from '../lockstep/target.ts';
+import { packageRoot } from '../package-root.ts';
 import type { Trace } from '../trace/trace.ts';
 import { deployment, settings } from './deployment.ts';
 import { addressLiteral } from './expressions.ts';
-import { RUNTIME } from './runtime.ts';
 import { type Routine, scriptOf } from './script.ts';
 import { block, comment, identifier, spaced } from './text.ts';
+
+const RUNTIME_FILE = path.join(packageRoot, 'harness', 'export', 'runtime.sol');
 
 export interface Exported {
   readonly file: string;
@@ -74,7 +77,7 @@ export function formatFoundryTest(exported: Exported): string {
     introduction(exported),
     settings(target),
     NAMES,
-    [RUNTIME],
+    [fs.readFileSync(RUNTIME_FILE, 'utf8').trimEnd()],
     ['/// forge-config: default.isolate = true', ...block(`contract ${name} is LockstepTest`, members), ''],
   ]).join('\n');
 }

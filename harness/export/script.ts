@@ -5,6 +5,7 @@ import { NotModelled } from '../../model/revert.ts';
 import { type Call, calldataOf, functionOf, isCall, targetOf } from '../../model/steps.ts';
 import type { World } from '../../model/world.ts';
 import { DEPLOYMENT, type Divergence } from '../lockstep/divergence.ts';
+import { gasFor } from '../lockstep/gas.ts';
 import { type Target, upgradedVariant, variantOf } from '../lockstep/target.ts';
 import { InapplicableStep } from '../lockstep/tester.ts';
 import type { Fact } from '../observe/fact.ts';
@@ -36,13 +37,15 @@ function routine(name: string, stage: string, comments: readonly string[], body:
   };
 }
 
-function send(step: Call, { outcome }: Prediction): string[] {
+function send(step: Call, prediction: Prediction, before: World): string[] {
+  const { outcome } = prediction;
   const [fn, to] = [functionOf(step), targetOf(step)];
   const receipt = receiptOf(fn, outcome);
   const args = [
     addressExpression(step.from),
     addressExpression(to),
     step.value,
+    gasFor(calldataOf(step), prediction, before),
     calldataExpression(to, calldataOf(step)),
   ];
   // The logs of an initialization are not specified.
@@ -50,8 +53,8 @@ function send(step: Call, { outcome }: Prediction): string[] {
   return [`Result memory result = send(${args.join(', ')});`, expectOutcome(fn, receipt), ...logs];
 }
 
-function actionOf(step: TraceStep, prediction: Prediction): string[] {
-  if (isCall(step)) return send(step, prediction);
+function actionOf(step: TraceStep, prediction: Prediction, before: World): string[] {
+  if (isCall(step)) return send(step, prediction, before);
   const { timestamp, blockNumber } = prediction.world;
   return 'wait' in step ? [`vm.warp(${timestamp});`, `vm.roll(${blockNumber});`] : ['upgrade();'];
 }
@@ -76,7 +79,7 @@ export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Di
     const prediction = predict(before, step);
     world = 'upgrade' in step ? withVariant(before, upgradedVariant(target)) : prediction.world;
     const changed = prediction.changes.flatMap((change) => showing(facts, change, before, world));
-    const body = [...actionOf(step, prediction), ...check([...(fails ? differing : []), ...changed])];
+    const body = [...actionOf(step, prediction, before), ...check([...(fails ? differing : []), ...changed])];
     const comments = [describeStep(step), ...(step.note === undefined ? [] : [`Note: ${step.note}`])];
     return routine(name, isCall(step) ? `${stage}, ${step.call}` : stage, comments, body);
   }

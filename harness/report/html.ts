@@ -7,7 +7,7 @@ import { code, list, prose, type Section, table, type Tone } from './html/parts.
 import { SCRIPT } from './html/script.ts';
 import { STYLE } from './html/style.ts';
 import type { Report } from './report.ts';
-import { number } from './wording.ts';
+import { number, withSource } from './wording.ts';
 
 const VERDICTS: Record<Report['verdict'], { tone: Tone; word: string; meaning: string }> = {
   passed: {
@@ -48,8 +48,16 @@ function figures({ steps, seconds, failures, search, traces, engine }: Report): 
 
 function sectionsOf(report: Report): Section[] {
   const { notes, failures, claims, sources, traces } = report;
-  const sourceRows = sources.map(({ contract, name, from, upgradeTo }) => ({
-    cells: [contract, name, [code(from), upgradeTo !== undefined && markup`, upgraded to ${code(upgradeTo)}`]],
+  const sourceRows = sources.map(({ contract, name, source, from, upgradeTo, upgradeName, upgradeSource }) => ({
+    cells: [
+      contract,
+      withSource(name, source),
+      [
+        code(from),
+        upgradeTo !== undefined &&
+          markup`, upgraded to ${upgradeName && `${withSource(upgradeName, upgradeSource)} in `}${code(upgradeTo)}`,
+      ],
+    ],
   }));
   const traceRows = traces.map(({ file, steps, passed }) => ({
     cells: [file, number(steps), passed ? 'passed' : 'failed'],

@@ -59,9 +59,13 @@ function invariantCases(report: Report): TestCase[] {
   }));
 }
 
+function count(cases: readonly TestCase[], kind: Problem['kind']): number {
+  return cases.filter(({ problem }) => problem?.kind === kind).length;
+}
+
+/** Without `skipped`, which Jenkins allows on a suite but not on the root. */
 function totals(cases: readonly TestCase[]): Markup {
-  const count = (kind: Problem['kind']): number => cases.filter(({ problem }) => problem?.kind === kind).length;
-  return markup`tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}"`;
+  return markup`tests="${cases.length}" failures="${count(cases, 'failure')}" errors="${count(cases, 'error')}"`;
 }
 
 function testCase(suite: string, { name, problem }: TestCase): Markup {
@@ -75,10 +79,10 @@ export function formatJUnit(report: Report): string {
   const [suite, time] = [`lockstep.${report.command}`, report.seconds.toFixed(3)];
   return markup`<?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="lockstep" ${totals([...own, ...invariants])} time="${time}">
-  <testsuite name="${suite}" ${totals(own)} time="${time}">
+  <testsuite name="${suite}" ${totals(own)} skipped="${count(own, 'skipped')}" time="${time}">
 ${own.map((each) => testCase(suite, each))}    <system-out>${formatReport(report)}</system-out>
   </testsuite>
-  <testsuite name="lockstep.invariants" ${totals(invariants)} time="0">
+  <testsuite name="lockstep.invariants" ${totals(invariants)} skipped="${count(invariants, 'skipped')}" time="0">
 ${invariants.map((each) => testCase('lockstep.invariants', each))}  </testsuite>
 </testsuites>
 `.source;

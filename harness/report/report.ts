@@ -33,8 +33,12 @@ export interface StepAccount {
 }
 
 export interface Failure {
-  /** The path of the trace. */
+  /** The path of the trace. Empty if it could not be saved. */
   readonly trace: string;
+  /** Why the trace could not be saved, and the text that its file would have held. */
+  readonly unsaved?: { readonly reason: string; readonly text: string };
+  /** False if an interruption came before the unmodified VM had run it. The story then names its steps and no more. */
+  readonly confirmed: boolean;
   /** The length of the trace. */
   readonly steps: number;
   /** The function at fault and the symptom. Distinct failures have distinct titles. */
@@ -48,7 +52,7 @@ export interface Failure {
   readonly broken: readonly string[];
   /** The steps up to the diverging one. Of a long trace, only the last ones. */
   readonly story: readonly StepAccount[];
-  /** The shell command that replays it. */
+  /** The shell command that replays it. Empty if only the user's own invariants show the failure. */
   readonly command: string;
 }
 
@@ -57,10 +61,14 @@ export interface Source {
   readonly contract: string;
   /** The artifact's name. */
   readonly name: string;
+  /** The Solidity file that it was compiled from, if the artifact says. */
+  readonly source?: string | undefined;
   /** The artifact's path, or `bundled`. */
   readonly from: string;
   /** The artifact that an upgrade step switches to. */
   readonly upgradeTo?: string | undefined;
+  readonly upgradeName?: string | undefined;
+  readonly upgradeSource?: string | undefined;
 }
 
 export interface Report {

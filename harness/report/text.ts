@@ -2,8 +2,9 @@
 import colors from 'picocolors';
 import { DEPLOYMENT } from '../lockstep/divergence.ts';
 import { EMPTY_REVERT, SUCCESS } from '../lockstep/tally.ts';
+import { printable, printableJson } from '../printable.ts';
 import type { CallAccount, Failure, Report, StepAccount } from './report.ts';
-import { isTested, number, plural } from './wording.ts';
+import { isTested, NO_COMMAND, NOT_CONFIRMED, notSaved, number, plural, withSource } from './wording.ts';
 
 type Palette = ReturnType<typeof colors.createColors>;
 
@@ -13,9 +14,10 @@ const indent = (lines: readonly string[]): string[] => lines.map((line) => line 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 function table(
-  rows: readonly (readonly string[])[],
+  cells: readonly (readonly string[])[],
   rightAligned: (column: number) => boolean = () => false,
 ): string[] {
+  const rows = cells.map((row) => row.map(printable));
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   return rows.map((row) =>
     row
@@ -36,7 +38,7 @@ function wrapped(items: readonly string[]): string[] {
 }
 
 function section(title: string, lines: readonly string[], paint: (text: string) => string): string[] {
-  return lines.length === 0 ? [] : [paint(title), ...indent(lines), ''];
+  return lines.length === 0 ? [] : [paint(printable(title)), ...indent(lines.map(printable)), ''];
 }
 
 /** Side by side where that fits, and otherwise one above the other. */
@@ -64,23 +66,25 @@ export function formatFailure(
   claims: Report['claims'],
   palette: Palette = colors.createColors(false),
 ): string {
-  const { title, story, step, during, broken, trace, command } = failure;
+  const { title, story, step, during, broken, trace, command, confirmed, unsaved } = failure;
   const first = step - story.length + 1;
   const sequence = story.map((account, i) => {
-    const line = `${first + i === step ? '>' : ' '} ${String(first + i).padStart(String(step).length)}. ${account.step}`;
+    const line = `${first + i === step ? '>' : ' '} ${String(first + i).padStart(String(step).length)}. ${printable(account.step)}`;
     return first + i === step ? palette.bold(line) : line;
   });
   const place = step > 0 ? `Step ${step}` : during === DEPLOYMENT ? 'The deployment' : `The genesis step "${during}"`;
   return [
-    palette.red(palette.bold(`FAILED ${title}`)),
+    palette.red(palette.bold(`FAILED ${printable(title)}`)),
     '',
     ...indent([
       ...(first > 1 ? [`  (${plural(first - 1, 'earlier step')})`] : []),
       ...(story.length > 0 ? [...sequence, ''] : []),
       ...section(`${place} diverges:`, differences(failure), String).slice(0, -1),
       ...section('Broken invariants:', table(broken.map((id) => [id, claims[id] ?? ''])), String),
-      `Trace:   ${trace}`,
-      `Replay:  ${command}`,
+      ...(confirmed ? [] : [palette.yellow(NOT_CONFIRMED)]),
+      `Trace:   ${printable(unsaved ? notSaved(unsaved.reason) : trace)}`,
+      ...(unsaved ? indent(printableJson(unsaved.text).split('\n')) : []),
+      `Replay:  ${printable(command || NO_COMMAND)}`,
     ]),
     '',
   ].join('\n');
@@ -186,10 +190,12 @@ function verdictLine(
 export function formatReport(report: Report, { color = false }: { color?: boolean } = {}): string {
   const palette = colors.createColors(color);
   const { command, sources, failures, traces, notes, claims } = report;
-  const sourceRows = sources.map(({ contract, name, from, upgradeTo }) => [
+  const sourceRows = sources.map(({ contract, name, source, from, upgradeTo, upgradeName, upgradeSource }) => [
     contract,
-    name,
-    upgradeTo ? `${from}, upgraded to ${upgradeTo}` : from,
+    withSource(name, source),
+    upgradeTo
+      ? `${from}, upgraded to ${upgradeName ? `${withSource(upgradeName, upgradeSource)} in ` : ''}${upgradeTo}`
+      : from,
   ]);
   const listed =
     command === 'replay'
@@ -203,7 +209,7 @@ export function formatReport(report: Report, { color = false }: { color?: boolea
     // A search that ends at its first failure has covered little, and the failure is what matters.
     ...(failures.length === 0 || (report.search && report.notEvaluated.length === 0) ? coverage(report, palette) : []),
     ...failures.map((failure) => formatFailure(failure, claims, palette)),
-    ...notes,
+    ...notes.map(printable),
     verdictLine(report, palette),
   ].join('\n');
 }

@@ -30,6 +30,8 @@ export interface SearchResult {
   readonly seconds: number;
   /** The earliest of each distinct failure, in order. */
   readonly found: Found[];
+  /** What ended the search after it had found something. With nothing found, a crash is thrown. */
+  readonly crash: Error | undefined;
 }
 
 /** Settles once the worker has reported everything. One that ends without saying so has crashed. */
@@ -67,9 +69,9 @@ export async function search(tester: Tester, plan: Plan, options: SearchOptions)
   const helpers = workers - 1;
   const filename = pathToFileURL(path.join(packageRoot, 'dist', 'harness', 'search', 'worker.js')).href;
   const pool = helpers > 0 ? new Tinypool({ filename, minThreads: helpers, maxThreads: helpers }) : undefined;
-  const crashes: unknown[] = [];
+  const crashes: Error[] = [];
   const crash = (error: unknown): void => {
-    crashes.push(error);
+    crashes.push(error instanceof Error ? error : new Error(String(error)));
     stop();
   };
   pool?.on('error', (cause) => crash(new Error('a worker crashed', { cause })));
@@ -84,8 +86,8 @@ export async function search(tester: Tester, plan: Plan, options: SearchOptions)
     const destroyed = pool?.destroy();
     if (crashes.length === 0) await destroyed;
   }
-  if (crashes.length > 0) throw crashes[0];
+  if (crashes[0] && earliest.size === 0) throw crashes[0];
 
   const found = [...earliest.values()].sort((a, b) => a.index - b.index);
-  return { tally, seconds, found: plan.keepGoing ? found : found.slice(0, 1) };
+  return { tally, seconds, found: plan.keepGoing ? found : found.slice(0, 1), crash: crashes[0] };
 }

@@ -28,6 +28,7 @@ export const KEYS = {
     $schema: 'Where an editor finds this schema.',
     format: 'The version of the trace format.',
     title: 'What the trace shows.',
+    invariants: 'The IDs of invariants of your own, without which the trace cannot pass.',
     setup: 'Options of the world that the trace starts in.',
     steps: 'The transactions, waits and upgrades, in order.',
   },

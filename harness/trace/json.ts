@@ -1,6 +1,7 @@
 /** A trace's text as JSON, with what `JSON.parse` alone would lose: lines, repeated keys and rounded numbers. */
 import { type JSONVisitor, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { InputError } from '../errors.ts';
+import { ENCODING_REMEDY } from '../files.ts';
 import { clip } from './fields.ts';
 import { LIMITS } from './format.ts';
 
@@ -45,6 +46,7 @@ function isExact(literal: string, value: number): boolean {
 function syntaxFault(code: ParseErrorCode, token: string): string {
   const name = printParseErrorCode(code);
   if (name === 'InvalidCommentToken') return 'comments are not allowed; give the step a "note"';
+  if (token.includes('\0')) return `a zero byte. ${ENCODING_REMEDY}`;
   const words = name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
   if (token === '') return `${words}, but the file ends`;
   const hint =

@@ -102,10 +102,14 @@ export function parseTrace(text: string, file: string): Trace {
     const fields = withKeys(json, '', KEYS.trace);
     if (fields.$schema !== undefined) asString(fields.$schema, '$schema');
     const title = fields.title === undefined ? {} : { title: asString(fields.title, 'title') };
+    const invariants =
+      fields.invariants === undefined
+        ? []
+        : asList(fields.invariants, 'invariants').map((id, i) => asString(id, `invariants[${i}]`));
     const setup = readSetup(fields.setup);
     const steps = readSteps(asList(fields.steps, 'steps'), file, stepLines);
     if (!steps.some(isCall)) throw new FieldError('steps', 'there is no call, so the trace would test nothing');
-    return { ...title, setup, steps };
+    return { ...title, ...(invariants.length > 0 && { invariants }), setup, steps };
   });
 }
 

@@ -150,6 +150,7 @@ export function traceJsonSchema(): Schema {
     $schema: STRING,
     format: { const: FORMAT },
     title: STRING,
+    invariants: { ...LIST, items: STRING },
     setup: object(KEYS.setup, Object.fromEntries(options), []),
     steps: { ...LIST, items: ref('step'), minItems: 1, maxItems: LIMITS.steps },
   };

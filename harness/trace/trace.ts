@@ -6,6 +6,8 @@ export type TraceStep = Step & { readonly expect?: Receipt; readonly note?: stri
 
 export interface Trace {
   readonly title?: string;
+  /** The IDs of the user's own invariants, without which a replay would not check what the trace is for. */
+  readonly invariants?: readonly string[] | undefined;
   readonly setup: Setup;
   readonly steps: readonly TraceStep[];
 }

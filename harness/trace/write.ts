@@ -60,8 +60,11 @@ function setupJson(setup: Setup): object | undefined {
   return changed.length === 0 ? undefined : Object.fromEntries(changed.map((key) => [key, setup[key]]));
 }
 
-export function formatTrace({ title, setup, steps }: Trace): string {
-  const head = JSON.stringify({ format: FORMAT, title, setup: setupJson(setup) }, undefined, 2).slice(0, -'\n}'.length);
+export function formatTrace({ title, invariants, setup, steps }: Trace): string {
+  const head = JSON.stringify({ format: FORMAT, title, invariants, setup: setupJson(setup) }, undefined, 2).slice(
+    0,
+    -'\n}'.length,
+  );
   const lines = steps.map((step) => `    ${JSON.stringify(stepJson(step))}`);
   return `${head},\n  "steps": [\n${lines.join(',\n')}\n  ]\n}\n`;
 }

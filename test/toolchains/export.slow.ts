@@ -4,6 +4,7 @@ import { expect } from 'chai';
 import { exportTrace, record } from '../../harness/index.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import { insertAfter, replace } from '../../tools/solidity/edits.ts';
+import type { Sources } from '../../tools/solidity/sources.ts';
 import type { Variant } from '../../tools/solidity/variants.ts';
 import { HOSTILE_TEXT, payload, step, traceFile } from '../harness/export/traces.ts';
 import { folderWith } from '../harness/trace/scratch.ts';
@@ -85,6 +86,35 @@ describe('an exported test, run by forge', () => {
     });
   });
 
+  describe('with a library whose address was compiled in', () => {
+    const sourcesWith = (body: string): Sources => ({
+      ...protocolSources({
+        escrow: [
+          insertAfter(
+            'pragma solidity ^0.8.28;',
+            `library Keys { function isZero(address a) external pure returns (bool) { ${body} } }`,
+          ),
+          replace('if (depositor == address(0))', 'if (Keys.isZero(depositor))'),
+        ],
+      }),
+    });
+
+    it("runs the project's library there, or else the embedded one", async () => {
+      const linked = new FoundryProject('export-prelinked');
+      const setting = `libraries = ["contracts/EscrowManager.sol:Keys:0x${'11'.repeat(20)}"]\n`;
+      fs.appendFileSync(path.join(linked.root, 'foundry.toml'), setting);
+      linked.setSources(sourcesWith('return a == address(0);'));
+      linked.build();
+      const file = traceFile('linked', { steps: [step('module', 'escrow.createEscrow', '5', 'user1', 'erc20', '0')] });
+      for (const each of [linked, empty])
+        await exportTrace(file, { artifacts: linked.out, out: each.testFile('linked') });
+      expect(linked.verdictOf('linked')).to.equal(PASSES);
+      expect(empty.verdictOf('linked')).to.equal('passes test_embeddedBuild()');
+      linked.setSources(sourcesWith('return a != address(0);'));
+      expect(linked.verdictOf('linked')).to.match(/^fails: .*step 1, escrow.createEscrow: outcome differs/);
+    });
+  });
+
   describe('choosing the code to test', () => {
     const { variant, steps } = bugTraces.getter;
 
@@ -106,7 +136,7 @@ describe('an exported test, run by forge', () => {
     });
 
     it('tests the embedded build in an empty project, and says so', () => {
-      fs.mkdirSync(path.join(empty.root, 'test'));
+      fs.mkdirSync(path.join(empty.root, 'test'), { recursive: true });
       for (const name of ['getter', 'fromCorrect']) fs.copyFileSync(project.testFile(name), empty.testFile(name));
       expect(empty.verdictOf('getter')).to.match(/^fails: \[the EMBEDDED build.* differs/);
       expect(empty.verdictOf('fromCorrect')).to.equal('passes test_embeddedBuild()');

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { invariants } from '../../model/invariants/index.ts';
 import { isCall } from '../../model/steps.ts';
 import { loadBuild } from '../../harness/build/load.ts';
-import { Exit } from '../../harness/cli/output.ts';
+import { Exit } from '../../harness/cli/exit.ts';
 import { type Divergence, isSameFailure } from '../../harness/lockstep/divergence.ts';
 import { InapplicableStep, Tester } from '../../harness/lockstep/tester.ts';
 import { packageRoot } from '../../harness/package-root.ts';

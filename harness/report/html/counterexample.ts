@@ -1,5 +1,6 @@
 /** One failure, as a step-through with the model beside the bytecode. */
 import type { CallAccount, Failure, Report, StepAccount } from '../report.ts';
+import { NO_COMMAND, NOT_CONFIRMED, notSaved } from '../wording.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 import { badge, code, list, prose, type Row, table } from './parts.ts';
 
@@ -79,7 +80,7 @@ function stepper(failure: Failure, claims: Report['claims']): Markup {
 <div class="step">
 <h4>Step ${first + i} ${diverges ? badge('bad', 'diverges') : badge('good', 'agrees')}</h4>
 <p class="call">${code(account.step)}</p>
-${diverges && divergence(failure, claims)}${stepDetails(account)}
+${diverges && divergence(failure, claims)}${failure.confirmed && stepDetails(account)}
 </div>`;
   });
   return markup`<div class="stepper" tabindex="0" role="group" aria-label="Steps">
@@ -96,13 +97,16 @@ ${first > 1 && markup`<p class="quiet">The steps before step ${first} are in the
 }
 
 export function counterexample(failure: Failure, claims: Report['claims']): Markup {
-  const { title, story, during, trace, command } = failure;
+  const { title, story, during, trace, command, confirmed, unsaved } = failure;
+  const kept = unsaved ? markup`${notSaved(unsaved.reason)} <code class="command">${unsaved.text}</code>` : code(trace);
+  const replay = command ? markup`<code class="command">${command}</code>` : NO_COMMAND;
   const beforeFirstStep = markup`<div class="step"><h4>Before the first step, during ${code(during ?? 'set-up')}</h4>
 ${divergence(failure, claims)}</div>`;
   return markup`
 <article class="failure">
 <h3>${title}</h3>
+${!confirmed && markup`<p>${NOT_CONFIRMED}</p>`}
 ${story.length > 0 ? stepper(failure, claims) : beforeFirstStep}
-<dl><dt>Trace</dt><dd>${code(trace)}</dd><dt>Replay</dt><dd><code class="command">${command}</code></dd></dl>
+<dl><dt>Trace</dt><dd>${kept}</dd><dt>Replay</dt><dd>${replay}</dd></dl>
 </article>`;
 }

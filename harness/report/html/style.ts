@@ -68,7 +68,7 @@ tr.marked { background: var(--bad-wash); box-shadow: inset 3px 0 var(--bad); }
   display: grid; grid-template-columns: max-content 1fr; align-items: baseline; gap: .3rem 1rem;
   padding: .8rem 1rem; border-top: 1px solid var(--line);
 }
-.command { user-select: all; }
+.command { user-select: all; white-space: pre-wrap; }
 .sequence { display: none; border-bottom: 1px solid var(--line); }
 .live .sequence { display: block; }
 .sequence > p { padding: 0 1rem .5rem; font-size: .85rem; }

@@ -2,23 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
 import { bugBuild } from '../../support/builds.ts';
 import { scratchFolder, traceFile } from '../../support/scratch.ts';
-
-const BIN = path.resolve('bin/lockstep.js');
-
-/** @param preload Code to run first in every thread of the process. */
-async function lockstep(args, { preload, cwd = scratchFolder() } = {}) {
-  const hook = path.join(scratchFolder(), 'preload.mjs');
-  fs.writeFileSync(hook, preload ?? '');
-  const child = spawn(process.execPath, [`--import=${pathToFileURL(hook)}`, BIN, ...args], { cwd });
-  const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => (output[name] += chunk));
-  const [status] = await once(child, 'close');
-  return { status, ...output };
-}
+import { BIN, lockstep } from './lockstep.ts';
 
 const inWorker = (code) => `
   import { MessagePort, isMainThread } from 'node:worker_threads';
@@ -54,6 +41,14 @@ describe('the command line', () => {
       const { status, stderr } = await lockstep(args);
       expect({ status, named: stderr.includes(cause) }, stderr).to.deep.equal({ status: 2, named: true });
     }
+  });
+
+  it('reads numbers as JavaScript writes them', async () => {
+    const { stdout } = await lockstep(['run', '--time', '1e3', '--seed', '0x10', '--sequences', '1', '--workers', '1']);
+    expect(stdout).to.include('seed 16');
+    expect((await lockstep(['run', '--time', '.5', '--workers', '0'])).stderr).to.include('workers must be');
+    for (const bad of ['', '-1', 'Infinity', '5s'])
+      expect((await lockstep(['run', '--time', bad])).stderr).to.include('must be a number');
   });
 
   it('gives the same counts on one worker and on two', async () => {

@@ -3,9 +3,12 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { type ExportOptions, exportTrace } from '../../../harness/commands/export.ts';
 import { InputError } from '../../../harness/errors.ts';
+import { requireReproducible } from '../../../harness/export/limits.ts';
 import { packageRoot } from '../../../harness/package-root.ts';
+import { readTrace } from '../../../harness/trace/read.ts';
 import { localSolc } from '../../../tools/solidity/solc.ts';
 import { bugBuild } from '../../support/builds.ts';
+import { rejection } from '../../support/scratch.ts';
 import { folderWith } from '../trace/scratch.ts';
 import { HOSTILE_TEXT, payload, step, traceFile } from './traces.ts';
 
@@ -113,6 +116,26 @@ describe('exportTrace', () => {
 
   it('refuses a trace whose failure the test would not show', async () => {
     expect(await refusalOf([{ ...deposit, expect: { reverts: '' } }])).to.match(/step 1: .*"expect" disagrees/);
+  });
+
+  it('refuses a failure of --strict-writes, and says when the build passes the trace', async () => {
+    const strict = traceFile('strict', { title: 'escrow.createEscrow: escrow unexplained write', steps: [deposit] });
+    expect((await rejection(exportTrace(strict))).message).to.include('only --strict-writes sees');
+    const notes: string[] = [];
+    await exportTrace(file, { onNote: (note) => notes.push(note) });
+    expect(notes.join()).to.include('passes on this build');
+  });
+
+  it('refuses a halt in place of an empty revert, which forge cannot tell apart', () => {
+    const differences = [{ field: 'outcome', model: 'reverts without data', bytecode: 'halts: invalid opcode' }];
+    const divergence = { step: 1, differences, broken: [], culprit: undefined, symptoms: [], questions: [] };
+    expect(() => requireReproducible(file, readTrace(file), divergence)).to.throw(InputError, 'look the same in forge');
+  });
+
+  it('writes nothing once it is interrupted', async () => {
+    const [out, signal] = [path.join(folderWith(), 'Trace.t.sol'), AbortSignal.abort()];
+    expect(await rejection(exportTrace(file, { out, signal }))).to.equal(signal.reason);
+    expect(fs.existsSync(out)).to.equal(false);
   });
 
   it('refuses a step that cannot be run, after the failing step too', async () => {

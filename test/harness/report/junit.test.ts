@@ -77,8 +77,9 @@ describe('the JUnit report', () => {
       expect(group.attributes).to.include({
         tests: count('testcase'),
         failures: count('failure'),
-        skipped: count('skipped'),
       });
+      // Jenkins refuses the attribute on the root.
+      expect(group.attributes.skipped).to.equal(group === root ? undefined : count('skipped'));
     }
   });
 

@@ -38,6 +38,7 @@ const story: StepAccount[] = [
 export const failure: Failure = {
   trace: 'failures/one.json',
   steps: 3,
+  confirmed: true,
   title: 'escrow.claim: amount differs',
   step: 3,
   differences: [{ field: 'escrow.getEscrow(1).amount', model: '3', bytecode: '5' }],
@@ -90,7 +91,7 @@ export function saying(text: string): Report {
   return {
     ...failed,
     failures: [
-      { ...told, trace: text, steps: 1, title: text, step: 1, command: text },
+      { ...told, trace: text, steps: 1, confirmed: true, title: text, step: 1, command: text },
       { ...failure, step: 0, during: text, story: [] },
     ],
     invariants: { [text]: 1 },

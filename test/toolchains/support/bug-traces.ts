@@ -1,6 +1,6 @@
 /** For each kind of symptom, a planted bug, a trace that shows it, and what an exported test must say. */
 import { findBug, variantOf } from '../../../tools/mutation/bugs/index.ts';
-import { remove } from '../../../tools/solidity/edits.ts';
+import { remove, replace } from '../../../tools/solidity/edits.ts';
 import type { Variant } from '../../../tools/solidity/variants.ts';
 import { payload, step } from '../../harness/export/traces.ts';
 
@@ -18,6 +18,12 @@ const payment = ['user1', '7', '0x', '0x0', '0x1'];
 const schedule = step('admin', 'timelock.schedule', ...payment, DELAY);
 
 export const bugTraces = {
+  // Enough for warm slots, and too little for the cold ones that the second transaction meets.
+  gasCap: {
+    variant: { escrow: [replace('.validateAsset(', '.validateAsset{gas: amount == 5 ? 10_000 : 100_000}(')] },
+    steps: [step('module', 'escrow.createEscrow', '6', 'user1', 'erc20', '0'), deposit('erc20')],
+    message: /step 2, escrow.createEscrow: outcome differs/,
+  },
   outcome: {
     variant: await bug('anyone-creates-escrows'),
     steps: [step('outsider', 'escrow.createEscrow', '5', 'user1', 'erc20', '0')],

@@ -1,6 +1,4 @@
-/** The Solidity that is the same in every exported test. It relies on the constants that the file defines. */
-
-const CHEATCODES = `\
+// What follows is the same in every exported test. It relies on the constants above it.
 interface LockstepVm {
     struct Log {
         bytes32[] topics;
@@ -27,13 +25,12 @@ interface LockstepVm {
     function toString(bytes calldata value) external pure returns (string memory);
     function toString(uint256 value) external pure returns (string memory);
     function warp(uint256 timestamp) external;
-}`;
+}
 
-const CALLS = `\
 // Calls, and failure messages that say which build is at fault and where.
 abstract contract LockstepCalls {
     LockstepVm internal constant vm = LockstepVm(address(uint160(uint256(keccak256("hevm cheat code")))));
-    // Enough for any step, yet a loop ends.
+    // Enough for any getter or probe, yet a loop ends.
     uint256 private constant CALL_GAS = 200_000_000;
 
     struct Result {
@@ -58,10 +55,17 @@ abstract contract LockstepCalls {
         revert(string.concat("[", build, "] ", stage, ": ", what));
     }
 
-    function send(address from, address to, uint256 value, bytes memory data) internal returns (Result memory result) {
+    function send(address from, address to, uint256 value, bytes memory data) internal returns (Result memory) {
+        return send(from, to, value, CALL_GAS, data);
+    }
+
+    function send(address from, address to, uint256 value, uint256 gasLimit, bytes memory data)
+        internal
+        returns (Result memory result)
+    {
         vm.recordLogs();
         vm.prank(from, from);
-        (result.ok, result.data) = to.call{value: value, gas: CALL_GAS}(data);
+        (result.ok, result.data) = to.call{value: value, gas: gasLimit}(data);
         result.logs = vm.getRecordedLogs();
     }
 
@@ -90,9 +94,8 @@ abstract contract LockstepCalls {
     function show(Result memory result) internal pure returns (string memory) {
         return string.concat(result.ok ? "returns " : "reverts ", show(result.data));
     }
-}`;
+}
 
-const DEPLOYMENT = `\
 // Finds the code to test, and deploys it.
 abstract contract LockstepDeployment is LockstepCalls {
     bool internal constant REQUIRED = true;
@@ -178,6 +181,11 @@ abstract contract LockstepDeployment is LockstepCalls {
         for (uint256 i; i < 20; ++i) code[offset + i] = bytes20(libraries[hash])[i];
     }
 
+    // For a library whose address was compiled into the contracts that use it.
+    function placeLibrary(address place, bytes memory code) internal {
+        vm.etch(place, create("a library", builder, code).code);
+    }
+
     function deployAt(address place, address deployer, bytes memory code) internal {
         string memory name = vm.getLabel(place);
         if (create(name, deployer, code) != place) fail(string.concat(name, " is not at its address"));
@@ -223,9 +231,8 @@ abstract contract LockstepDeployment is LockstepCalls {
         vm.prank(from, from);
         assembly { created := create(0, add(code, 32), mload(code)) }
     }
-}`;
+}
 
-const PROBES = `\
 // Reads the escrow's two counters that have no getter, on state that is then rolled back.
 abstract contract LockstepProbes is LockstepCalls {
     uint8 private constant ERC721 = 2;
@@ -274,9 +281,8 @@ abstract contract LockstepProbes is LockstepCalls {
     function surprise(string memory name, Result memory result) private view {
         fail(string.concat("when probed, ", name, " ", show(result)));
     }
-}`;
+}
 
-const ASSERTIONS = `\
 // Compares what the contracts do with what the model expects.
 abstract contract LockstepTest is LockstepDeployment, LockstepProbes {
     struct Outcome {
@@ -369,6 +375,4 @@ abstract contract LockstepTest is LockstepDeployment, LockstepProbes {
     function differ(string memory name, string memory model, string memory actual) private view {
         fail(string.concat(name, " differs. Model: ", model, ". Bytecode: ", actual));
     }
-}`;
-
-export const RUNTIME: string = [CHEATCODES, CALLS, DEPLOYMENT, PROBES, ASSERTIONS].join('\n\n');
+}
