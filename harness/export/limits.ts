@@ -10,12 +10,21 @@ const CHECKED_AT_DEPLOYMENT = /^\w+ (deployment|(upgrade )?implementation's init
 const isHaltForEmptyRevert = ({ model, bytecode }: Difference): boolean =>
   model === 'reverts without data' && bytecode.startsWith('halts');
 
+/** The test cannot tell a log just before the puppet's report of a failed call from one that the call took back. */
+const isLogBeforeFailureReport = ({ field, model, bytecode }: Difference): boolean =>
+  field.startsWith('log ') &&
+  model.startsWith('puppet.Result(reverts') &&
+  bytecode !== 'none' &&
+  !bytecode.startsWith('puppet.Result(');
+
 function blindSpotOf(divergence: Divergence): string | undefined {
   const { during, questions, differences, broken, symptoms } = divergence;
   if (questions.length > 0) return undefined;
   if (during === DEPLOYMENT && !symptoms.some((symptom) => CHECKED_AT_DEPLOYMENT.test(symptom)))
     return `it fails a check of the deployment that the test does not make (${identityOf(divergence)})`;
   const differing = differences.filter(({ model, bytecode }) => model !== bytecode);
+  if (differing[0] && isLogBeforeFailureReport(differing[0]))
+    return 'an extra log comes just before a call that reverts, and forge also records the logs of such a call';
   if (differing.some((difference) => !isHaltForEmptyRevert(difference))) return undefined;
   if (differing.length > 0) return 'the call halts where the model reverts without data, which look the same in forge';
   const cause = differences.length > 0 ? 'its "expect" disagrees with both' : `it breaks ${broken.join(', ')} on both`;

@@ -126,10 +126,15 @@ describe('exportTrace', () => {
     expect(notes.join()).to.include('passes on this build');
   });
 
-  it('refuses a halt in place of an empty revert, which forge cannot tell apart', () => {
-    const differences = [{ field: 'outcome', model: 'reverts without data', bytecode: 'halts: invalid opcode' }];
-    const divergence = { step: 1, differences, broken: [], culprit: undefined, symptoms: [], questions: [] };
-    expect(() => requireReproducible(file, readTrace(file), divergence)).to.throw(InputError, 'look the same in forge');
+  it('refuses the differences that forge cannot see', () => {
+    for (const [field, model, bytecode, cause] of [
+      ['outcome', 'reverts without data', 'halts: invalid opcode', 'look the same in forge'],
+      ['log 2', 'puppet.Result(reverts Reentrancy())', 'erc20.Transfer(user1, escrow, 0)', 'an extra log'],
+    ]) {
+      const differences = [{ field, model, bytecode }];
+      const divergence = { step: 1, differences, broken: [], culprit: undefined, symptoms: [], questions: [] };
+      expect(() => requireReproducible(file, readTrace(file), divergence)).to.throw(InputError, cause);
+    }
   });
 
   it('writes nothing once it is interrupted', async () => {
