@@ -1,5 +1,6 @@
-/** Reads one artifact, as Foundry or Hardhat writes it. */
+/** Reads one artifact, as Foundry, Hardhat, hardhat-deploy or Truffle writes it. */
 import path from 'node:path';
+import { keccak256 } from 'ox/Hash';
 import { InputError } from '../errors.ts';
 import { MEBIBYTE, readText } from '../files.ts';
 import {
@@ -14,6 +15,7 @@ import {
   within,
 } from '../trace/fields.ts';
 import type { Artifact } from './build.ts';
+import { type Provenance, readProvenance, splitQualified } from './provenance.ts';
 
 export const LIMITS = {
   fileBytes: 64 * MEBIBYTE,
@@ -25,16 +27,15 @@ export const LIMITS = {
 } as const;
 
 export interface LinkReference {
+  /** Empty if only the name is known. */
   readonly source: string;
   readonly name: string;
   readonly offsets: readonly number[];
 }
 
 /** An artifact whose libraries are only named. */
-export interface ArtifactFile extends Pick<Artifact, 'name' | 'file' | 'bytecode' | 'functions' | 'errors'> {
-  /** The paths under which its Solidity file was compiled, if it says. Hardhat 3 gives two. */
-  readonly sources: readonly string[];
-  readonly compiler: string | undefined;
+export interface ArtifactFile
+  extends Provenance, Pick<Artifact, 'name' | 'file' | 'bytecode' | 'abi' | 'args' | 'functions' | 'errors'> {
   readonly references: readonly LinkReference[];
   /** Such as `(uint256,address)`. */
   readonly constructorTypes: string;
@@ -46,6 +47,10 @@ const ADDRESS_BYTES = 20;
 /** Foundry adds the compiler's version or the profile when there are several: `Name.0.8.34.json`. */
 export function contractNameOf(file: string): string {
   return path.basename(file).replace(/\..*/s, '');
+}
+
+export function keccakOf(bytes: Uint8Array): string {
+  return keccak256(bytes, { as: 'Hex' });
 }
 
 function readTypes(json: unknown, field: string, depth = 0): string {
@@ -60,11 +65,12 @@ function readTypes(json: unknown, field: string, depth = 0): string {
   return `(${types.join(',')})`;
 }
 
-function readAbi(json: unknown): Pick<ArtifactFile, 'functions' | 'errors' | 'constructorTypes'> {
+function readAbi(json: unknown): Pick<ArtifactFile, 'abi' | 'functions' | 'errors' | 'constructorTypes'> {
   const functions: Artifact['functions'][number][] = [];
   const errors: string[] = [];
   let constructorTypes = NO_ARGUMENTS;
-  asList(json, 'abi').forEach((item, i) => {
+  const abi = asList(json, 'abi');
+  abi.forEach((item, i) => {
     const field = `abi[${i}]`;
     const { type, name, inputs = [], stateMutability } = asObject(item, field);
     if (type === 'constructor') constructorTypes = readTypes(inputs, `${field}.inputs`);
@@ -74,7 +80,7 @@ function readAbi(json: unknown): Pick<ArtifactFile, 'functions' | 'errors' | 'co
       functions.push({ signature, view: stateMutability === 'view' || stateMutability === 'pure' });
     }
   });
-  return { functions, errors, constructorTypes };
+  return { abi, functions, errors, constructorTypes };
 }
 
 function readOffset(json: unknown, field: string, codeBytes: number): number {
@@ -97,16 +103,43 @@ function readReferences(json: unknown = {}, field: string, codeBytes: number): L
   );
 }
 
-function readCode(json: JsonObject): Pick<ArtifactFile, 'bytecode' | 'references'> {
+/** Truffle writes a library's name into its placeholder. Solc writes a hash, of a name that hardhat-deploy lists. */
+function libraryOf(label: string, { hashes, libraries }: Provenance): Omit<LinkReference, 'offsets'> | undefined {
+  if (!label.startsWith('$')) return splitQualified(label.replace(/_+$/, ''));
+  return libraries
+    .flatMap(({ name }) => [...hashes.keys()].map((source) => ({ source, name })))
+    .find(({ source, name }) => label.startsWith(keccakOf(Buffer.from(`${source}:${name}`)).slice(2, 36), 1));
+}
+
+/** The placeholders that no table lists. */
+function readPlaceholders(digits: string, provenance: Provenance): LinkReference[] {
+  const places = new Map<string, number[]>();
+  for (const { 1: label = '', index } of digits.matchAll(/__([\w$./:@-]{38})/g)) {
+    if (!places.has(label)) places.set(label, []);
+    if (index % 2 === 0) places.get(label)?.push(index / 2);
+  }
+  return [...places].flatMap(([label, offsets]) => {
+    const library = libraryOf(label, provenance);
+    return library ? [{ ...library, offsets }] : [];
+  });
+}
+
+function blank(digits: Buffer, references: readonly LinkReference[]): void {
+  for (const offset of references.flatMap(({ offsets }) => offsets))
+    digits.fill('0', 2 * offset, 2 * (offset + ADDRESS_BYTES));
+}
+
+function readCode(json: JsonObject, provenance: Provenance): Pick<ArtifactFile, 'bytecode' | 'references'> {
   const foundry = isObject(json.bytecode) ? json.bytecode : undefined;
   const [field, linksField] = foundry ? ['bytecode.object', 'bytecode.linkReferences'] : ['bytecode', 'linkReferences'];
   const digits = Buffer.from(asString(foundry ? foundry.object : json.bytecode, field).replace(/^0x/i, ''));
   if (digits.length > 2 * LIMITS.bytecodeBytes) {
     throw new FieldError(field, `is longer than the limit of ${LIMITS.bytecodeBytes / MEBIBYTE} MiB`);
   }
-  const references = readReferences((foundry ?? json).linkReferences, linksField, digits.length / 2);
-  for (const offset of references.flatMap(({ offsets }) => offsets))
-    digits.fill('0', 2 * offset, 2 * (offset + ADDRESS_BYTES));
+  const listed = readReferences((foundry ?? json).linkReferences, linksField, digits.length / 2);
+  blank(digits, listed);
+  const unlisted = readPlaceholders(digits.toString('latin1'), provenance);
+  blank(digits, unlisted);
 
   const bytecode = digits.toString().toLowerCase();
   const stray = /[^0-9a-f]/.exec(bytecode);
@@ -118,27 +151,7 @@ function readCode(json: JsonObject): Pick<ArtifactFile, 'bytecode' | 'references
     throw new FieldError(field, `has ${what} at byte ${Math.floor(stray.index / 2)}`);
   }
   if (bytecode.length % 2 !== 0) throw new FieldError(field, 'has an odd number of hex digits');
-  return { bytecode, references };
-}
-
-/** A field that only helps to tell artifacts apart, and may be missing. */
-function optional(json: unknown, ...keys: readonly string[]): unknown {
-  return keys.reduce((parent, key) => (isObject(parent) ? parent[key] : undefined), json);
-}
-
-function readOrigin(json: JsonObject): Pick<ArtifactFile, 'sources' | 'compiler'> {
-  const target = optional(json, 'metadata', 'settings', 'compilationTarget');
-  const sources = [
-    json.sourceName,
-    json.inputSourceName,
-    isObject(target) && Object.keys(target)[0],
-    optional(json, 'ast', 'absolutePath'),
-  ];
-  const compiler = optional(json, 'metadata', 'compiler', 'version');
-  return {
-    sources: sources.filter((source) => typeof source === 'string'),
-    compiler: typeof compiler === 'string' ? compiler : undefined,
-  };
+  return { bytecode, references: [...listed, ...unlisted] };
 }
 
 function parseJson(text: string, file: string): unknown {
@@ -150,12 +163,30 @@ function parseJson(text: string, file: string): unknown {
   }
 }
 
+function readArtifact(json: JsonObject, file: string): ArtifactFile {
+  const provenance = readProvenance(json);
+  const name = provenance.contractName ?? contractNameOf(file);
+  const args = Array.isArray(json.args) ? json.args : undefined;
+  return within(file, () => ({ name, file, args, ...provenance, ...readAbi(json.abi), ...readCode(json, provenance) }));
+}
+
+const readJson = (file: string): unknown => parseJson(readText(file, LIMITS.fileBytes), file);
+
+/** hardhat-deploy records a proxy with its implementation's ABI and its own bytecode. */
+const isProxyRecord = (json: JsonObject): boolean => 'address' in json && 'implementation' in json;
+
+/** Nothing, if the file is JSON of another kind, such as a bare ABI or one of the compiler's extra outputs. */
+export function readIfArtifact(file: string): ArtifactFile | undefined {
+  const json = readJson(file);
+  return isObject(json) && 'bytecode' in json && !isProxyRecord(json) ? readArtifact(json, file) : undefined;
+}
+
 export function readArtifactFile(file: string): ArtifactFile {
-  const json = parseJson(readText(file, LIMITS.fileBytes), file);
+  const json = readJson(file);
   if (!isObject(json))
     throw new InputError(
       `${file}: not an artifact: expected an object with "abi" and "bytecode", found ${quote(json)}`,
     );
-  const name = typeof json.contractName === 'string' ? json.contractName : contractNameOf(file);
-  return within(file, () => ({ name, file, ...readAbi(json.abi), ...readCode(json), ...readOrigin(json) }));
+  if (isProxyRecord(json)) throw new InputError(`${file}: is the record of a proxy; name its implementation's file`);
+  return readArtifact(json, file);
 }

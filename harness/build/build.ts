@@ -17,6 +17,10 @@ export interface Artifact {
   readonly prelinked: readonly { readonly library: Artifact; readonly address: Address }[];
   /** Its constructor takes the initial values, so it is deployed without a proxy. */
   readonly constructed: boolean;
+  /** Its ABI, as the compiler wrote it. */
+  readonly abi: readonly unknown[];
+  /** The constructor's arguments, if the file is hardhat-deploy's record of a deployment. */
+  readonly args?: readonly unknown[] | undefined;
   /** Every function in its ABI, with a signature such as `withdraw(uint256,uint256)`. */
   readonly functions: readonly { readonly signature: string; readonly view: boolean }[];
   /** The names of the errors in its ABI. */

@@ -1,26 +1,39 @@
-/** Finds artifacts in a build folder by their file names, so that unrelated files are never opened. */
+/** Finds artifacts in a build folder. A file is parsed only if its name or its start shows that it is wanted. */
 import path from 'node:path';
 import { InputError } from '../errors.ts';
 import { isFolder, listJsonFiles, statOf } from '../files.ts';
-import { type ArtifactFile, contractNameOf, readArtifactFile } from './artifact-file.ts';
-
-const BUILD_INFO = 'build-info';
-/** What Hardhat and Foundry can write beside an artifact, under the same contract name. */
-const COMPANION = /\.(dbg|abi|metadata|gas|storage-?layout|devdoc|userdoc)\.json$/i;
+import { type ArtifactFile, contractNameOf, LIMITS, readIfArtifact } from './artifact-file.ts';
+import { readHead } from './head.ts';
+import { BUILD_INFO } from './project.ts';
 
 /** How far above an artifact that does not name its source the build folder is looked for. */
 const GUESSED_DEPTH = 3;
 
+/** The names in a file's ABI, and perhaps a few more. There are none if it does not start as an artifact does. */
+function namesIn(file: string): Set<string> {
+  const endOfAbi = (head: Buffer): number => {
+    const start = head.indexOf('"abi"');
+    if (start < 0) return head.includes('"bytecode"') ? -1 : 0;
+    // A parameter may be called `bytecode` too, but then no colon follows.
+    return head.indexOf('"bytecode":', start);
+  };
+  const head = readHead(file, LIMITS.fileBytes, (bytes) => endOfAbi(bytes) >= 0);
+  const end = endOfAbi(head);
+  const text = head.toString('latin1', 0, end < 0 ? head.length : end);
+  return new Set(Array.from(text.matchAll(/"name"\s*:\s*"([\w$]+)"/g), ([, name = '']) => name));
+}
+
 export class BuildFolder {
   readonly root: string;
   readonly #files = new Map<string, string[]>();
-  readonly #artifacts = new Map<string, readonly ArtifactFile[]>();
+  readonly #artifacts = new Map<string, ArtifactFile | undefined>();
+  #abiNames: (readonly [file: string, names: ReadonlySet<string>])[] | undefined;
 
   constructor(root: string) {
     if (!statOf(root).isDirectory())
       throw new InputError(`${root}: is not a folder; expected Foundry's out/ or Hardhat's artifacts/`);
     this.root = root;
-    for (const file of listJsonFiles(root, BUILD_INFO).filter((found) => !COMPANION.test(found))) {
+    for (const file of listJsonFiles(root, BUILD_INFO).filter((found) => !found.endsWith('.dbg.json'))) {
       const name = contractNameOf(file);
       const namesakes = this.#files.get(name) ?? [];
       namesakes.push(file);
@@ -32,11 +45,23 @@ export class BuildFolder {
     return this.#files.keys();
   }
 
-  /** Every artifact of a contract name. */
+  #read(files: readonly string[]): ArtifactFile[] {
+    for (const file of files) if (!this.#artifacts.has(file)) this.#artifacts.set(file, readIfArtifact(file));
+    return files.flatMap((file) => this.#artifacts.get(file) ?? []);
+  }
+
+  /** Every artifact that is filed under a contract name. */
   named(name: string): readonly ArtifactFile[] {
-    const artifacts = this.#artifacts.get(name) ?? (this.#files.get(name) ?? []).map(readArtifactFile);
-    this.#artifacts.set(name, artifacts);
-    return artifacts;
+    // `Name.small.json` is another profile's artifact, and `Name.legacyAssembly.json` is none.
+    const mayBeArtifact = (file: string): boolean =>
+      path.basename(file) === `${name}.json` || readHead(file, LIMITS.fileBytes, () => true).includes('"abi"');
+    return this.#read((this.#files.get(name) ?? []).filter(mayBeArtifact));
+  }
+
+  /** Every artifact for which the names in its ABI pass a test. */
+  mentioning(test: (names: ReadonlySet<string>) => boolean): readonly ArtifactFile[] {
+    this.#abiNames ??= [...this.#files.values()].flat().map((file) => [file, namesIn(file)]);
+    return this.#read(this.#abiNames.filter(([, names]) => test(names)).map(([file]) => file));
   }
 
   /** The artifacts of that name from a Solidity file, given by its path or the end of it. */
@@ -47,7 +72,7 @@ export class BuildFolder {
   }
 }
 
-function segmentsOf(file: string): string[] {
+export function segmentsOf(file: string): string[] {
   return file.split(/[\\/]/).filter((segment) => segment !== '' && segment !== '.');
 }
 
@@ -73,22 +98,6 @@ export function listCandidates(candidates: readonly ArtifactFile[]): string {
   return candidates
     .map(({ sources: [source], name, file }) => `\n  ${source ? `${source}:${name} (${file})` : file}`)
     .join('');
-}
-
-function codeOf({ bytecode, references }: ArtifactFile): string {
-  return bytecode + JSON.stringify(references);
-}
-
-/** The one deployable artifact among candidates, of which there is at least one. Copies of it do not count. */
-export function theOnly(candidates: readonly ArtifactFile[], advice: string): ArtifactFile {
-  const deployable = candidates.filter(({ bytecode }) => bytecode !== '');
-  const [first] = deployable;
-  if (first === undefined) {
-    const { file, name } = candidates[0] as ArtifactFile;
-    throw new InputError(`${file}: bytecode: is empty, so ${name} is an interface or an abstract contract. ${advice}`);
-  }
-  if (new Set(deployable.map(codeOf)).size === 1) return first;
-  throw new InputError(`${first.name} is ambiguous. The candidates are:${listCandidates(deployable)}\n${advice}`);
 }
 
 function isBuildRoot(folder: string): boolean {

@@ -1,45 +1,63 @@
 /** Finds the libraries that an artifact names, and those that they name. */
-import path from 'node:path';
+import type { Address } from '../../model/values.ts';
 import { InputError } from '../errors.ts';
-import { type ArtifactFile, contractNameOf, LIMITS, type LinkReference, NO_ARGUMENTS } from './artifact-file.ts';
+import { type ArtifactFile, LIMITS, type LinkReference, NO_ARGUMENTS } from './artifact-file.ts';
 import type { Artifact } from './build.ts';
-import { type BuildFolder, listCandidates, theOnly } from './folder.ts';
+import { type BuildFolder, listCandidates } from './folder.ts';
+import { inputsOf } from './inputs.ts';
+import type { LibraryAddress } from './provenance.ts';
+import { isFresh, requireFresh } from './staleness.ts';
+import { distinct, prefer, variantOf } from './variants.ts';
 
-/** The `.0.8.34.json` of `Name.0.8.34.json`. */
-function compilerSuffixOf({ file }: ArtifactFile): string {
-  return path.basename(file).slice(contractNameOf(file).length);
-}
+type LibraryName = Omit<LinkReference, 'offsets'>;
 
-function prefer(
-  candidates: readonly ArtifactFile[],
-  test: (candidate: ArtifactFile) => boolean,
-): readonly ArtifactFile[] {
-  return candidates.some(test) ? candidates.filter(test) : candidates;
-}
+const PUSH20 = '73';
 
-function findLibrary(user: ArtifactFile, { source, name }: LinkReference, folder: BuildFolder): ArtifactFile {
-  const namesakes = folder.named(name);
+function matchesIn(folder: BuildFolder, { source, name }: LibraryName): readonly ArtifactFile[] {
+  if (source === '') return folder.named(name);
   const matches = folder.fromSource(source, name);
-  const candidates = matches.length > 0 ? matches : namesakes.filter(({ sources }) => sources.length === 0);
-  if (candidates.length === 0) {
-    const others = namesakes.length > 0 ? ` These are from other sources:${listCandidates(namesakes)}` : '';
-    throw new InputError(
-      `${user.file}: linkReferences: the library ${source}:${name} has no artifact in ${folder.root}.${others}`,
-    );
+  return matches.length > 0 ? matches : folder.named(name).filter(({ sources }) => sources.length === 0);
+}
+
+function findLibrary(user: ArtifactFile, library: LibraryName, folders: readonly BuildFolder[]): ArtifactFile {
+  const what = `${user.file}: the library ${library.source && `${library.source}:`}${library.name}`;
+  const candidates = folders
+    .map((folder) => matchesIn(folder, library).filter(({ bytecode }) => bytecode !== ''))
+    .find(({ length }) => length > 0);
+  if (candidates === undefined) {
+    const namesakes = folders.flatMap((folder) => folder.named(library.name));
+    const others = namesakes.length > 0 ? ` These only share its name:${listCandidates(namesakes)}` : '';
+    throw new InputError(`${what} has no artifact in ${folders.map(({ root }) => root).join(' or ')}.${others}`);
   }
   // A library that was compiled several times goes with the contract that was compiled the same way.
-  const sameCompiler = prefer(candidates, ({ compiler }) => compiler === user.compiler);
-  const sameVariant = prefer(sameCompiler, (candidate) => compilerSuffixOf(candidate) === compilerSuffixOf(user));
-  return theOnly(sameVariant, `${user.file} links to it as ${source}:${name}. Clean the build folder and build again.`);
+  const sameCompiler = prefer(prefer(candidates, isFresh), ({ compiler }) => compiler === user.compiler);
+  const rivals = distinct(prefer(sameCompiler, (candidate) => variantOf(candidate) === variantOf(user)));
+  const [found] = rivals;
+  if (found === undefined || rivals.length > 1)
+    throw new InputError(`${what} is ambiguous:${listCandidates(rivals)}\nClean the build folder and build again.`);
+  requireFresh(found);
+  return found;
 }
 
-/** `folder` is asked for only if there is a library to find. */
-export function link(root: ArtifactFile, folder: () => BuildFolder, bundled: boolean): Artifact {
+/** The compiler's settings list every library that has an address, and not just those that this contract calls. */
+function prelinkedIn(artifact: ArtifactFile): LibraryAddress[] {
+  const { libraries, hashes } = inputsOf(artifact);
+  const called = libraries.filter(({ address }) => artifact.bytecode.includes(PUSH20 + address.slice(2)));
+  return [...new Set(called.map(({ address }) => address))].flatMap((address) =>
+    prefer(
+      called.filter((library) => library.address === address),
+      ({ source }) => hashes.has(source),
+    ).slice(0, 1),
+  );
+}
+
+/** @param folders Where to look, in order. They are asked for only if there is a library to find. */
+export function link(root: ArtifactFile, folders: readonly (() => BuildFolder)[], bundled: boolean): Artifact {
   const linked = new Map<string, Artifact>();
-  let libraries: BuildFolder | undefined;
+  let opened: readonly BuildFolder[] | undefined;
 
   function resolve(artifact: ArtifactFile, users: readonly ArtifactFile[]): Artifact {
-    const { name, file, sources, bytecode, references, constructorTypes, functions, errors } = artifact;
+    const { name, file, sources, bytecode, references, constructorTypes, abi, args, functions, errors } = artifact;
     const known = linked.get(file);
     if (known) return known;
     const chain = [...users, artifact];
@@ -53,10 +71,10 @@ export function link(root: ArtifactFile, folder: () => BuildFolder, bundled: boo
         `${root.file}: linkReferences: libraries are nested deeper than the limit of ${LIMITS.libraryNesting}`,
       );
     }
-    const links = references.map((reference) => ({
-      library: resolve(findLibrary(artifact, reference, (libraries ??= folder())), chain),
-      offsets: reference.offsets,
-    }));
+    const load = (library: LibraryName): Artifact =>
+      resolve(findLibrary(artifact, library, (opened ??= folders.map((open) => open()))), chain);
+    const links = references.map((reference) => ({ library: load(reference), offsets: reference.offsets }));
+    const prelinked = prelinkedIn(artifact).map((one) => ({ library: load(one), address: one.address as Address }));
     const constructed = constructorTypes !== NO_ARGUMENTS;
     const result = {
       name,
@@ -65,7 +83,9 @@ export function link(root: ArtifactFile, folder: () => BuildFolder, bundled: boo
       bundled,
       bytecode,
       links,
-      prelinked: [],
+      prelinked,
+      abi,
+      args,
       constructed,
       functions,
       errors,

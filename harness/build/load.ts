@@ -3,172 +3,160 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../errors.ts';
 import { packageRoot } from '../package-root.ts';
-import { quote, suggestion } from '../trace/fields.ts';
+import { quote } from '../trace/fields.ts';
 import { type ArtifactFile, readArtifactFile } from './artifact-file.ts';
-import { type Artifact, type Build, REPLACEABLE, type Replaceable, type Subject } from './build.ts';
-import { BuildFolder, listCandidates, rootAround, theOnly } from './folder.ts';
-import { checkInterface } from './interface.ts';
+import type { Artifact, Build, Replaceable, Subject } from './build.ts';
+import { candidatesFor, chooseNamed, theOnly } from './choose.ts';
+import { BuildFolder, rootAround } from './folder.ts';
 import { link } from './link.ts';
-import type { BuildOptions } from './options.ts';
+import { BUILD_FLAGS, type BuildOptions, upgradeOptionOf } from './options.ts';
+import { workingBuildFolder } from './project.ts';
+import { isSubject, misfit, type Role } from './role.ts';
+import { BUNDLED_NAMES, ROLES } from './roles.ts';
+import { requireFresh } from './staleness.ts';
 
 export type Replacements = Partial<Record<Replaceable, Artifact>>;
 
-const CONTRACT_NAMES: Record<keyof Build, string> = {
-  escrow: 'EscrowManager',
-  assets: 'AssetManager',
-  bond: 'DEUSSToken',
-  timelock: 'TimelockController',
-  registry: 'FixtureRegistry',
-  erc20: 'FixtureERC20',
-  erc721: 'FixtureERC721',
-  erc1155: 'FixtureERC1155',
-  quirky20: 'QuirkyERC20',
-  quirky721: 'QuirkyERC721',
-  quirky1155: 'QuirkyERC1155',
-  quirky6909: 'QuirkyERC6909',
-  puppet: 'Puppet',
-  proxy: 'BeaconProxy',
-  beacon: 'UpgradeableBeacon',
-};
-
-const KEEP_ONE = 'Use a folder that holds just one deployable contract of that name.';
-
-function isSubject(role: Replaceable): role is Subject {
-  return role === 'escrow' || role === 'timelock';
+/** Where one build's contracts come from. */
+interface Supply {
+  readonly folder: BuildFolder | undefined;
+  /** The option that names a role's contract, and its value. */
+  readonly choiceOf: (role: Role<Replaceable>) => { flag: string; choice: string | undefined };
 }
 
-function howToChoose(subject: Subject): string {
-  return `Choose the contract with --${subject} Name, --${subject} path/File.sol:Name or --${subject} ARTIFACT.json.`;
+const isFile = (choice: string): boolean => /\.json$/i.test(choice);
+const flagOf = (option: keyof BuildOptions): string => BUILD_FLAGS[option][0].replace(/ .*/, '');
+const choicesIn = (options: BuildOptions): string[] => ROLES.flatMap(({ id }) => options[id] ?? []);
+
+/** The folder of the first build. With no option that says otherwise, it is that of the project we are in. */
+function folderOf(options: BuildOptions): string | undefined {
+  const { artifacts, bundled, upgradeTo } = options;
+  const choices = choicesIn(options);
+  if (bundled && (artifacts !== undefined || choices.length > 0))
+    throw new InputError('--bundled cannot be combined with --artifacts, or with an option that names a contract');
+  if (bundled || artifacts !== undefined) return artifacts;
+  const wantsProject = choices.length > 0 ? !choices.every(isFile) : upgradeTo === undefined;
+  return wantsProject ? workingBuildFolder() : undefined;
+}
+
+function supplyOf(
+  root: string | undefined,
+  options: BuildOptions,
+  optionOf: (id: Replaceable) => Exclude<keyof BuildOptions, 'bundled'> = (id) => id,
+): Supply {
+  return {
+    folder: root === undefined ? undefined : new BuildFolder(root),
+    choiceOf: ({ id }) => ({ flag: flagOf(optionOf(id)), choice: options[optionOf(id)] }),
+  };
 }
 
 function loadBundled(name: string): Artifact {
   const root = path.join(packageRoot, 'dist', 'contracts');
   const file = path.join(root, `${name}.sol`, `${name}.json`);
   if (!fs.existsSync(file)) throw new InputError(`${file}: the bundled contract is missing; run "npm run build"`);
-  return link(readArtifactFile(file), () => new BuildFolder(root), true);
+  return link(readArtifactFile(file), [() => new BuildFolder(root)], true);
 }
 
-function adopt(role: Replaceable, artifact: ArtifactFile, folder: () => BuildFolder): Artifact {
-  checkInterface(role, artifact);
-  return link(artifact, folder, false);
+function adopt(role: Role, artifact: ArtifactFile, folders: readonly (() => BuildFolder)[]): Artifact {
+  requireFresh(artifact);
+  const fault = misfit(role, artifact);
+  if (fault !== undefined) throw new InputError(fault);
+  return link(artifact, folders, false);
 }
 
-function loadNamed(role: Replaceable, name: string, folder: BuildFolder, advice: string): Artifact | undefined {
-  const candidates = folder.named(name);
-  return candidates.length > 0 ? adopt(role, theOnly(candidates, advice), () => folder) : undefined;
-}
-
-function loadChosenFile(subject: Subject, file: string, folder: BuildFolder | undefined): Artifact {
-  const artifact = theOnly([readArtifactFile(file)], howToChoose(subject));
-  // The file's own build comes first, since --artifacts may be another with different libraries of the same name.
-  return adopt(subject, artifact, () => {
-    const around = new BuildFolder(rootAround(artifact));
-    return folder && artifact.references.some(({ name }) => around.named(name).length === 0) ? folder : around;
-  });
-}
-
-function loadChosen(subject: Subject, choice: string, folder: BuildFolder | undefined): Artifact {
-  if (/\.json$/i.test(choice)) return loadChosenFile(subject, choice, folder);
-  const option = `--${subject} ${quote(choice)}`;
-  if (!folder)
+function loadRole(role: Role<Replaceable>, { folder, choiceOf }: Supply): Artifact | undefined {
+  const { flag, choice } = choiceOf(role);
+  const folders = folder ? [() => folder] : [];
+  if (choice !== undefined && isFile(choice)) {
+    const artifact = readArtifactFile(choice);
+    // The file's own build comes first, since the folder may be another, with different libraries of the same name.
+    return adopt(role, artifact, [() => new BuildFolder(rootAround(artifact)), ...folders]);
+  }
+  if (!folder) {
+    if (choice === undefined) return undefined;
     throw new InputError(
-      `${option}: a contract name needs --artifacts DIR; without it, give the path of the artifact's JSON file`,
-    );
-
-  const colon = choice.lastIndexOf(':');
-  const name = choice.slice(colon + 1);
-  const namesakes = folder.named(name);
-  if (namesakes.length === 0) {
-    throw new InputError(
-      `${option}: ${folder.root} has no contract named ${quote(name)}${suggestion(name, folder.names())}`,
+      `${flag} ${quote(choice)}: a contract name needs --artifacts DIR; without it, give the path of the artifact's JSON file`,
     );
   }
-  const candidates = colon < 0 ? namesakes : folder.fromSource(choice.slice(0, colon), name);
-  if (candidates.length === 0) {
-    throw new InputError(
-      `${option}: ${folder.root} has no ${name} from that source. The candidates are:${listCandidates(namesakes)}`,
-    );
+  const artifact =
+    choice === undefined
+      ? theOnly(role, candidatesFor(role, folder).artifacts, folder, flag)
+      : chooseNamed(role, choice, folder, flag);
+  return artifact && adopt(role, artifact, folders);
+}
+
+/** Says that a folder lacks some roles, and what is wrong with any contract that has the usual name. */
+function lacks(folder: BuildFolder, roles: readonly Role[]): string {
+  const faults = roles.flatMap((role) => folder.named(role.usualName).flatMap((one) => misfit(role, one) ?? []));
+  const names = roles.map(({ usualName }) => usualName).join(' or ');
+  return `${folder.root} has no ${names}, under that name or any other${faults.map((fault) => `\n${fault}`).join('')}`;
+}
+
+function loadReplacements(supply: Supply, needed: readonly Subject[]): Replacements {
+  const found: Replacements = {};
+  for (const role of ROLES) {
+    try {
+      const artifact = loadRole(role, supply);
+      if (artifact) found[role.id] = artifact;
+    } catch (error) {
+      // A contract that these tests do not need must not stand in their way.
+      const isNeeded = needed.length === 0 || needed.some((subject) => subject === role.testedWith);
+      if (isNeeded || supply.choiceOf(role).choice !== undefined || !(error instanceof InputError)) throw error;
+    }
   }
-  return adopt(subject, theOnly(candidates, howToChoose(subject)), () => folder);
-}
-
-/** A contract that is not under test must not stand in the way, if it is ambiguous or not supported. */
-function unlessUnneeded(
-  role: Replaceable,
-  needed: readonly Subject[],
-  load: () => Artifact | undefined,
-): Artifact | undefined {
-  try {
-    return load();
-  } catch (error) {
-    if (error instanceof InputError && isSubject(role) && needed.length > 0 && !needed.includes(role)) return undefined;
-    throw error;
-  }
-}
-
-function collect(load: (role: Replaceable) => Artifact | undefined): Replacements {
-  return Object.fromEntries(REPLACEABLE.map((role) => [role, load(role)] as const).filter(([, artifact]) => artifact));
-}
-
-function holdsNothing(dir: string): string {
-  const names = REPLACEABLE.map((role) => CONTRACT_NAMES[role]).join(', ');
-  return `${dir}: holds no artifact for any of ${names}. Give Foundry's out/ or Hardhat's artifacts/ folder, after a build.`;
-}
-
-function loadReplacements(options: BuildOptions, needed: readonly Subject[]): Replacements {
-  const folder = options.artifacts === undefined ? undefined : new BuildFolder(options.artifacts);
-  const found = collect((role) => {
-    if (!isSubject(role)) return folder && loadNamed(role, CONTRACT_NAMES[role], folder, KEEP_ONE);
-    const choice = options[role];
-    if (choice !== undefined) return loadChosen(role, choice, folder);
-    return (
-      folder && unlessUnneeded(role, needed, () => loadNamed(role, CONTRACT_NAMES[role], folder, howToChoose(role)))
-    );
-  });
-  if (folder && Object.keys(found).length === 0) {
-    throw new InputError(
-      `${holdsNothing(folder.root)} For a contract under another name, add --escrow NAME or --timelock NAME.`,
-    );
-  }
+  if (supply.folder && needed.length === 0 && Object.keys(found).length === 0) throw holdsNothing(supply.folder);
   return found;
+}
+
+function holdsNothing(folder: BuildFolder): InputError {
+  return new InputError(
+    `${folder.root}: holds no artifact to test. Give Foundry's out/ or Hardhat's artifacts/ folder, after a build.\n` +
+      lacks(folder, ROLES.filter(isSubject)),
+  );
 }
 
 /** @param needed The contracts under test. By default, whatever the folder holds must be usable. */
 export function loadBuild(options: BuildOptions = {}, needed: readonly Subject[] = []): Build {
-  const replacements: Partial<Record<string, Artifact>> = loadReplacements(options, needed);
-  const entries = Object.entries(CONTRACT_NAMES).map(([role, name]) => [role, replacements[role] ?? loadBundled(name)]);
+  const own: Partial<Record<string, Artifact>> = loadReplacements(supplyOf(folderOf(options), options), needed);
+  const entries = Object.entries(BUNDLED_NAMES).map(([id, name]) => [id, own[id] ?? loadBundled(name)]);
   return Object.fromEntries(entries) as Build;
+}
+
+/** The contracts that the build has to test. One that is nearly right counts, so that it is refused and not skipped. */
+export function subjectsIn(options: BuildOptions): Replaceable[] {
+  const { folder } = supplyOf(folderOf(options), options);
+  const subjects = ROLES.filter(isSubject).map((role) => ({
+    id: role.id,
+    isNamed: options[role.id] !== undefined,
+    candidates: folder && options[role.id] === undefined ? candidatesFor(role, folder) : undefined,
+  }));
+  const present = [
+    subjects.filter(({ isNamed, candidates }) => isNamed || candidates?.arePartOfProject),
+    subjects.filter(({ candidates }) => candidates?.artifacts.length),
+  ].find(({ length }) => length > 0);
+  if (folder && !present) throw holdsNothing(folder);
+  return (present ?? subjects).map(({ id }) => id);
 }
 
 /** A user who points at their own build must never get a pass that the bundled contract earned. */
 export function requireSubjects(build: Build, options: BuildOptions, subjects: readonly Subject[], why: string): void {
-  if ((options.artifacts ?? options.escrow ?? options.timelock) === undefined) return;
-  const lacking = subjects.filter((subject) => build[subject].bundled);
+  const lacking = ROLES.filter(({ id }) => subjects.some((subject) => subject === id) && build[id].bundled);
   if (lacking.length === 0) return;
+  const root = folderOf(options);
+  if (root === undefined && choicesIn(options).length === 0) return;
 
-  const names = lacking.map((subject) => CONTRACT_NAMES[subject]).join(' or ');
-  const cause =
-    options.artifacts === undefined ? 'no artifact was given for it' : `${options.artifacts} has no ${names}`;
-  const own = (['escrow', 'timelock'] as const).find((subject) => !build[subject].bundled);
-  const choose = lacking.map((subject) => `--${subject} NAME_OR_FILE`).join(' and ');
-  const narrow = own ? `, or test only the ${own} (--suite ${own}, or traces that call only it)` : '';
-  throw new InputError(
-    `${why} tests the ${lacking.join(' and the ')}, but ${cause}. Name yours with ${choose}${narrow}.`,
-  );
+  const cause = root === undefined ? 'no artifact was given for it' : lacks(new BuildFolder(root), lacking);
+  const own = ROLES.find((role) => isSubject(role) && !build[role.id].bundled);
+  const choose = lacking.map(({ id }) => `${flagOf(id)} NAME_OR_FILE`).join(' and ');
+  const narrow = own ? `, or test only the ${own.title} (--suite ${own.id}, or traces that call only it)` : '';
+  const titles = lacking.map(({ title }) => title).join(' and the ');
+  throw new InputError(`${why} tests the ${titles}, but ${cause}. Name yours with ${choose}${narrow}.`);
 }
 
-/** What a second build holds. Given the build in use, it also finds contracts under the names chosen for that one. */
-export function loadUpgrade(dir: string, current?: Build, needed: readonly Subject[] = []): Replacements {
-  const folder = new BuildFolder(dir);
-  const found = collect((role) =>
-    unlessUnneeded(
-      role,
-      needed,
-      () =>
-        (current && loadNamed(role, current[role].name, folder, KEEP_ONE)) ??
-        loadNamed(role, CONTRACT_NAMES[role], folder, KEEP_ONE),
-    ),
-  );
-  if (Object.keys(found).length === 0) throw new InputError(holdsNothing(dir));
-  return found;
+/** What the second build holds. Its contracts are chosen afresh, since a new version often has a new name. */
+export function loadUpgrade(options: BuildOptions, needed: readonly Subject[] = []): Replacements {
+  const named = ROLES.map(({ id }) => upgradeOptionOf(id)).find((option) => options[option] !== undefined);
+  if (named !== undefined && options.upgradeTo === undefined)
+    throw new InputError(`${flagOf(named)} needs --upgrade-to DIR, the build that holds the contract`);
+  return loadReplacements(supplyOf(options.upgradeTo, options, upgradeOptionOf), needed);
 }

@@ -3,7 +3,7 @@ import { contractAt, contracts } from '../../model/names.ts';
 import { isCall, targetOf } from '../../model/steps.ts';
 import type { Address } from '../../model/values.ts';
 import type { Build, Subject } from '../build/build.ts';
-import { loadBuild, loadUpgrade, requireSubjects } from '../build/load.ts';
+import { loadBuild, loadUpgrade, requireSubjects, subjectsIn } from '../build/load.ts';
 import type { BuildOptions } from '../build/options.ts';
 import type { UpgradeBuild } from '../chain/deploy.ts';
 import { InputError } from '../errors.ts';
@@ -23,9 +23,10 @@ export const SUITES: Record<Suite, readonly Subject[]> = {
   all: ['escrow', 'timelock'],
 };
 
-/** The suite to run when none is asked for. */
-export function defaultSuite(_options: BuildOptions): Suite {
-  return 'all';
+/** The suite to run when none is asked for: the one that tests what the build has. */
+export function defaultSuite(options: BuildOptions): Suite {
+  const subjects = subjectsIn(options);
+  return subjects.length === 1 ? (subjects[0] as Subject) : 'all';
 }
 
 export function demandOfSuite(suite: Suite, { upgradeTo }: BuildOptions): Demand {
@@ -50,20 +51,19 @@ export function loadBuilds(options: BuildOptions, demands: readonly Demand[]): {
   const { upgradeTo } = options;
   const build = loadBuild(options, subjectsOf(demands));
   for (const { subjects, by } of demands) requireSubjects(build, options, subjects, by);
+  const second = loadUpgrade(options, subjectsOf(demands));
   if (upgradeTo === undefined) return { build, upgrade: {} };
 
   // Only a contract behind a beacon can be upgraded, and only to one that is made to stand behind one.
   const upgrade: UpgradeBuild = Object.fromEntries(
-    Object.entries(loadUpgrade(upgradeTo, build, subjectsOf(demands))).filter(
-      ([contract, next]) => !next.constructed && !build[contract as Subject].constructed,
-    ),
+    Object.entries(second).filter(([contract, next]) => !next.constructed && !build[contract as Subject].constructed),
   );
   for (const { subjects, by, upgrades } of demands) {
     const stuck = subjects.find((subject) => upgrade[subject] === undefined);
     if (!upgrades || stuck === undefined) continue;
     const other = stuck === 'escrow' ? 'timelock' : 'escrow';
     throw new InputError(
-      `${by} tests the ${stuck}, but it cannot be upgraded: ${upgradeTo} has no ${build[stuck].name}, or one of the ` +
+      `${by} tests the ${stuck}, but it cannot be upgraded: ${upgradeTo} has no ${stuck}, or one of the ` +
         `two builds sets it up in a constructor. To test the upgrade of the ${other} alone, use --suite ${other}.`,
     );
   }

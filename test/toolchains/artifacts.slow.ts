@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { loadBuild } from '../../harness/build/load.ts';
@@ -53,15 +54,26 @@ function describeFolder(build: () => string): void {
     expect(listJsonFiles(artifacts)).to.have.length.above(UNRELATED);
   });
 
-  it('lists the candidates for an ambiguous name', () => {
+  it("takes the project's own contract over a mock, and lists several of its own", () => {
+    expect(loadBuild({ artifacts }, ['escrow']).escrow.source).to.equal('contracts/EscrowManager.sol');
     expect(refusalOf(() => loadBuild({ artifacts })))
-      .to.include(OWN_ESCROW)
-      .and.include(MOCK_ESCROW)
-      .and.include('--escrow');
-    expect(refusalOf(() => loadBuild({ artifacts, escrow: OWN_ESCROW })))
-      .to.include(OWN_TIMELOCK)
-      .and.include(`${OPENZEPPELINS}:TimelockController`)
-      .and.include('--timelock');
+      .to.include(`--timelock ${OWN_TIMELOCK}`)
+      .and.include('--timelock Treasury')
+      .and.not.include(OPENZEPPELINS);
+  });
+
+  it('refuses an artifact once a file that it imports has changed, and no other', () => {
+    const imported = path.join(artifacts, '..', 'contracts', 'access', 'Administered.sol');
+    const text = fs.readFileSync(imported, 'utf8');
+    try {
+      fs.writeFileSync(imported, `${text}// Edited\n`);
+      expect(refusalOf(() => loadBuild({ artifacts }, ['escrow']))).to.match(
+        /is stale: contracts\/access\/Administered.sol has changed.*`(forge build|npx hardhat compile)`/,
+      );
+      expect(loadBuild({ artifacts, timelock: 'Treasury' }, ['timelock']).timelock.name).to.equal('Treasury');
+    } finally {
+      fs.writeFileSync(imported, text);
+    }
   });
 
   it('passes the chosen contracts, with the right one of two libraries', async () => {

@@ -3,83 +3,28 @@ import path from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { LIMITS } from '../../../harness/build/artifact-file.ts';
-import type { Replaceable } from '../../../harness/build/build.ts';
 import { loadBuild, loadUpgrade, requireSubjects } from '../../../harness/build/load.ts';
 import type { BuildOptions } from '../../../harness/build/options.ts';
-import { functions, functionsOf, known } from '../../../model/abi/catalog.ts';
+import { functionsOf, known } from '../../../model/abi/catalog.ts';
 import { folderWith, refusalOf } from '../trace/scratch.ts';
-
-interface Contract {
-  /** `path/File.sol:Name`. */
-  readonly id: string;
-  readonly abi?: readonly object[];
-  readonly code?: string;
-  /** The ids of its libraries, whose placeholders follow the code. */
-  readonly uses?: readonly string[];
-}
-
-const layouts = ['foundry', 'foundry without metadata', 'hardhat 2', 'hardhat 3'] as const;
-type Layout = (typeof layouts)[number];
-
-function abiOf(role: Replaceable, without?: string): object[] {
-  const own = functions.filter((fn) => fn.contract === role && fn.specified && fn.name !== without);
-  return own.map(({ name, inputs, view }) => ({
-    type: 'function',
-    name,
-    inputs,
-    stateMutability: view ? 'view' : 'nonpayable',
-  }));
-}
-
-function artifactOf({ id, abi = [], code = '6000', uses = [] }: Contract, layout: Layout = 'foundry'): object {
-  const [source = '', name] = id.split(':');
-  const prefix = layout === 'hardhat 3' ? 'project/' : '';
-  const object = `0x${code}${`__$${'a'.repeat(34)}$__`.repeat(uses.length)}`;
-  const linkReferences: Record<string, object> = {};
-  uses.forEach((used, i) => {
-    const [file, library = ''] = used.split(':');
-    linkReferences[prefix + file] = {
-      ...linkReferences[prefix + file],
-      [library]: [{ start: code.length / 2 + 20 * i, length: 20 }],
-    };
-  });
-  if (layout.startsWith('hardhat')) {
-    return {
-      contractName: name,
-      sourceName: source,
-      inputSourceName: prefix ? prefix + source : undefined,
-      abi,
-      bytecode: object,
-      linkReferences,
-    };
-  }
-  const metadata = layout === 'foundry' ? { settings: { compilationTarget: { [source]: name } } } : undefined;
-  return { abi, bytecode: { object, linkReferences }, metadata };
-}
-
-/** Foundry files an artifact under its source's base name, and under the whole path if that is taken. */
-function filesOf(contracts: readonly Contract[], layout: Layout = 'foundry'): Record<string, unknown> {
-  const files: Record<string, unknown> = {};
-  for (const contract of contracts) {
-    const long = `${contract.id.replace(':', '/')}.json`;
-    const short = long.split('/').slice(-2).join('/');
-    files[layout.startsWith('hardhat') || short in files ? long : short] = artifactOf(contract, layout);
-  }
-  return files;
-}
-
-const built = (contracts: readonly Contract[], layout?: Layout): string => folderWith(filesOf(contracts, layout));
-const refusal = (options: BuildOptions): string | undefined => refusalOf(() => loadBuild(options));
-
-const escrow: Contract = { id: 'src/EscrowManager.sol:EscrowManager', abi: abiOf('escrow') };
-const timelock: Contract = { id: 'src/TimelockController.sol:TimelockController', abi: abiOf('timelock') };
-const ESCROW_FILE = 'EscrowManager.sol/EscrowManager.json';
+import {
+  abiOf,
+  artifactOf,
+  built,
+  type Contract,
+  ESCROW_FILE,
+  escrow,
+  filesOf,
+  layouts,
+  refusal,
+  timelock,
+} from './made-up.ts';
 
 describe('loading a build', () => {
   it('gives the bundled contracts by default, which meet the demands on a user’s build', () => {
     const build = loadBuild({});
     expect(Object.values(build).every(({ bundled, bytecode }) => bundled && bytecode !== '')).to.equal(true);
-    expect(loadUpgrade(path.dirname(path.dirname(build.escrow.file)))).to.have.keys(
+    expect(loadUpgrade({ upgradeTo: path.dirname(path.dirname(build.escrow.file)) })).to.have.keys(
       'escrow',
       'assets',
       'bond',
@@ -136,7 +81,7 @@ describe('loading a build', () => {
   });
 
   it('lists the candidates for an ambiguous name, and lets each be chosen', () => {
-    const other = { ...timelock, id: 'lib/oz/TimelockController.sol:TimelockController', code: '02' };
+    const other = { ...timelock, id: 'src/oz/TimelockController.sol:TimelockController', code: '02' };
     const artifacts = built([timelock, other]);
     expect(refusal({ artifacts }))
       .to.contain('ambiguous')
@@ -148,18 +93,15 @@ describe('loading a build', () => {
       loadBuild({ artifacts, timelock: 'oz/TimelockController.sol:TimelockController' }).timelock.bytecode,
     ).to.equal('02');
     expect(refusal({ artifacts, timelock: 'x/TimelockController.sol:TimelockController' })).to.contain(
-      'no TimelockController from that source',
+      'no such TimelockController',
     );
     expect(refusal({ artifacts: built([timelock, { ...other, code: '6000' }]) })).to.equal(undefined);
   });
 
   it('takes a contract under any name, also for an upgrade', () => {
     const artifacts = built([{ ...escrow, id: 'src/Vault.sol:Vault' }]);
-    const build = loadBuild({ artifacts, escrow: 'Vault' });
-    expect(build.escrow.name).to.equal('Vault');
-    expect(loadUpgrade(artifacts, build)).to.have.keys('escrow');
-    expect(refusalOf(() => loadUpgrade(artifacts))).to.contain('holds no artifact');
-    expect(refusal({ artifacts })).to.contain('holds no artifact').and.contain('--escrow NAME');
+    expect(loadBuild({ artifacts }).escrow.name).to.equal('Vault');
+    expect(loadUpgrade({ upgradeTo: artifacts })).to.have.keys('escrow');
     expect(refusal({ artifacts, escrow: 'Valt' })).to.contain('did you mean "Vault"?');
     expect(refusal({ escrow: 'Vault' })).to.contain('needs --artifacts');
   });
@@ -176,7 +118,6 @@ describe('loading a build', () => {
 
   const chain = Array.from({ length: 40 }, (_, i) => ({ id: `L${i}.sol:L${i}`, uses: [`L${i + 1}.sol:L${i + 1}`] }));
   const badBuilds: [contracts: Contract[], message: string][] = [
-    [[{ ...escrow, code: '' }], 'bytecode: is empty'],
     [[{ ...escrow, code: '60z0' }], 'bytecode.object: has "z", which is not hex, at byte 1'],
     [[{ ...escrow, code: '600' }], 'odd number of hex digits'],
     [
@@ -185,14 +126,17 @@ describe('loading a build', () => {
     ],
     [[{ ...escrow, code: '00'.repeat(LIMITS.bytecodeBytes + 1) }], 'limit of 1 MiB'],
     [[{ ...escrow, abi: abiOf('escrow', 'claim') }], 'needs:\n  claim(uint256,uint256,address)'],
-    [[{ ...escrow, abi: abiOf('escrow', 'initialize') }], 'needs:\n  initialize(address,address,address)'],
+    [
+      [{ ...escrow, abi: abiOf('escrow', 'initialize') }],
+      'neither initialize(address,address,address) nor a constructor',
+    ],
     [
       [{ ...escrow, abi: [...abiOf('escrow'), { type: 'constructor', inputs: [{ type: 'bool' }] }] }],
       'constructor that takes (bool)',
     ],
     [[{ ...escrow, abi: [{ type: 'function', name: 'f', inputs: [{}] }] }], 'abi[0].inputs[0].type: is missing'],
     [
-      [{ ...timelock, abi: [{ type: 'function', name: 'TIMELOCK_ADMIN_ROLE', inputs: [] }] }],
+      [{ ...timelock, abi: [...abiOf('timelock'), { type: 'function', name: 'TIMELOCK_ADMIN_ROLE', inputs: [] }] }],
       '4.x timelock, which is not supported',
     ],
     [[{ ...escrow, uses: ['src/L.sol:L'] }, { id: 'lib/L.sol:L' }], 'the library src/L.sol:L has no artifact'],
@@ -213,6 +157,12 @@ describe('loading a build', () => {
         .and.contain(message);
     });
   }
+
+  it('says why a contract with the usual name is none to test', () => {
+    expect(refusal({ artifacts: built([{ ...escrow, code: '' }]) })).to.contain(
+      'EscrowManager.json: bytecode: is empty',
+    );
+  });
 
   it('refuses a missing folder, a file for a folder, and an artifact that is not JSON', () => {
     const artifacts = folderWith({ [ESCROW_FILE]: '{"abi":' });
@@ -251,7 +201,7 @@ describe('loading a build', () => {
           intact && key === damaged ? ((intact = false), junk) : value;
         fs.writeFileSync(file, JSON.stringify(artifactOf({ ...escrow, uses: ['L.sol:L'] }, layout), damage));
         const message = refusalOf(() => expect(loadBuild({ artifacts }).escrow.bytecode).to.match(/^([0-9a-f]{2})+$/));
-        expect(message ?? file).to.contain(file);
+        expect(message ?? file).to.contain(damaged === '' ? artifacts : file);
       },
     );
     fc.assert(property, { seed: 7, numRuns: 200 });

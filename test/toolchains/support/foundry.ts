@@ -30,10 +30,11 @@ export class FoundryProject {
   readonly root: string;
   readonly out: string;
 
-  constructor(name: string) {
-    this.root = cachedProject(name);
+  /** @param name That of a project in the cache, or the absolute path of a folder. */
+  constructor(name: string, settings = '') {
+    this.root = path.isAbsolute(name) ? name : cachedProject(name);
     this.out = path.join(this.root, 'out');
-    writeFiles(this.root, { 'foundry.toml': CONFIG, 'solc.cjs': SOLC });
+    writeFiles(this.root, { 'foundry.toml': CONFIG + settings, 'solc.cjs': SOLC });
     fs.chmodSync(path.join(this.root, 'solc.cjs'), 0o755);
   }
 
@@ -49,8 +50,8 @@ export class FoundryProject {
     return path.join(this.root, 'test', `${name}.t.sol`);
   }
 
-  build(): void {
-    succeed(this.root, [forgeBinary(), 'build', '--root', '.']);
+  build(...flags: string[]): void {
+    succeed(this.root, [forgeBinary(), 'build', '--root', '.', ...flags]);
   }
 
   /** `passes NAME` if just the test of that name ran and passed, or else `fails: REASON`. */

@@ -1,0 +1,62 @@
+/** Whether an artifact in a project's output folder is still what the project's sources compile to. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { InputError } from '../errors.ts';
+import { type ArtifactFile, keccakOf, LIMITS } from './artifact-file.ts';
+import { readHead } from './head.ts';
+import { inputsOf } from './inputs.ts';
+import { ancestorsOf, howToRun, outputHolding } from './project.ts';
+
+/** Hardhat names a package's file as it is imported, and Hardhat 3 adds `project/` or `npm/` and a version. */
+function locate(source: string, root: string): string | undefined {
+  const packaged = source.replace(/^npm\/((?:@[^/]+\/)?[^/@]+)@[^/]+/, '$1');
+  const places = [
+    path.resolve(root, source),
+    path.resolve(root, source.replace(/^project\//, '')),
+    ...ancestorsOf(root).map((folder) => path.join(folder, 'node_modules', packaged)),
+  ];
+  return places.find((place) => fs.existsSync(place));
+}
+
+function contentOf(source: string, root: string): Buffer | undefined {
+  const file = locate(source, root);
+  return file === undefined ? undefined : readHead(file, LIMITS.fileBytes, () => false);
+}
+
+/** Forge turns CRLF into LF before it compiles, and Hardhat does not. */
+function hasHash(content: Buffer, hash: string): boolean {
+  return keccakOf(content) === hash || keccakOf(Buffer.from(content.toString().replaceAll('\r\n', '\n'))) === hash;
+}
+
+function readStaleness(artifact: ArtifactFile): string | undefined {
+  const { file, name, sources } = artifact;
+  const output = outputHolding(file);
+  if (output === undefined) return undefined;
+  const { hashes } = inputsOf(artifact);
+  for (const [source, hash] of hashes) {
+    const content = contentOf(source, output.root);
+    // A package's own dependency may lie where only its package manager can find it.
+    if (content ? hasHash(content, hash) : source.startsWith('npm/')) continue;
+    // A plain build leaves behind the artifact of a contract that was renamed, moved or deleted.
+    const own = contentOf(sources[0] ?? source, output.root)?.toString() ?? '';
+    const declared = [...own.matchAll(/^\s*(?:abstract\s+)?(?:contract|library)\s+([\w$]+)/gm)];
+    const command = declared.some(([, found]) => found === name) ? output.build : output.cleanBuild;
+    const cause = content ? 'has changed since it was built' : 'no longer exists';
+    return `${file}: is stale: ${source} ${cause}. ${howToRun(command, output)}.`;
+  }
+  return undefined;
+}
+
+const known = new WeakMap<ArtifactFile, string | undefined>();
+
+function stalenessOf(artifact: ArtifactFile): string | undefined {
+  if (!known.has(artifact)) known.set(artifact, readStaleness(artifact));
+  return known.get(artifact);
+}
+
+export const isFresh = (artifact: ArtifactFile): boolean => stalenessOf(artifact) === undefined;
+
+export function requireFresh(artifact: ArtifactFile): void {
+  const staleness = stalenessOf(artifact);
+  if (staleness !== undefined) throw new InputError(staleness);
+}
