@@ -68,7 +68,7 @@ compilation_restrictions = [{ paths = "contracts/Small.sol", max_optimizer_runs 
     ),
     'contracts/Small.sol': solidity('import "./Treasury.sol"; contract Small {}'),
     'contracts/Treasury.sol': solidity(`import {Keys} from "./Keys.sol";
-      import {TimelockController} from "@openzeppelin/contracts/governance/TimelockController.sol";
+import {TimelockController} from "@openzeppelin/contracts/governance/TimelockController.sol";
       contract Treasury is TimelockController {
         constructor(uint256 d, address[] memory p, address[] memory e, address a) TimelockController(d, p, e, a) {}
         function getMinDelay() public view override returns (uint256) { return Keys.same(super.getMinDelay()); }
