@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
+import { loadBuild } from '../../harness/build/load.ts';
 import { protocolTargets } from '../../tools/solidity/bundled.ts';
 import { collectSources } from '../../tools/solidity/sources.ts';
 import { builtProject, lockstep, timelockCase } from './support/cases.ts';
@@ -78,6 +79,13 @@ import {TimelockController} from "@openzeppelin/contracts/governance/TimelockCon
 
   before(() => {
     project = builtProject(collectSources('contracts/Small.sol', own), settings);
+  });
+
+  it("goes with the library of the contract's own profile", () => {
+    const { prelinked } = loadBuild({ artifacts: project.out, timelock: 'Treasury.small' }).timelock;
+    expect(prelinked.map(({ library, address }) => [path.basename(library.file), address])).to.deep.equal([
+      ['Keys.small.json', `0x${'11'.repeat(20)}`],
+    ]);
   });
 
   it('passes with no option', () => expectExit(lockstep(project, ...SEARCH), 0, /Treasury/));
