@@ -3,13 +3,13 @@ export class InputError extends Error {
   override readonly name = 'InputError';
 }
 
-/** The fast path found something that the plain path does not. That is a fault of the tool, and no finding. */
+/** The fast engine found something that the plain engine does not. That is a fault of the tool, and no finding. */
 export class Unconfirmed extends Error {
   override readonly name = 'Unconfirmed';
 
   constructor(what: string) {
     super(
-      `${what} fails on the fast path, but the plain path does not confirm it. --engine plain avoids the fast path.`,
+      `${what} fails on the fast engine, but the plain engine does not confirm it. --engine plain avoids the fast engine.`,
     );
   }
 }

@@ -1,7 +1,7 @@
 /** An asset is one kind of thing that can be escrowed: a token, a token id, and the standard it is moved by. */
 import { contracts } from './names.ts';
 import { revertWithoutData } from './revert.ts';
-import { type Address, key } from './values.ts';
+import { type Address } from './values.ts';
 
 export const NONE = 0n;
 export const ERC20 = 1n;
@@ -15,8 +15,10 @@ export interface Asset {
   readonly id: bigint;
 }
 
-export function assetKey(asset: Asset): string {
-  return key(asset.type, asset.token, asset.id);
+export type AssetKey = [type: bigint, token: Address, id: bigint];
+
+export function assetKey({ type, token, id }: Asset): AssetKey {
+  return [type, token, id];
 }
 
 /** Solidity refuses a number outside an enum while it decodes the arguments, before any other check. */

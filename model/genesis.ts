@@ -3,7 +3,7 @@ import { ERC1155, ERC20, ERC6909, ERC721, quirkyTokens, trueTypes } from './asse
 import { ADMIN, FREEZER } from './contracts/shared/ownership.ts';
 import { accounts, constants, contracts, deployers } from './names.ts';
 import { call, predict, withVariant } from './predict.ts';
-import { type Call, DEFAULT_SETUP, type Setup, targetOf } from './steps.ts';
+import { type Call, CONFIGURABLE, DEFAULT_SETUP, type Setup, targetOf } from './steps.ts';
 import { type Address, MAX_UINT } from './values.ts';
 import { blankWorld, DEFAULT_VARIANT, type Variant, type World } from './world.ts';
 
@@ -19,16 +19,18 @@ const STOCK = 10_000n;
 
 /** The `initialize` call that each proxy makes as it is deployed, or the arguments of a constructor. */
 export function initializations(setup: Setup, variant: Variant): Call[] {
-  const calls = [
+  const own = (contract: 'escrow' | 'timelock', usual: Call): Call[] => {
+    const args = setup.deployWith?.[contract];
+    return args || setup.initialize || variant.constructed.includes(contract)
+      ? [{ ...usual, args: args ?? usual.args }]
+      : [];
+  };
+  return [
     call(deployers.assets, 'assets.initialize', admin),
     call(deployers.bond, 'bond.initialize', admin, issuer, registry, setup.protectEscrow ? escrow : registry),
+    ...own('escrow', call(deployers.escrow, 'escrow.initialize', admin, marketplace, orderbook)),
+    ...own('timelock', call(deployers.timelock, 'timelock.initialize', USUAL_DELAY, [admin], [admin], admin)),
   ];
-  if (setup.initialize || variant.constructed.includes('escrow'))
-    calls.push(call(deployers.escrow, 'escrow.initialize', admin, marketplace, orderbook));
-  if (setup.initialize || variant.constructed.includes('timelock')) {
-    calls.push(call(deployers.timelock, 'timelock.initialize', USUAL_DELAY, [admin], [admin], admin));
-  }
-  return calls;
 }
 
 /** The steps that follow deployment. Every one must succeed. */
@@ -48,7 +50,8 @@ export function genesis(setup: Setup): Call[] {
     ...users.flatMap((user, i) => stockUp(user, BigInt(i + 1))),
     ...hostileCounterparties(),
   ];
-  return setup.initialize ? steps : steps.filter((step) => targetOf(step) !== escrow && targetOf(step) !== timelock);
+  const leftAlone = CONFIGURABLE.filter((name) => !setup.initialize || setup.deployWith?.[name]);
+  return steps.filter((step) => !leftAlone.some((name) => targetOf(step) === contracts[name]));
 }
 
 function stockUp(user: Address, nft: bigint): Call[] {
@@ -87,6 +90,15 @@ function afterAll(world: World, steps: readonly Call[]): World {
     if (!outcome.ok) throw new Error(`${step.call} reverts in the model while the world is set up`);
     return after;
   }, world);
+}
+
+/** Why the model would not deploy a contract with the setup's arguments, if it would not. */
+export function refusedDeployment(setup: Setup): string | undefined {
+  for (const step of initializations(setup, DEFAULT_VARIANT)) {
+    const { outcome } = predict(blankWorld(), step);
+    if (!outcome.ok) return `${step.call} reverts with ${outcome.error}`;
+  }
+  return undefined;
 }
 
 /** The world right after deployment. */

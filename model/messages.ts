@@ -27,6 +27,11 @@ export interface Message {
   readonly inner: readonly Message[];
 }
 
+/** Takes note of the first time still to come that a view has asked about. Its answer may differ from then on. */
+export interface Deadline {
+  time: bigint | undefined;
+}
+
 type Implementation = (tx: Transaction, ...args: Value[]) => Answer;
 type Sent = { -readonly [Field in keyof Message]: Message[Field] } & { inner: Sent[] };
 
@@ -49,7 +54,15 @@ export class Frame implements Transaction {
     readonly logs: Log[],
     readonly sent: Sent[],
     private readonly depth: number,
+    private readonly deadline?: Deadline,
   ) {}
+
+  hasReached(time: bigint): boolean {
+    const { deadline } = this;
+    if (this.world.timestamp >= time) return true;
+    if (deadline && (deadline.time === undefined || time < deadline.time)) deadline.time = time;
+    return false;
+  }
 
   emit(event: EventName, ...args: Value[]): void {
     const contract = contractAt(this.self);
@@ -109,7 +122,7 @@ export class Frame implements Transaction {
 
     const message: Sent = { from: this.self, to, fn: undefined, args: [], error: undefined, inner: [] };
     this.sent.push(message);
-    const callee = new Frame(this.world, this.self, to, this.logs, message.inner, this.depth + 1);
+    const callee = new Frame(this.world, this.self, to, this.logs, message.inner, this.depth + 1, this.deadline);
     const result = catching(() => handle(callee, contract, message));
     if (!(result instanceof Revert)) return result;
     message.error = result.error;
@@ -118,10 +131,10 @@ export class Frame implements Transaction {
 
   private pay(to: Address, value: bigint): void {
     const { ether } = this.world;
-    const balance = ether[this.self] ?? 0n;
+    const balance = ether.get(this.self);
     if (balance < value) revertWithoutData();
-    ether[this.self] = balance - value;
-    ether[to] = (ether[to] ?? 0n) + value;
+    ether.set(this.self, balance - value);
+    ether.set(to, ether.get(to) + value);
   }
 
   private run(fn: AbiFunction, args: readonly Value[], value: bigint, message: Sent): Answer {
@@ -132,8 +145,8 @@ export class Frame implements Transaction {
   }
 
   /** Calls a view function of a frozen world, from nobody in particular. */
-  static view(world: World, fn: AbiFunction, args: readonly Value[]): Answer {
-    return invoke(new Frame(world, contracts[fn.contract], contracts[fn.contract], [], [], 0), fn, args);
+  static view(world: World, fn: AbiFunction, args: readonly Value[], deadline?: Deadline): Answer {
+    return invoke(new Frame(world, contracts[fn.contract], contracts[fn.contract], [], [], 0, deadline), fn, args);
   }
 }
 

@@ -13,10 +13,14 @@ export const DONE = 3n;
 /** The timelock keeps one number per operation: 0 if Unset, this if Done, and otherwise the time it is ready. */
 export const DONE_TIMESTAMP = 1n;
 
-export function stateAt(now: bigint, timestamp: bigint): bigint {
+export function stateFrom(timestamp: bigint, hasReached: (time: bigint) => boolean): bigint {
   if (timestamp === 0n) return UNSET;
   if (timestamp === DONE_TIMESTAMP) return DONE;
-  return timestamp > now ? WAITING : READY;
+  return hasReached(timestamp) ? READY : WAITING;
+}
+
+export function stateAt(now: bigint, timestamp: bigint): bigint {
+  return stateFrom(timestamp, (time) => now >= time);
 }
 
 export function isPending(state: bigint): boolean {

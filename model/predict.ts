@@ -1,7 +1,8 @@
 /** The model's one entry point: given a world and a step, everything that the step does. */
-import { enablePatches, type Patch, produce, produceWithPatches } from 'immer';
+import { enablePatches, produce, produceWithPatches } from 'immer';
 import { type AbiFunction, functionsByLabel, known } from './abi/catalog.ts';
 import { encodeAnswer, encodeLog, encodeRevert, type Receipt } from './abi/coding.ts';
+import { type Change, changesBetween } from './changes.ts';
 import type { AnswerOf, ArgsOf, FunctionLabel } from './contracts/index.ts';
 import { Frame, type Log, type Message } from './messages.ts';
 import { contracts, nameOf } from './names.ts';
@@ -21,7 +22,7 @@ export interface Prediction {
   readonly world: World;
   readonly outcome: Outcome;
   /** The state diff. */
-  readonly changes: readonly Patch[];
+  readonly changes: readonly Change[];
   /** The tree of calls, if the step is one. */
   readonly message: Message | undefined;
 }
@@ -45,7 +46,7 @@ export function predict(world: World, step: Step): Prediction {
 }
 
 function transact(world: World, step: Call): Prediction {
-  const balance = world.ether[step.from] ?? 0n;
+  const balance = world.ether.get(step.from);
   if (step.value > balance) {
     throw new NotModelled(`${nameOf(step.from) ?? step.from} cannot send ${step.value} wei, as it has only ${balance}`);
   }
@@ -63,7 +64,12 @@ function transact(world: World, step: Call): Prediction {
   if (result instanceof Revert) {
     return { world, outcome: { ok: false, error: result.error, args: result.args }, changes: [], message };
   }
-  return { world: result[0], outcome: { ok: true, answer, logs: origin.logs }, changes: result[1], message };
+  return {
+    world: result[0],
+    outcome: { ok: true, answer, logs: origin.logs },
+    changes: changesBetween(world, result[0], result[1]),
+    message,
+  };
 }
 
 /** A step that calls a function, with its arguments type-checked. */

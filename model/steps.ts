@@ -26,6 +26,9 @@ export interface Upgrade {
 
 export type Step = Call | Wait | Upgrade;
 
+/** The contracts that can be deployed with other arguments. */
+export const CONFIGURABLE = ['escrow', 'timelock'] as const;
+
 export interface Setup {
   /** The bond token refuses transfers pushed into the escrow. If false, it protects `registry` instead. */
   readonly protectEscrow: boolean;
@@ -33,9 +36,17 @@ export interface Setup {
   readonly setAssetManager: boolean;
   /** The escrow's and the timelock's proxies are initialized as they are deployed. If false, steps must do it. */
   readonly initialize: boolean;
+  /** Other arguments for a contract's constructor or initializer. Genesis then leaves that contract as it is. */
+  readonly deployWith?: { readonly [Contract in (typeof CONFIGURABLE)[number]]?: readonly Value[] };
 }
 
 export const DEFAULT_SETUP: Setup = { protectEscrow: true, setAssetManager: true, initialize: true };
+
+/** Equal for setups that lead to the same world. */
+export function setupKey({ protectEscrow, setAssetManager, initialize, deployWith = {} }: Setup): string {
+  const deployments = Object.entries(deployWith).map(([contract, args]) => `${contract}(${args.join(';')})`);
+  return [protectEscrow, setAssetManager, initialize, ...deployments].join();
+}
 
 export function isCall(step: Step): step is Call {
   return 'call' in step;

@@ -12,6 +12,8 @@ export interface Transaction {
   /** `address(this)` */
   readonly self: Address;
 
+  /** `block.timestamp >= time`. A view that asks this, and not for the time itself, need not be compared at every wait. */
+  hasReached(time: bigint): boolean;
   emit(event: EventName, ...args: Value[]): void;
   /** Solidity's `Contract(to).f(args)`. Whatever has that signature answers; no code there is an empty revert. */
   call(to: Address, signature: string, ...args: Value[]): Answer;

@@ -10,17 +10,9 @@ export type Value = bigint | boolean | Hex | readonly Value[];
 /** What a function returns: nothing, its one value, or the list of its several values. */
 export type Answer = Value | undefined;
 
-/** A Solidity mapping. A missing key stands for the zero value. */
-export type Mapping<T> = Record<string, T | undefined>;
-
 export const MAX_UINT = 2n ** 256n - 1n;
 export const ZERO_ADDRESS: Address = '0x0000000000000000000000000000000000000000';
 export const ZERO_BYTES32: Bytes32 = '0x0000000000000000000000000000000000000000000000000000000000000000';
-
-/** The key of a nested mapping: Solidity's `balances[holder][id]` is `balances[key(holder, id)]`. */
-export function key(...parts: readonly (bigint | string)[]): string {
-  return parts.join('/');
-}
 
 export function toBytes32(value: bigint): Bytes32 {
   return `0x${value.toString(16).padStart(64, '0')}`;

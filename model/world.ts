@@ -11,7 +11,8 @@ import type { QuirkyState } from './contracts/quirky-token.ts';
 import type { Initializable, Ownership } from './contracts/shared/ownership.ts';
 import type { TimelockState } from './contracts/timelock.ts';
 import { accounts, type ContractName, contracts } from './names.ts';
-import { type Mapping, ZERO_ADDRESS } from './values.ts';
+import { Mapping } from './mapping.ts';
+import { type Address, ZERO_ADDRESS, ZERO_BYTES32 } from './values.ts';
 
 /** The ways in which correct builds differ. */
 export interface Variant {
@@ -30,7 +31,7 @@ export interface World {
   blockNumber: bigint;
   variant: Variant;
   /** Wei, per address. */
-  ether: Mapping<bigint>;
+  ether: Mapping<[account: Address], bigint>;
   escrow: EscrowState;
   timelock: TimelockState;
   assets: AssetManagerState;
@@ -39,7 +40,7 @@ export interface World {
   erc721: Erc721State;
   erc1155: Erc1155State;
   /** Per token address. */
-  quirky: Mapping<QuirkyState>;
+  quirky: Record<Address, QuirkyState>;
   puppet: PuppetState;
 }
 
@@ -49,40 +50,52 @@ const ETHER_PER_ACCOUNT = 10n ** 21n;
 /** Funded accounts, and contracts whose storage is all zeros. */
 export function blankWorld(): World {
   const funded = Object.values(accounts).filter((account) => account !== ZERO_ADDRESS);
-  const unowned = (): Ownership & Initializable => ({ initialized: false, owner: ZERO_ADDRESS, roles: {} });
-  const honest = (): QuirkyState => ({ quirk: 0n, margin: 0n, hook: 0n, balances: {}, lastReceivers: {} });
+  const ether: World['ether'] = new Mapping(0n);
+  for (const account of funded) ether.set(account, ETHER_PER_ACCOUNT);
+  const unowned = (): Ownership & Initializable => ({
+    initialized: false,
+    owner: ZERO_ADDRESS,
+    roles: new Mapping(0n),
+  });
+  const honest = (): QuirkyState => ({
+    quirk: 0n,
+    margin: 0n,
+    hook: 0n,
+    balances: new Mapping(0n),
+    lastReceivers: new Mapping(ZERO_ADDRESS),
+  });
   return {
     timestamp: START_TIME,
     blockNumber: 1n,
     variant: DEFAULT_VARIANT,
-    ether: Object.fromEntries(funded.map((account) => [account, ETHER_PER_ACCOUNT])),
+    ether,
     escrow: {
       ...unowned(),
-      escrows: {},
+      escrows: new Mapping(undefined),
       lastId: 0n,
-      moduleTypes: {},
+      moduleTypes: new Mapping(ZERO_BYTES32),
       assetManager: ZERO_ADDRESS,
-      reserved: {},
-      active: {},
+      reserved: new Mapping(0n),
+      active: new Mapping(0n),
       locked: false,
     },
-    timelock: { initialized: false, timestamps: {}, minDelay: 0n, roles: {} },
-    assets: { ...unowned(), listings: {}, allowedIds: {} },
+    timelock: { initialized: false, timestamps: new Mapping(0n), minDelay: 0n, roles: new Mapping(false) },
+    assets: { ...unowned(), listings: new Mapping(undefined), allowedIds: new Mapping(false) },
     bond: {
       ...unowned(),
       issuer: ZERO_ADDRESS,
       protectedCustody: ZERO_ADDRESS,
       paused: false,
-      pausedIds: {},
-      balances: {},
-      frozen: {},
-      supply: {},
-      allowances: {},
-      operators: {},
+      pausedIds: new Mapping(false),
+      balances: new Mapping(0n),
+      frozen: new Mapping(0n),
+      supply: new Mapping(0n),
+      allowances: new Mapping(0n),
+      operators: new Mapping(false),
     },
-    erc20: { supply: 0n, balances: {}, allowances: {} },
-    erc721: { owners: {}, balances: {}, operators: {} },
-    erc1155: { balances: {}, operators: {} },
+    erc20: { supply: 0n, balances: new Mapping(0n), allowances: new Mapping(0n) },
+    erc721: { owners: new Mapping(undefined), balances: new Mapping(0n), operators: new Mapping(false) },
+    erc1155: { balances: new Mapping(0n), operators: new Mapping(false) },
     quirky: Object.fromEntries(quirkyTokens.map((name) => [contracts[name], honest()])),
     puppet: { script: [], passOn: false, refusal: 0n },
   };

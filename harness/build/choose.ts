@@ -1,6 +1,6 @@
 /** Chooses the artifact that takes a role: the one that the user names, or else by what each contract is. */
-import { quote as shellQuote } from 'shell-quote';
 import { InputError } from '../errors.ts';
+import { shellWord } from '../printable.ts';
 import { quote, suggestion } from '../trace/fields.ts';
 import { type ArtifactFile, contractNameOf } from './artifact-file.ts';
 import { type BuildFolder, listCandidates } from './folder.ts';
@@ -74,7 +74,7 @@ export function theOnly(
   if (rivals.length <= 1) return rivals[0];
   const lines = rivals.map((artifact) => {
     const choice = choiceFor(artifact, folder);
-    const word = /^[\w./:@-]+$/.test(choice) ? choice : shellQuote([choice]);
+    const word = shellWord(choice);
     const [source] = artifact.sources;
     return `\n  ${flag} ${word}  (${source === undefined ? artifact.file : `${source}:${artifact.name}`})`;
   });

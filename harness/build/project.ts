@@ -1,10 +1,10 @@
 /** Foundry and Hardhat projects: where they write their artifacts, and how they are built. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { quote } from 'shell-quote';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { InputError } from '../errors.ts';
 import { isFolder, MEBIBYTE, readText } from '../files.ts';
+import { shellWord } from '../printable.ts';
 import { isObject } from '../trace/fields.ts';
 import { optional } from './provenance.ts';
 
@@ -58,7 +58,7 @@ function foundryOutputs(root: string): Output[] {
     };
     const isActive = profile === active;
     const out = (isActive && process.env.FOUNDRY_OUT) || (folders('out')[0] ?? 'out');
-    const build = `${isActive && profile === 'default' ? '' : `FOUNDRY_PROFILE=${quote([profile])} `}forge build`;
+    const build = `${isActive && profile === 'default' ? '' : `FOUNDRY_PROFILE=${shellWord(profile)} `}forge build`;
     const layout = {
       sources: folders('src', 'src', 'contracts'),
       dependencies: folders('libs', 'lib'),

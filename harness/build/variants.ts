@@ -22,7 +22,8 @@ function groupBy(artifacts: readonly ArtifactFile[], keyOf: (artifact: ArtifactF
 /** Of one contract's artifacts, the default profile's from the newest compiler. They share their source code. */
 function mainVariants(artifacts: readonly ArtifactFile[]): readonly ArtifactFile[] {
   const ofDefault = prefer(artifacts, (artifact) => /^[.\d]*(\.default)?$/.test(variantOf(artifact)));
-  const versionOf = (artifact: ArtifactFile): string => artifact.compiler ?? variantOf(artifact);
+  const versionOf = (artifact: ArtifactFile): string =>
+    artifact.compiler ?? /^(\.\d+)*/.exec(variantOf(artifact))?.[0] ?? '';
   const newest = ofDefault.map(versionOf).sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))[0];
   return ofDefault.filter((artifact) => versionOf(artifact) === newest);
 }

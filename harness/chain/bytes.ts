@@ -1,8 +1,9 @@
 import { Address } from '@ethereumjs/util';
-import { addresses } from '../../model/names.ts';
+import { remembering } from '../../model/remembering.ts';
 import type { Hex } from '../../model/values.ts';
 
 export function toHex(bytes: Uint8Array): Hex {
+  if (bytes.length === 0) return '0x';
   return `0x${Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('hex')}`;
 }
 
@@ -18,19 +19,23 @@ export function toAddress(value: bigint): Hex {
   return `0x${value.toString(16).padStart(40, '0')}`;
 }
 
-/** An address that remembers its hex, which is what state is looked up by. */
-class KnownAddress extends Address {
+/** An address that remembers its hex, which state is looked up by, and its form on the stack. */
+export class KnownAddress extends Address {
+  readonly word: bigint;
+
   constructor(readonly hex: Hex) {
     super(toBytes(hex));
+    this.word = BigInt(hex);
   }
 }
 
-const named = new Map(Object.values(addresses).map((hex): [Hex, KnownAddress] => [hex, new KnownAddress(hex)]));
+export const evmAddress = remembering((hex: Hex) => new KnownAddress(hex));
 
-export function evmAddress(hex: Hex): Address {
-  return named.get(hex) ?? new KnownAddress(hex);
+/** The address in the low bits of a word. */
+export const addressIn = remembering((word: bigint) => evmAddress(toAddress(BigInt.asUintN(160, word))));
+
+export function known(address: Address): KnownAddress {
+  return address instanceof KnownAddress ? address : evmAddress(toHex(address.bytes));
 }
 
-export function hexOf(address: Address): Hex {
-  return address instanceof KnownAddress ? address.hex : toHex(address.bytes);
-}
+export const hexOf = (address: Address): Hex => known(address).hex;

@@ -1,17 +1,16 @@
 /** Puts a build on a chain: libraries, implementations and beacons, and each contract at its address in the world. */
 import type { Parameter } from '../../model/abi/catalog.ts';
-import { encode, type Receipt } from '../../model/abi/coding.ts';
-import { type ContractName, contractNames, contracts, deployers } from '../../model/names.ts';
+import { encode, type RawLog, type Receipt } from '../../model/abi/coding.ts';
+import { type ContractName, contractNames, deployers } from '../../model/names.ts';
 import { type Call, calldataOf, functionOf } from '../../model/steps.ts';
 import type { Address, Hex, Value } from '../../model/values.ts';
 import { type Artifact, type Build, REPLACEABLE, type Replaceable } from '../build/build.ts';
-import type { Chain, Execution } from './chain.ts';
+import { CREATION } from './budget.ts';
+import { toBytes } from './bytes.ts';
+import type { Chain, Execution, Transaction } from './chain.ts';
 
 /** Deploys everything that has no address of its own in the world, and owns the beacons. */
 export const BUILDER: Address = '0x0000000000000000000000000000000000de0000';
-
-/** The EVM charges 200 a byte for storing code. A tight limit ends a constructor that loops soon. */
-const gasToCreate = (code: Hex): bigint => 2_000_000n + BigInt(code.length) * 150n;
 
 const BEACON_ARGS: Parameter[] = [{ type: 'address' }, { type: 'address' }];
 const PROXY_ARGS: Parameter[] = [{ type: 'address' }, { type: 'bytes' }];
@@ -37,27 +36,52 @@ export class DeploymentFailed extends Error {
   }
 }
 
-/** @returns every implementation that stands behind a proxy, or will after an upgrade. */
+export interface Deployment {
+  /** Every implementation that stands behind a proxy, or will after an upgrade. */
+  readonly implementations: readonly Implementation[];
+  readonly logs: readonly RawLog[];
+}
+
 export async function deploy(
   chain: Chain,
   build: Build,
   upgrade: UpgradeBuild,
   initializations: readonly Call[],
-): Promise<Implementation[]> {
+): Promise<Deployment> {
   const libraries = new Map<string, Address>();
   const implementations: Implementation[] = [];
+  const placed = new Set<Address>();
+  let logs: readonly RawLog[] = [];
 
-  async function create(contract: ContractName, from: Address, artifact: Artifact, args: Hex = '0x'): Promise<Address> {
+  async function run(contract: ContractName, transaction: Transaction): Promise<Execution> {
+    const execution = await chain.transact({ ...transaction, budget: CREATION });
+    if (!execution.receipt.ok) throw new DeploymentFailed(contract, execution.receipt);
+    logs = logs.concat(execution.receipt.logs);
+    return execution;
+  }
+
+  /** The creation code, once the libraries that it needs are on the chain. */
+  async function linked(contract: ContractName, artifact: Artifact): Promise<Hex> {
+    for (const { library, address } of artifact.prelinked) {
+      if (placed.has(address)) continue;
+      placed.add(address);
+      // No creation can be aimed at a given address, so the constructor is run as the code that is there.
+      await chain.putCode(address, toBytes(await linked(contract, library)));
+      const { receipt } = await run(contract, { from: BUILDER, to: address, data: '0x' });
+      await chain.putCode(address, toBytes(receipt.data));
+    }
     let code = artifact.bytecode;
     for (const { library, offsets } of artifact.links) {
       const address = libraries.get(library.file) ?? (await create(contract, BUILDER, library));
       libraries.set(library.file, address);
       for (const offset of offsets) code = code.slice(0, 2 * offset) + address.slice(2) + code.slice(2 * offset + 40);
     }
-    const data: Hex = `0x${code}${args.slice(2)}`;
-    const { receipt, created } = await chain.transact({ from, data, gas: gasToCreate(data) });
-    if (!receipt.ok || created === undefined) throw new DeploymentFailed(contract, receipt);
-    return created;
+    return `0x${code}`;
+  }
+
+  async function create(contract: ContractName, from: Address, artifact: Artifact, args: Hex = '0x'): Promise<Address> {
+    const { created } = await run(contract, { from, data: `${await linked(contract, artifact)}${args.slice(2)}` });
+    return created as Address;
   }
 
   async function createProxy(contract: ContractName, initialization: Call | undefined): Promise<void> {
@@ -65,7 +89,7 @@ export async function deploy(
     const beacon = await create(contract, BUILDER, build.beacon, encode(BEACON_ARGS, [address, BUILDER]));
     const args: Value[] = [beacon, initialization ? calldataOf(initialization) : '0x'];
     await create(contract, deployers[contract], build.proxy, encode(PROXY_ARGS, args));
-    chain.noteProxy(contracts[contract], beacon);
+    chain.noteBeacon(beacon);
     implementations.push({ contract, address, beacon, isUpgrade: false });
     const next = upgrade[contract as Replaceable];
     if (next)
@@ -79,11 +103,11 @@ export async function deploy(
       await createProxy(contract, initialization);
     else await create(contract, deployers[contract], build[contract], encode(inputs, initialization?.args ?? []));
   }
-  return implementations;
+  return { implementations, logs };
 }
 
 /** Points a beacon at an implementation, as its owner would. */
 export function switchBeacon(chain: Chain, { beacon, address }: Implementation): Promise<Execution> {
   const data: Hex = `${UPGRADE_TO}${address.slice(2).padStart(64, '0')}`;
-  return chain.transact({ from: BUILDER, to: beacon, data, gas: gasToCreate(data) });
+  return chain.transact({ from: BUILDER, to: beacon, data });
 }

@@ -1,31 +1,30 @@
-/** What the chain needs of @ethereumjs/vm. There are two ways to drive it: the fast path and the plain path. */
+/** What the chain needs of @ethereumjs/vm. There are two ways to drive it: the fast engine and the plain one. */
 import type { Block } from '@ethereumjs/block';
 import { Common, Hardfork, Mainnet, type StateManagerInterface } from '@ethereumjs/common';
-import type { EVMResult } from '@ethereumjs/evm';
-import type { Address } from '@ethereumjs/util';
-import type { Address as AddressHex } from '../../model/values.ts';
+import type { EVMResult, ExecResult } from '@ethereumjs/evm';
+import type { Hex } from '../../model/values.ts';
+import { evmAddress, type KnownAddress } from './bytes.ts';
 
 export type EngineName = 'fast' | 'plain';
 
 export interface Request {
-  readonly caller: Address;
+  readonly caller: KnownAddress;
   /** Nothing to create a contract. */
-  readonly to: Address | undefined;
+  readonly to: KnownAddress | undefined;
   readonly data: Uint8Array;
   readonly value: bigint;
+  /** For execution, on top of the transaction's intrinsic gas. */
   readonly gasLimit: bigint;
   readonly block: Block;
   readonly isStatic: boolean;
 }
 
+/** Gas costs no ether on either engine. */
 export interface Engine {
   readonly state: StateManagerInterface;
-  /** Runs a transaction. Gas costs no ether. */
   transact(request: Request): Promise<EVMResult>;
-  /** Runs a call on state that will be rolled back. */
+  /** Runs a call as a transaction would, on state that will be rolled back, and so without raising the sender's nonce. */
   call(request: Request): Promise<EVMResult>;
-  /** Tells the engine that the address holds one of our own beacon proxies. */
-  noteProxy?(proxy: AddressHex, beacon: AddressHex): void;
 }
 
 const COUNT_LEADING_ZEROS = 7939;
@@ -37,3 +36,10 @@ export function chainRules(): Common {
 
 /** Unoptimized development builds may exceed the size limits, and are worth testing all the same. */
 export const ANY_CODE_SIZE = { allowUnlimitedContractSize: true, allowUnlimitedInitCodeSize: true };
+
+/** Ends a transaction that did not go through `runTx`: a contract that it both created and destroyed is gone (EIP-6780). */
+export async function deleteDestroyed(state: StateManagerInterface, result: ExecResult): Promise<void> {
+  for (const address of result.selfdestruct?.keys() ?? []) {
+    if (result.createdAddresses?.has(address)) await state.deleteAccount(evmAddress(address as Hex));
+  }
+}

@@ -1,48 +1,40 @@
-/** The plain path: an unmodified VM on its own Merkle state, with `runTx` wherever the sender allows. */
-import type { EVMResult } from '@ethereumjs/evm';
-import { Caches, MerkleStateManager } from '@ethereumjs/statemanager';
+/** The plain engine: the library's VM as it comes, with `runTx` wherever the sender allows. */
+import type { StateManagerInterface } from '@ethereumjs/common';
+import type { EVMOpts, EVMResult } from '@ethereumjs/evm';
 import { createLegacyTx } from '@ethereumjs/tx';
-import type { Account, Address } from '@ethereumjs/util';
 import { createVM, runTx } from '@ethereumjs/vm';
-import { hexOf, toBigInt } from './bytes.ts';
-import { ANY_CODE_SIZE, chainRules, type Engine, type Request } from './engine.ts';
+import { ANY_CODE_SIZE, chainRules, deleteDestroyed, type Engine, type Request } from './engine.ts';
 import type { Recorder } from './recorder.ts';
-import { ETHER } from './slots.ts';
+import type { Watchdog } from './watchdog.ts';
 
-/** The stock state manager. It only tells the recorder what passes through. */
-class RecordedState extends MerkleStateManager {
-  constructor(private readonly recorder: Recorder) {
-    super({ caches: new Caches() });
-  }
-
-  override async getStorage(address: Address, key: Uint8Array): Promise<Uint8Array> {
-    this.recorder.read(this.recorder.slots.at(hexOf(address), toBigInt(key)));
-    return super.getStorage(address, key);
-  }
-
-  override async putStorage(address: Address, key: Uint8Array, value: Uint8Array): Promise<void> {
-    const slot = this.recorder.slots.at(hexOf(address), toBigInt(key));
-    this.recorder.wrote(slot, toBigInt(await super.getStorage(address, key)), toBigInt(value));
-    await super.putStorage(address, key, value);
-  }
-
-  override async putAccount(address: Address, account: Account | undefined): Promise<void> {
-    const previous = await super.getAccount(address);
-    this.recorder.wrote(this.recorder.slots.at(hexOf(address), ETHER), previous?.balance ?? 0n, account?.balance ?? 0n);
-    await super.putAccount(address, account);
-  }
+/** JUMPDEST does nothing, so it is the place to look in. A listener for every step would be several times slower. */
+function lookingIn(watchdog: Watchdog): EVMOpts['customOpcodes'] {
+  return [
+    {
+      opcode: 0x5b,
+      opcodeName: 'JUMPDEST',
+      baseFee: 1,
+      logicFunction: (frame) => (watchdog.noteJump(frame, Number(frame.gasLeft)) ? watchdog.pause() : undefined),
+    },
+  ];
 }
 
-export async function createPlainEngine(recorder: Recorder): Promise<Engine> {
-  const state = new RecordedState(recorder);
-  const vm = await createVM({ common: chainRules(), stateManager: state, evmOpts: ANY_CODE_SIZE });
-  vm.evm.events?.on('beforeMessage', (message) => recorder.enter(message));
-  vm.evm.events?.on('afterMessage', (result) => recorder.leave(result.execResult));
+export async function createPlainEngine(recorder: Recorder, state: StateManagerInterface): Promise<Engine> {
+  const evmOpts = { ...ANY_CODE_SIZE, customOpcodes: lookingIn(recorder.watchdog) };
+  const vm = await createVM({ common: chainRules(), stateManager: state, evmOpts });
+  const { evm } = vm;
+  evm.events?.on('beforeMessage', (message) => recorder.enter(message));
+  evm.events?.on('afterMessage', ({ execResult }) =>
+    recorder.leave(execResult.exceptionError?.error, execResult.returnValue),
+  );
 
+  /** `runCall` neither begins a transaction nor ends one. */
   async function call(request: Request): Promise<EVMResult> {
-    const result = await vm.evm.runCall({ ...request, skipNonceIncrement: true });
-    // `runCall` does not end a transaction.
-    await vm.evm.journal.cleanup();
+    const warm = [request.caller, request.to ?? request.caller, request.block.header.coinbase].map(String);
+    for (const address of [...evm.precompiles.keys(), ...warm]) evm.journal.addAlwaysWarmAddress(address);
+    const result = await evm.runCall({ ...request, skipNonceIncrement: true });
+    await deleteDestroyed(state, result.execResult);
+    await evm.journal.cleanup();
     state.originalStorageCache.clear();
     return result;
   }
@@ -52,9 +44,9 @@ export async function createPlainEngine(recorder: Recorder): Promise<Engine> {
     // `runTx` refuses a sender that has code.
     if ((await state.getCodeSize(caller)) > 0) return call(request);
     const options = { common: vm.common, freeze: false, allowUnlimitedInitCodeSize: true };
-    const tx = createLegacyTx({ to, data, value, gasLimit, gasPrice: 0n }, options);
+    const tx = createLegacyTx({ to, data, value, gasPrice: 0n }, options);
     // The world's accounts have no keys to sign with.
-    tx.getSenderAddress = () => caller;
+    Object.assign(tx, { gasLimit: tx.getIntrinsicGas() + gasLimit, getSenderAddress: () => caller });
     return runTx(vm, { tx, block, skipNonce: true, skipBlockGasLimitValidation: true, skipHardForkValidation: true });
   }
 

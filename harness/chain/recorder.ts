@@ -1,8 +1,9 @@
-/** Notes what the EVM does, for either engine: a transaction's calls and writes, or the slots that a getter reads. */
-import type { ExecResult, Message } from '@ethereumjs/evm';
+/** Notes what the EVM does, for either engine: a transaction's calls and writes, or what a getter depends on. */
+import type { Message } from '@ethereumjs/evm';
 import { type Address, type Hex, ZERO_ADDRESS } from '../../model/values.ts';
 import { hexOf, toHex } from './bytes.ts';
 import { type Slot, Slots } from './slots.ts';
+import { Watchdog } from './watchdog.ts';
 
 export interface Write {
   readonly slot: Slot;
@@ -30,6 +31,26 @@ export interface Recording {
   readonly writes: Write[];
 }
 
+/** An answer stands for as long as these stay as they are. */
+export interface Dependencies {
+  readonly slots: Slot[];
+  /** The first time at which the answer may differ. Nothing if it never looked at the clock. */
+  expiry: bigint | undefined;
+}
+
+/** The expiry of an answer that any wait may change. */
+export const NEXT_BLOCK = 0n;
+
+export type Call = Pick<Message, 'caller' | 'to' | 'data' | 'value' | 'delegatecall' | 'isStatic'>;
+
+interface OpenCall {
+  readonly isDelegated: boolean;
+  readonly start: number;
+  readonly frame: CallFrame | undefined;
+  /** Where the calls that it makes are listed. */
+  readonly inner: CallFrame[] | undefined;
+}
+
 /** Each slot's first and last value among the writes. */
 export function netWrites(writes: readonly Write[]): Write[] {
   const net = new Map<Slot, Write>();
@@ -42,62 +63,82 @@ export function netWrites(writes: readonly Write[]): Write[] {
 
 export class Recorder {
   readonly slots = new Slots();
+  readonly watchdog = new Watchdog();
+  /** A proxy asks its beacon at every call, which is no part of what the contract does. */
+  readonly beacons = new Set<Address>();
   recording: Recording | undefined;
-  reads: Slot[] | undefined;
+  dependencies: Dependencies | undefined;
   /** Why the call that ended last halted, if it neither returned nor reverted. */
   halt: string | undefined;
-  private readonly open: CallFrame[] = [];
-  private readonly delegations: boolean[] = [];
+  private inspections = 0;
+  private readonly open: OpenCall[] = [];
   private delegateHalt: string | undefined;
 
+  beginInspection(): Dependencies {
+    this.inspections++;
+    return (this.dependencies = { slots: [], expiry: undefined });
+  }
+
   read(slot: Slot): void {
-    if (this.reads !== undefined && !this.reads.includes(slot)) this.reads.push(slot);
+    if (this.dependencies === undefined || slot.readIn === this.inspections) return;
+    slot.readIn = this.inspections;
+    this.dependencies.slots.push(slot);
   }
 
+  expireAt(time: bigint): void {
+    const { dependencies } = this;
+    if (dependencies && (dependencies.expiry === undefined || time < dependencies.expiry)) dependencies.expiry = time;
+  }
+
+  /** Outside any call, the only write is to the sender's nonce, which is left out. */
   wrote(slot: Slot, previous: bigint, next: bigint): void {
-    if (previous !== next) this.recording?.writes.push({ slot, previous, next });
+    if (previous === next || this.open.length === 0) return;
+    if (previous === 0n) this.watchdog.noteNewSlot();
+    this.recording?.writes.push({ slot, previous, next });
   }
 
-  enter(message: Message): void {
-    this.delegations.push(message.delegatecall);
+  enter({ caller, to, data, value, delegatecall, isStatic }: Call): void {
     this.delegateHalt = undefined;
-    if (this.recording === undefined) return;
-    const siblings = this.open.at(-1)?.inner ?? this.recording.calls;
-    const start = this.recording.writes.length;
-    const { delegatecall, caller, to, data, value } = message;
-    const frame: CallFrame = {
-      from: delegatecall ? ZERO_ADDRESS : hexOf(caller),
-      to: delegatecall || to === undefined ? ZERO_ADDRESS : hexOf(to),
-      data: delegatecall || to === undefined ? '0x' : toHex(data),
-      value,
-      ok: false,
-      output: '0x',
-      start,
-      end: start,
-      inner: delegatecall ? siblings : [],
-    };
-    if (!delegatecall) siblings.push(frame);
-    this.open.push(frame);
-  }
-
-  leave(result: ExecResult): void {
-    this.noteHalt(result);
-    const frame = this.open.pop();
-    if (this.recording === undefined || frame === undefined) return;
-    const { writes } = this.recording;
-    frame.ok = result.exceptionError === undefined;
-    frame.output = toHex(result.returnValue);
-    if (!frame.ok && writes.length > frame.start) {
-      for (const { slot, previous, next } of netWrites(writes.slice(frame.start))) this.wrote(slot, next, previous);
+    if (!delegatecall && !isStatic) this.watchdog.noteCall();
+    const siblings = this.open.length === 0 ? this.recording?.calls : this.open.at(-1)?.inner;
+    const start = this.recording?.writes.length ?? 0;
+    let frame: CallFrame | undefined;
+    if (siblings && !delegatecall && !(isStatic && to && this.beacons.has(hexOf(to)))) {
+      frame = {
+        from: hexOf(caller),
+        to: to ? hexOf(to) : ZERO_ADDRESS,
+        data: to ? toHex(data) : '0x',
+        value,
+        ok: false,
+        output: '0x',
+        start,
+        end: start,
+        inner: [],
+      };
+      siblings.push(frame);
     }
-    frame.end = writes.length;
+    this.open.push({ isDelegated: delegatecall, start, frame, inner: frame?.inner ?? siblings });
   }
 
-  /** A proxy passes its implementation's halt on as an empty revert, and running out of gas must not pass for one. */
-  private noteHalt({ exceptionError, returnValue }: ExecResult): void {
-    const passedOn = returnValue.length === 0 ? this.delegateHalt : undefined;
+  /** @param error The EVM's word for why the call failed, if it did. */
+  leave(error: string | undefined, output: Uint8Array): void {
+    const { isDelegated, start, frame } = this.open.at(-1) as OpenCall;
+    // A proxy passes its implementation's halt on as an empty revert, and running out of gas must not pass for one.
+    const passedOn = output.length === 0 ? this.delegateHalt : undefined;
     // The rest of an invalid jump's message is a code hash.
-    this.halt = exceptionError?.error === 'revert' ? passedOn : exceptionError?.error.replace(/ at .*/, '');
-    this.delegateHalt = this.delegations.pop() ? this.halt : undefined;
+    this.halt = error === 'revert' ? passedOn : error?.replace(/ at .*/, '');
+    this.delegateHalt = isDelegated ? this.halt : undefined;
+
+    const writes = this.recording?.writes;
+    if (writes && error !== undefined && writes.length > start) {
+      for (const { slot, previous, next } of netWrites(writes.slice(start)))
+        writes.push({ slot, previous: next, next: previous });
+    }
+    if (frame) {
+      frame.ok = error === undefined;
+      frame.output = toHex(output);
+      frame.end = writes?.length ?? 0;
+    }
+    this.open.pop();
   }
 }

@@ -1,16 +1,23 @@
 import type { Address } from '../../model/values.ts';
 
-/** An account's ether balance and the block's clock are tracked as if they were storage, under these keys. */
+/** An account's ether, nonce and code hash are tracked as if they were storage, under these keys. */
 export const ETHER = -1n;
-export const CLOCK = -2n;
+export const NONCE = -2n;
+export const CODE = -3n;
 
 /** One word of state. There is one object per address and key, so slots compare by identity. */
 export interface Slot {
   readonly address: Address;
   readonly key: bigint;
-  /** Where the flat state keeps the word. The plain path leaves it unused. */
+  /** The number of the last inspection that read it. */
+  readIn: number;
+  /** The rest is the fast engine's: the word itself, the last transaction that warmed it, and its value before that. */
   value: bigint;
+  warmIn: number;
+  original: bigint;
 }
+
+export const isStorage = ({ key }: Slot): boolean => key >= 0n;
 
 export class Slots {
   private readonly byAddress = new Map<Address, Map<bigint, Slot>>();
@@ -21,10 +28,14 @@ export class Slots {
     if (slots === undefined) this.byAddress.set(address, (slots = new Map<bigint, Slot>()));
     let slot = slots.get(key);
     if (slot === undefined) {
-      slots.set(key, (slot = { address, key, value: 0n }));
+      slots.set(key, (slot = { address, key, readIn: 0, value: 0n, warmIn: 0, original: 0n }));
       this.recent.push(slot);
     }
     return slot;
+  }
+
+  of(address: Address): Slot[] {
+    return [...(this.byAddress.get(address)?.values() ?? [])];
   }
 
   keepAll(): void {

@@ -6,7 +6,6 @@ import { formatFoundryTest } from '../export/foundry-test.ts';
 import { requireReproducible } from '../export/limits.ts';
 import { readHead, statOf, writeAtomically } from '../files.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
-import { Session } from '../lockstep/session.ts';
 import type { Target } from '../lockstep/target.ts';
 import { InapplicableStep, Tester } from '../lockstep/tester.ts';
 import { readTrace } from '../trace/read.ts';
@@ -38,7 +37,7 @@ async function relevantPartOf(
     );
   }
   const first = { ...target, upgrade: {} };
-  if (divergence?.step === 0 && (await new Tester(first, []).session(trace.setup)) instanceof Session) return target;
+  if (divergence?.step === 0 && (await new Tester(first, []).start(trace.setup)).findings.length === 0) return target;
   if (upgradeStep === 0) return first;
   if (divergence === undefined || divergence.step >= upgradeStep) return target;
   throw new InputError(
@@ -69,7 +68,7 @@ export async function exportTrace(file: string, options: ExportOptions = {}): Pr
   const bench = new Workbench(options, [demand]);
   const divergence = await bench.replay(file, trace);
   signal?.throwIfAborted();
-  requireReproducible(file, trace, divergence);
+  requireReproducible(file, trace, divergence, bench.tester.findingsAtStart(trace.setup));
   const target = await relevantPartOf(bench.tester.target, file, trace, divergence);
   try {
     const source = formatFoundryTest({ file, trace, target, subjects: demand.subjects, divergence });

@@ -1,4 +1,5 @@
 import { InputError, Unconfirmed } from '../errors.ts';
+import { identityOf } from '../lockstep/divergence.ts';
 import { accountOf } from '../report/account.ts';
 import type { Failure, Report, StepAccount } from '../report/report.ts';
 import { findTraces, readTrace } from '../trace/read.ts';
@@ -36,12 +37,20 @@ export async function replayAll(
         trace,
         onStep && ((step, result) => onStep(file, ++number, accountOf(step, result))),
       );
-      if (divergence) replayed.failures.push(await bench.failureIn(file, { trace, divergence }));
-      else if (signal?.aborted) break;
+      if (divergence === undefined && signal?.aborted) break;
+      for (const one of divergence?.step ? [divergence] : bench.findingsAtStart(trace))
+        replayed.failures.push(await bench.failureIn(file, { trace, divergence: one }));
       replayed.traces.push({ file, steps: trace.steps.length, passed: divergence === undefined });
     } catch (error) {
       if (!(error instanceof InputError || error instanceof Unconfirmed)) throw error;
       obstacles.push(error);
+    }
+  }
+  // A step's failure does not hide what was wrong before it.
+  for (const [file, trace] of traces) {
+    for (const divergence of bench.tester.findingsAtStart(trace.setup)) {
+      if (!replayed.failures.some(({ title }) => title === identityOf(divergence)))
+        replayed.failures.push(await bench.failureIn(file, { trace, divergence }));
     }
   }
   // A trace that cannot be judged must not cost the findings in the others.

@@ -141,7 +141,7 @@ async function saveDistinct(
 }
 
 /**
- * Runs random sequences on the model and the bytecode. A failure is shrunk, confirmed on the plain path and saved.
+ * Runs random sequences on the model and the bytecode. A failure is shrunk, confirmed on the plain engine and saved.
  * @throws InputError for a bad option or a malformed build.
  */
 export async function run(options: RunOptions = {}): Promise<Report> {

@@ -9,7 +9,7 @@ import { InputError, Unconfirmed } from '../errors.ts';
 import { saveWithoutOverwriting } from '../files.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import { emptyTally } from '../lockstep/tally.ts';
-import { InapplicableStep, type StepListener, Tester } from '../lockstep/tester.ts';
+import { type Confirmation, InapplicableStep, type StepListener, Tester } from '../lockstep/tester.ts';
 import { accountOf } from '../report/account.ts';
 import { describeStep } from '../report/describe.ts';
 import { neverCalled, unreachedOutcomes } from '../report/reach.ts';
@@ -57,6 +57,8 @@ export class Workbench {
   readonly tally = emptyTally();
   seconds = 0;
   private readonly invariants: readonly Invariant[];
+  /** A finding at the start belongs to every trace, and is confirmed once. */
+  private readonly confirmations = new Map<Divergence, Confirmation>();
   private readonly subjects: readonly Subject[];
 
   constructor(
@@ -80,17 +82,24 @@ export class Workbench {
     // Short traces never give way to the event loop, where an interruption is heard.
     await nextTurn();
     if (signal?.aborted) return undefined;
-    await this.tester.prepare(trace.setup);
+    await this.tester.prepare(trace.setup, signal);
     const startedAt = performance.now();
     try {
       const divergence = await this.tester.replay(trace, { tally: this.tally, signal, onStep });
       if (divergence) onFinding?.();
-      return divergence;
+      return this.tester.findingsAtStart(trace.setup).find((one) => identityOf(one) === trace.title) ?? divergence;
     } catch (error) {
       throw error instanceof InapplicableStep ? new InputError(`${file}: step ${error.step}: ${error.message}`) : error;
     } finally {
       this.seconds += (performance.now() - startedAt) / 1000;
     }
+  }
+
+  /** What is wrong with the trace's starting world. If the trace was saved for one such finding, just that one. */
+  findingsAtStart({ setup, title }: Trace): readonly Divergence[] {
+    const findings = this.tester.findingsAtStart(setup);
+    const own = findings.filter((finding) => identityOf(finding) === title);
+    return own.length > 0 ? own : findings;
   }
 
   /** The invariants that the trace was saved for breaking, and that this command was not given. */
@@ -139,7 +148,9 @@ export class Workbench {
     const { signal } = this.options;
     const heard: StepAccount[] = [];
     const onStep: StepListener = (step, result) => void heard.push(accountOf(step, result));
-    const result = signal?.aborted ? 'interrupted' : await this.tester.confirm(trace, divergence, { signal, onStep });
+    const result =
+      this.confirmations.get(divergence) ?? (await this.tester.confirm(trace, divergence, { signal, onStep }));
+    if (divergence.step === 0) this.confirmations.set(divergence, result);
     if (result === 'refuted') return undefined;
     const { step, during, differences, broken } = divergence;
     const confirmed = result === 'confirmed';

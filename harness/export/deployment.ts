@@ -89,9 +89,17 @@ export function deployment(target: Target, setup: Setup, subjects: readonly Subj
   const body = [
     `chooseBuild([${REPLACEABLE.map(settingOf).join(', ')}]);`,
     `startChain(${timestamp}, ${blockNumber});`,
-    ...[...new Set([...Object.keys(ether), ...Object.values(contracts)])].map((account) => {
-      const name = addressExpression(account as Address);
-      return `addAccount(${name}, "${name}", ${ether[account] ?? 0n});`;
+    ...[
+      ...new Set([
+        ...ether
+          .entries()
+          .map(([[account]]) => account)
+          .sort(),
+        ...Object.values(contracts),
+      ]),
+    ].map((account) => {
+      const name = addressExpression(account);
+      return `addAccount(${name}, "${name}", ${ether.get(account)});`;
     }),
     ...libraryPlacements(target, embedded),
     'bytes memory initialization;',

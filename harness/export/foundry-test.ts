@@ -65,7 +65,11 @@ export function formatFoundryTest(exported: Exported): string {
       'vm.skip(!isEmbedded, "this project has its own contracts");',
       'runTrace();',
     ]),
-    block('function runTrace() internal', callsTo([...steps, finalState])),
+    block('function runTrace() internal', [
+      ...callsTo(steps),
+      'expectLockedImplementations();',
+      ...callsTo([finalState]),
+    ]),
     ...steps.map(({ lines }) => lines),
     block('function setUp() external', ['deployWorld();', ...callsTo(start)]),
     ...[...start, finalState].map(({ lines }) => lines),

@@ -4,7 +4,7 @@ import { DEPLOYMENT, type Difference, type Divergence, identityOf } from '../loc
 import { UNEXPLAINED_WRITE } from '../lockstep/session.ts';
 import type { Trace } from '../trace/trace.ts';
 
-/** What `setUp` checks of a deployment, besides the state. */
+/** What the test checks of a deployment, besides the state. */
 const CHECKED_AT_DEPLOYMENT = /^\w+ (deployment|(upgrade )?implementation's initialize)$/;
 
 const isHaltForEmptyRevert = ({ model, bytecode }: Difference): boolean =>
@@ -38,8 +38,19 @@ function otherCheckOf({ invariants, title }: Trace): string | undefined {
 }
 
 /** The test compares the bytecode with the model, so it would pass a trace that fails for any other reason. */
-export function requireReproducible(file: string, trace: Trace, divergence: Divergence | undefined): void {
-  const cause = divergence ? blindSpotOf(divergence) : otherCheckOf(trace);
+export function requireReproducible(
+  file: string,
+  trace: Trace,
+  divergence: Divergence | undefined,
+  atStart: readonly Divergence[],
+): void {
+  const obstacle = atStart.find((finding) => finding !== divergence && finding.during !== DEPLOYMENT);
+  const cause =
+    obstacle && divergence?.during !== DEPLOYMENT
+      ? `the test would stop sooner, at another failure (${identityOf(obstacle)})`
+      : divergence
+        ? blindSpotOf(divergence)
+        : otherCheckOf(trace);
   if (cause === undefined) return;
   const place = divergence?.step ? `${file}: step ${divergence.step}` : file;
   throw new InputError(`${place}: ${cause}. An exported test cannot show that, so keep the trace and replay it.`);

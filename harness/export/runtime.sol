@@ -105,6 +105,7 @@ abstract contract LockstepDeployment is LockstepCalls {
     mapping(bytes32 codeHash => address) private libraries;
     mapping(address proxy => address) private beacons;
     address[2][] private upgrades;
+    string private openImplementation;
 
     // Forge prints these with -vv.
     event log(string);
@@ -199,7 +200,7 @@ abstract contract LockstepDeployment is LockstepCalls {
         if (implementation == address(0)) {
             return deployAt(place, deployer, bytes.concat(code, slice(initialization, 4, initialization.length)));
         }
-        expectLocked(string.concat(vm.getLabel(place), " implementation"), implementation, initialization);
+        tryToInitialize(string.concat(vm.getLabel(place), " implementation"), implementation, initialization);
         beacons[place] = create("a beacon", builder, bytes.concat(beaconCode(), abi.encode(implementation, builder)));
         deployAt(place, deployer, bytes.concat(proxyCode(), abi.encode(beacons[place], initialize ? initialization : bytes(""))));
     }
@@ -207,7 +208,7 @@ abstract contract LockstepDeployment is LockstepCalls {
     function prepareUpgrade(address place, bytes memory code, bytes memory initialization) internal {
         string memory name = string.concat(vm.getLabel(place), " upgrade implementation");
         address implementation = create(name, builder, code);
-        expectLocked(name, implementation, initialization);
+        tryToInitialize(name, implementation, initialization);
         upgrades.push([beacons[place], implementation]);
     }
 
@@ -218,8 +219,13 @@ abstract contract LockstepDeployment is LockstepCalls {
         }
     }
 
-    function expectLocked(string memory name, address implementation, bytes memory initialization) private {
-        if (send(outsider, implementation, 0, initialization).ok) fail(string.concat("anyone can initialize the ", name));
+    function tryToInitialize(string memory name, address implementation, bytes memory initialization) private {
+        if (send(outsider, implementation, 0, initialization).ok) openImplementation = name;
+    }
+
+    // Checked after the steps, so that it does not hide their failure.
+    function expectLockedImplementations() internal during("deployment") {
+        if (bytes(openImplementation).length > 0) fail(string.concat("anyone can initialize the ", openImplementation));
     }
 
     function create(string memory name, address from, bytes memory code) private returns (address created) {

@@ -1,11 +1,12 @@
 /** Walks the model through a trace, and writes each step as a Solidity function that takes it and checks it. */
 import { deployedWorld, genesis } from '../../model/genesis.ts';
+import type { Deadline } from '../../model/messages.ts';
 import { predict, type Prediction, receiptOf, withVariant } from '../../model/predict.ts';
 import { NotModelled } from '../../model/revert.ts';
 import { type Call, calldataOf, functionOf, isCall, targetOf } from '../../model/steps.ts';
 import type { World } from '../../model/world.ts';
 import { DEPLOYMENT, type Divergence } from '../lockstep/divergence.ts';
-import { gasFor } from '../lockstep/gas.ts';
+import { budgetOf } from '../lockstep/gas.ts';
 import { type Target, upgradedVariant, variantOf } from '../lockstep/target.ts';
 import { InapplicableStep } from '../lockstep/tester.ts';
 import type { Fact } from '../observe/fact.ts';
@@ -45,7 +46,7 @@ function send(step: Call, prediction: Prediction, before: World): string[] {
     addressExpression(step.from),
     addressExpression(to),
     step.value,
-    gasFor(calldataOf(step), prediction, before),
+    budgetOf(calldataOf(step), prediction, before).gas,
     calldataExpression(to, calldataOf(step)),
   ];
   // The logs of an initialization are not specified.
@@ -67,10 +68,17 @@ export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Di
   const facts = new Facts();
   let world: World = deployedWorld(setup, variantOf(target.build));
   const watched = new Set<Fact>(survey(facts, world));
+  const deadlines = new Map<Fact, bigint>();
   const differing = divergence?.questions.map(({ kind, args }) => facts.get(kind, args)) ?? [];
 
   function check(shown: readonly Fact[]): string[] {
-    for (const fact of shown) watched.add(fact);
+    for (const fact of shown) {
+      const deadline: Deadline = { time: undefined };
+      fact.predict(world, deadline);
+      if (deadline.time === undefined) deadlines.delete(fact);
+      else deadlines.set(fact, deadline.time);
+      watched.add(fact);
+    }
     return [...new Set(shown)].map((fact) => expectFact(fact, world));
   }
 
@@ -79,7 +87,10 @@ export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Di
     const prediction = predict(before, step);
     world = 'upgrade' in step ? withVariant(before, upgradedVariant(target)) : prediction.world;
     const changed = prediction.changes.flatMap((change) => showing(facts, change, before, world));
-    const body = [...actionOf(step, prediction, before), ...check([...(fails ? differing : []), ...changed])];
+    // The answers that a wait changes, or brings to within a second of changing.
+    const due = 'wait' in step ? [...deadlines].filter(([, time]) => time <= world.timestamp + 1n) : [];
+    const shown = [...(fails ? differing : []), ...changed, ...due.map(([fact]) => fact)];
+    const body = [...actionOf(step, prediction, before), ...check(shown)];
     const comments = [describeStep(step), ...(step.note === undefined ? [] : [`Note: ${step.note}`])];
     return routine(name, isCall(step) ? `${stage}, ${step.call}` : stage, comments, body);
   }

@@ -6,7 +6,7 @@ import { call } from '../../model/predict.ts';
 import { type Address, MAX_UINT, ZERO_BYTES32 } from '../../model/values.ts';
 import { toAddress } from '../chain/bytes.ts';
 import { USUAL_WIDTHS } from './boundaries.ts';
-import { deposit, depositOf, helpingAdmin, made, payoutFrom, sweepOf, typeOf } from './escrow-recipes.ts';
+import { allEscrows, deposit, depositOf, helpingAdmin, made, payoutFrom, sweepOf, typeOf } from './escrow-recipes.ts';
 import { waitUntil } from './operations.ts';
 import { ACTORS, type Recipe, type Script, type Stage } from './stage.ts';
 import { pushOf } from './token-recipes.ts';
@@ -15,7 +15,7 @@ import { assetOf, mint, someAmount, someAsset, someReceiver } from './tokens.ts'
 const { bond, erc20, erc721, erc1155 } = contracts;
 
 function* drain(stage: Stage, id: bigint): Script {
-  const left = stage.world.escrow.escrows[`${id}`]?.amount ?? 0n;
+  const left = stage.world.escrow.escrows.get(id)?.amount ?? 0n;
   if (left > 0n) yield* made(payoutFrom(stage, id, stage.dice.chance(0.5) ? stage.dice.pick(users) : undefined, left));
 }
 
@@ -30,7 +30,7 @@ export function* escrowLifetime(stage: Stage): Script {
     dice.pick([undefined, undefined, someReceiver(stage), someReceiver(stage), contracts.escrow]);
   // An escrow does not age.
   if (dice.chance(0.25)) yield* waitUntil(stage, stage.world.timestamp + 2n ** dice.pick([17n, 25n, 28n]));
-  const left = (): bigint => stage.world.escrow.escrows[`${id}`]?.amount ?? 0n;
+  const left = (): bigint => stage.world.escrow.escrows.get(id)?.amount ?? 0n;
   for (let i = instalments; i > 0 && left() > 1n; i--)
     yield* made(payoutFrom(stage, id, payee(), stage.upTo(left() / BigInt(i + 1))));
   yield* made(payoutFrom(stage, id, payee(), left()));
@@ -84,10 +84,8 @@ export function* moduleLifetime(stage: Stage): Script {
     if (dice.chance(0.7)) yield* made(stage.prepare(deposit, { actor: module }));
     const retire = call(yield* helpingAdmin(stage), 'escrow.deactivateModule', typeOf(stage.world, module), module);
     if (dice.chance(0.3)) yield retire;
-    const created = Object.entries(stage.world.escrow.escrows).filter(
-      ([, record]) => record?.creator === module && record.amount > 0n,
-    );
-    for (const [id] of created.slice(0, 5)) yield* drain(stage, BigInt(id));
+    const created = allEscrows(stage.world).filter(([, record]) => record.creator === module && record.amount > 0n);
+    for (const [id] of created.slice(0, 5)) yield* drain(stage, id);
     yield retire;
     yield* meddle(stage, module);
   }
@@ -96,8 +94,8 @@ export function* moduleLifetime(stage: Stage): Script {
 /** The account draws on its own last escrow and on another, or creates one, whether or not it may. */
 function* meddle(stage: Stage, from: Address): Script {
   const { dice, world } = stage;
-  const own = Object.keys(world.escrow.escrows).findLast((id) => world.escrow.escrows[id]?.creator === from);
-  for (const id of [BigInt(own ?? 1), dice.between(1n, world.escrow.lastId + 1n)]) {
+  const [own = 1n] = allEscrows(world).findLast(([, { creator }]) => creator === from) ?? [];
+  for (const id of [own, dice.between(1n, world.escrow.lastId + 1n)]) {
     yield dice.chance(0.5) ? call(from, 'escrow.withdraw', id, 1n) : call(from, 'escrow.claim', id, 1n, accounts.user2);
   }
   if (dice.chance(0.3)) yield call(from, 'escrow.createEscrow', 1n, accounts.user1, erc20, 0n);

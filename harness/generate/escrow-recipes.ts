@@ -6,7 +6,7 @@ import { users } from '../../model/genesis.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
-import { type Address, type Bytes32, key, MAX_UINT, min, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
+import { type Address, type Bytes32, MAX_UINT, min, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
 import type { World } from '../../model/world.ts';
 import { INTERFACE_IDS } from '../observe/questions.ts';
 import { FIRST_ADDRESS, twinAddress, wide } from './boundaries.ts';
@@ -27,9 +27,16 @@ import {
 
 const { assets, erc721, escrow } = contracts;
 
-export const typeOf = (world: World, module: Address): Bytes32 => world.escrow.moduleTypes[module] ?? ZERO_BYTES32;
-export const isAdmin = (world: World, account: Address): boolean =>
-  ((world.escrow.roles[account] ?? 0n) & ADMIN) !== 0n;
+export const typeOf = (world: World, module: Address): Bytes32 => world.escrow.moduleTypes.get(module);
+export const isAdmin = (world: World, account: Address): boolean => (world.escrow.roles.get(account) & ADMIN) !== 0n;
+
+/** Every escrow with its id, the oldest first. */
+export function allEscrows({ escrow }: World): [id: bigint, escrow: Escrow][] {
+  return Array.from({ length: Number(escrow.lastId) }, (_, i) => [
+    BigInt(i + 1),
+    escrow.escrows.get(BigInt(i + 1)) as Escrow,
+  ]);
+}
 
 function* anAdmin(stage: Stage, actor = stage.actor): Script<Address> {
   const admins = (actor ? [actor] : ACTORS).filter((account) => isAdmin(stage.world, account));
@@ -67,12 +74,12 @@ function* ensureListed(stage: Stage, { token, id }: Asset): Script {
   if (stage.dice.chance(isUnset ? 0.7 : 0.3)) return;
   if (stage.world.escrow.assetManager !== assets)
     yield call(yield* helpingAdmin(stage), 'escrow.setAssetManager', assets);
-  const listing = stage.world.assets.listings[token];
+  const listing = stage.world.assets.listings.get(token);
   const type = trueTypes.get(token);
   if (type === undefined) return;
   if (!listing?.enabled || listing.type !== type)
     yield call(accounts.admin, 'assets.setAsset', token, type, true, false);
-  else if (listing.enforcesIds && !stage.world.assets.allowedIds[key(token, id)]) {
+  else if (listing.enforcesIds && !stage.world.assets.allowedIds.get(token, id)) {
     yield call(accounts.admin, 'assets.setAssetTokenId', token, id, true);
   }
 }
@@ -86,7 +93,7 @@ export function* depositOf(stage: Stage, asset: Asset, wanted?: bigint, from?: A
   yield* unblock(stage, asset);
   yield* ensureListed(stage, asset);
   const holders = users.filter((user) => balanceOf(stage.world, asset, user) > 0n);
-  const owner = asset.token === erc721 ? stage.world.erc721.owners[key(asset.id)] : undefined;
+  const owner = asset.token === erc721 ? stage.world.erc721.owners.get(asset.id) : undefined;
   const depositor =
     owner ?? from ?? (dice.chance(0.85) ? (dice.maybe(holders) ?? dice.pick(users)) : dice.pick(ACTORS));
   const amount = yield* provide(
@@ -108,7 +115,7 @@ export function someEscrow(stage: Stage): [id: bigint, escrow: Escrow] | undefin
   const mayBeEmpty = stage.bold && dice.chance(0.25);
   for (let tries = 0; tries < 8 && lastId > 0n; tries++) {
     const id = tries === 0 && dice.chance(0.3) ? lastId : dice.between(1n, lastId);
-    const found = escrows[`${id}`];
+    const found = escrows.get(id);
     if (found && (found.amount > 0n || mayBeEmpty)) return [id, found];
   }
   return undefined;
@@ -120,7 +127,7 @@ export function* payoutFrom(
   to: Address | undefined,
   amount?: bigint,
 ): Script<Call | undefined> {
-  const record = stage.world.escrow.escrows[`${id}`];
+  const record = stage.world.escrow.escrows.get(id);
   if (record === undefined) return undefined;
   const module = yield* aModule(stage, record.moduleType);
   const paid = amount ?? stage.upTo(record.amount);
@@ -172,9 +179,10 @@ export const register: Recipe = function* (stage) {
 
 export const deactivate: Recipe = function* (stage) {
   const { dice, world } = stage;
-  const modules = (Object.keys(world.escrow.moduleTypes) as Address[]).filter(
-    (module) => stage.bold || typeOf(world, module) !== ZERO_BYTES32,
-  );
+  const modules = world.escrow.moduleTypes
+    .entries()
+    .map(([[module]]) => module)
+    .filter((module) => stage.bold || typeOf(world, module) !== ZERO_BYTES32);
   const module = dice.maybe(modules) ?? accounts.module;
   const type = typeOf(world, module) === ZERO_BYTES32 ? dice.pick(stage.moduleTypes) : typeOf(world, module);
   return call(yield* anAdmin(stage), 'escrow.deactivateModule', type, module);
@@ -197,7 +205,7 @@ export const grantRoles = simply((stage) =>
 /** Taking bits away shows most on an account that has them all. */
 export const revokeRoles: Recipe = function* (stage) {
   const { dice, world } = stage;
-  const holder = dice.maybe(Object.keys(world.escrow.roles) as Address[]) ?? accounts.admin;
+  const holder = dice.maybe(world.escrow.roles.entries())?.[0][0] ?? accounts.admin;
   if (dice.chance(0.3)) yield call(world.escrow.owner, 'escrow.grantRoles', holder, MAX_UINT);
   return call(world.escrow.owner, 'escrow.revokeRoles', holder, someMask(stage));
 };

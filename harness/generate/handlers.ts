@@ -7,8 +7,8 @@ import { BOND_ID, TEST_MODULE_TYPE, users } from '../../model/genesis.ts';
 import { bondAsset } from '../../model/invariants/readings.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
-import { type Address, key, toBytes32, ZERO_BYTES32 } from '../../model/values.ts';
-import { typeOf } from './escrow-recipes.ts';
+import { type Address, toBytes32, ZERO_BYTES32 } from '../../model/values.ts';
+import { allEscrows, typeOf } from './escrow-recipes.ts';
 import type { Move, Operation, Script, Stage } from './stage.ts';
 import { cancelCall, executeCall, remember, scheduleCall } from './operations.ts';
 import { assetOf, freeBalanceOf, mint, surplusOf } from './tokens.ts';
@@ -25,7 +25,7 @@ function whenNotPaused(handler: Move): Move {
 
 function holderWithFreeBonds({ dice, world }: Stage, needsOperator: boolean): Address | undefined {
   const isEligible = (user: Address): boolean =>
-    freeBalanceOf(world, BOND, user) > 0n && (!needsOperator || world.bond.operators[key(user, escrow)] === true);
+    freeBalanceOf(world, BOND, user) > 0n && (!needsOperator || world.bond.operators.get(user, escrow));
   return dice.maybe(users.filter(isEligible));
 }
 
@@ -46,11 +46,11 @@ function createAs(caller: Address): Move {
 
 function drawOnFundedEscrow(draw: (stage: Stage, id: bigint, amount: bigint) => Script): Move {
   return whenNotPaused(function* (stage) {
-    const funded = Object.entries(stage.world.escrow.escrows).filter(
-      ([, record]) => record?.moduleType === TEST_MODULE_TYPE && record.asset.token === bond && record.amount > 0n,
+    const funded = allEscrows(stage.world).filter(
+      ([, record]) => record.moduleType === TEST_MODULE_TYPE && record.asset.token === bond && record.amount > 0n,
     );
     const [id, record] = stage.dice.maybe(funded) ?? [];
-    if (id && record) yield* draw(stage, BigInt(id), stage.upTo(record.amount));
+    if (id && record) yield* draw(stage, id, stage.upTo(record.amount));
   });
 }
 

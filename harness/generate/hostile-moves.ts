@@ -118,7 +118,7 @@ export function* overflowingReserve(stage: Stage): Script {
 function readings(stage: Stage, asset: Asset, step: Call): Call[] {
   const { world } = stage;
   const id = step.call === 'escrow.createEscrow' ? world.escrow.lastId + 1n : world.escrow.lastId;
-  const creator = world.escrow.escrows[`${id}`]?.creator ?? step.from;
+  const creator = world.escrow.escrows.get(id)?.creator ?? step.from;
   return [
     call(puppet, 'escrow.getEscrow', id),
     call(puppet, 'escrow.nextEscrowId'),

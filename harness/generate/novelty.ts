@@ -1,7 +1,8 @@
 /** Tells whether a predicted call reaches anything that the sequence has not reached before. */
+import type { AssetKey } from '../../model/assets.ts';
 import type { Message } from '../../model/messages.ts';
-import { contractAt, contracts, nameOf } from '../../model/names.ts';
-import { type Address, key, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
+import { constants, contractAt, contracts, nameOf } from '../../model/names.ts';
+import { type Address, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
 import type { World } from '../../model/world.ts';
 import { flatten, isToSubject } from '../lockstep/calls.ts';
 import { ROLES } from '../observe/questions.ts';
@@ -11,7 +12,7 @@ function kindOfCaller(world: World, { from, to }: Message): string {
   const standing =
     to === contracts.escrow
       ? [world.escrow.owner === from, isAdmin(world, from), typeOf(world, from) !== ZERO_BYTES32]
-      : ROLES.map((role) => world.timelock.roles[key(role, from)] === true);
+      : ROLES.map((role) => world.timelock.roles.get(role, from));
   return `${contractAt(from) ?? ''}${standing.map(Number).join('')}`;
 }
 
@@ -32,20 +33,20 @@ function situation(world: World, { fn, args, from }: Message): string {
   switch (fn?.name) {
     case 'withdraw':
     case 'claim': {
-      const escrow = world.escrow.escrows[`${args[0] as bigint}`];
+      const escrow = world.escrow.escrows.get(args[0] as bigint);
       if (escrow === undefined) return 'unknown';
       return `${escrow.asset.token}${Math.sign(Number((args[1] as bigint) - escrow.amount))}${escrow.amount === 0n}${escrow.creator === from}`;
     }
     case 'createEscrow':
-      return `${world.assets.listings[args[2] as Address]?.type}${world.quirky[args[2] as Address]?.quirk}`;
+      return `${world.assets.listings.get(args[2] as Address)?.type}${world.quirky[args[2] as Address]?.quirk}`;
     case 'sweep':
     case 'getSweepableAmount':
-      return `${args[0] as bigint}${(world.escrow.reserved[key(...(args.slice(0, 3) as bigint[]))] ?? 0n) > 0n}`;
+      return `${args[0] as bigint}${world.escrow.reserved.get(...(args.slice(0, 3) as AssetKey)) > 0n}`;
     case 'registerModule':
     case 'deactivateModule':
-      return `${world.escrow.moduleTypes[args[1] as Address] === undefined}${world.escrow.active[args[1] as Address] === 0n}`;
+      return `${world.escrow.moduleTypes.has(args[1] as Address)}${world.escrow.active.has(args[1] as Address) && world.escrow.active.get(args[1] as Address) === 0n}`;
     default:
-      return `${world.timelock.minDelay === 0n}${world.timelock.roles[key(ROLES[2] ?? '', ZERO_ADDRESS)]}`;
+      return `${world.timelock.minDelay === 0n}${world.timelock.roles.get(constants.EXECUTOR_ROLE, ZERO_ADDRESS)}`;
   }
 }
 

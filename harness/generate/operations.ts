@@ -57,7 +57,7 @@ export function hashCall(from: Address, operation: Operation): Call {
 }
 
 export function stateOf({ world }: Stage, id: Bytes32): bigint {
-  return stateAt(world.timestamp, world.timelock.timestamps[id] ?? 0n);
+  return stateAt(world.timestamp, world.timelock.timestamps.get(id));
 }
 
 export function etherNeeded({ args }: Operation): bigint {
@@ -76,6 +76,6 @@ export function* waitUntil({ world }: Stage, time: bigint): Script {
 
 /** Waits until so many seconds from the operation's ready time, if that is still to come. */
 export function* waitFor(stage: Stage, { id }: Operation, offset: bigint): Script {
-  const ready = stage.world.timelock.timestamps[id] ?? 0n;
+  const ready = stage.world.timelock.timestamps.get(id);
   if (ready > DONE_TIMESTAMP) yield* waitUntil(stage, ready + offset);
 }

@@ -8,6 +8,7 @@ import { NotModelled } from '../../model/revert.ts';
 import { calldataOf, DEFAULT_SETUP, isCall, type Setup, type Step, targetOf } from '../../model/steps.ts';
 import type { Variant, World } from '../../model/world.ts';
 import { type Counts, countIn } from '../lockstep/tally.ts';
+import { DEPLOYMENTS } from './deployments.ts';
 import { Dice } from './dice.ts';
 import { Novelty } from './novelty.ts';
 import { handlerMix, initializeContracts, marathons, mixFor, tour } from './repertoire.ts';
@@ -41,7 +42,11 @@ const roundOf = ({ index }: SequenceId): number => Math.floor(index / KINDS.leng
 
 /** The worlds take turns, so that even a short run visits them all. */
 export function setupFor(id: SequenceId): Setup {
-  if (kindOf(id) === 'initializing') return { ...DEFAULT_SETUP, initialize: false };
+  if (kindOf(id) === 'initializing') {
+    const both = DEPLOYMENTS[roundOf(id) % ROUNDS_PER_PERIOD];
+    if (both === undefined) return { ...DEFAULT_SETUP, initialize: false };
+    return { ...DEFAULT_SETUP, deployWith: id.suite === 'all' ? both : { [id.suite]: both[id.suite] } };
+  }
   if (id.suite === 'timelock') return DEFAULT_SETUP;
   if (id.index % 28 === 7) return { ...DEFAULT_SETUP, setAssetManager: false };
   return { ...DEFAULT_SETUP, protectEscrow: id.index % 3 !== 1 };
@@ -49,7 +54,7 @@ export function setupFor(id: SequenceId): Setup {
 
 /** What a sequence does before its random moves, if anything. */
 function openingFor(id: SequenceId): Move | undefined {
-  if (kindOf(id) === 'initializing') return initializeContracts;
+  if (!setupFor(id).initialize) return initializeContracts;
   const round = roundOf(id) % ROUNDS_PER_PERIOD;
   if (kindOf(id) === 'tour') return round < TOURS_PER_PERIOD ? tour(id.suite, round) : undefined;
   return id.index % KINDS.length === 0 ? marathons(id.suite)[round - FIRST_MARATHON] : undefined;

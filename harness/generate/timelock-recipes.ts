@@ -5,7 +5,7 @@ import { accounts, constants, contracts } from '../../model/names.ts';
 import { DONE, isPending, UNSET } from '../../model/operations.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
-import { type Address, type Bytes32, key, MAX_UINT, min, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
+import { type Address, type Bytes32, MAX_UINT, min, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/values.ts';
 import { INTERFACE_IDS, ROLE_GETTERS, ROLES } from '../observe/questions.ts';
 import { someBytes, twinAddress, twinWord, wide, width } from './boundaries.ts';
 import {
@@ -28,8 +28,7 @@ const { erc20, puppet, timelock } = contracts;
 const { PROPOSER_ROLE, EXECUTOR_ROLE, CANCELLER_ROLE } = constants;
 const ADMIN_ROLE = ZERO_BYTES32;
 
-const holds = ({ world }: Stage, role: Bytes32, account: Address): boolean =>
-  world.timelock.roles[key(role, account)] === true;
+const holds = ({ world }: Stage, role: Bytes32, account: Address): boolean => world.timelock.roles.get(role, account);
 
 /** Someone who may act in the role. It is granted if need be. */
 export function* holderOf(stage: Stage, role: Bytes32, actor = stage.actor): Script<Address> {
@@ -143,7 +142,7 @@ export function* executing(stage: Stage, operation: Operation): Script<Call> {
   yield* waitFor(stage, operation, stage.bold && dice.chance(0.3) ? -1n : late);
   const needed = min(etherNeeded(operation), 2n ** 68n);
   const sent = dice.pick([0n, 0n, needed, needed, needed + 1n, needed / 2n]);
-  const lacking = needed - sent - (stage.world.ether[timelock] ?? 0n);
+  const lacking = needed - sent - stage.world.ether.get(timelock);
   if (lacking > 0n && dice.chance(0.85))
     yield { from: dice.pick(PEOPLE), call: 'timelock', args: [], value: lacking + dice.pick([0n, 0n, 5n]) };
   return executeCall(yield* holderOf(stage, EXECUTOR_ROLE), operation, sent);
@@ -199,8 +198,8 @@ export const changeRole: Recipe = function* (stage) {
       ? dice.pick(ACTORS)
       : twinAddress(dice, dice.pick(ACTORS));
   if (dice.chance(0.55)) return call(yield* holderOf(stage, ADMIN_ROLE), 'timelock.grantRole', role, account);
-  const held = dice.maybe(Object.keys(world.timelock.roles).filter((entry) => world.timelock.roles[entry]));
-  const [heldRole, holder] = (held && dice.chance(0.8) ? held.split('/') : [role, account]) as [Bytes32, Address];
+  const [held] = dice.maybe(world.timelock.roles.entries().filter(([, isHeld]) => isHeld)) ?? [];
+  const [heldRole, holder] = held && dice.chance(0.8) ? held : [role, account];
   if (dice.chance(0.35)) return call(stage.actor ?? holder, 'timelock.renounceRole', heldRole, stage.actor ?? holder);
   return call(yield* holderOf(stage, ADMIN_ROLE), 'timelock.revokeRole', heldRole, holder);
 };

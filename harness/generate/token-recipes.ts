@@ -4,7 +4,7 @@ import { users } from '../../model/genesis.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
-import { type Address, key, MAX_UINT } from '../../model/values.ts';
+import { type Address, MAX_UINT } from '../../model/values.ts';
 import { ACTORS, type Recipe, type Script, simply, type Stage } from './stage.ts';
 import { assetOf, balanceOf, freeBalanceOf, provide, someAmount, someAsset, someReceiver, transfer } from './tokens.ts';
 
@@ -22,7 +22,7 @@ export const push: Recipe = (stage) => {
 };
 
 export function* pushOf(stage: Stage, asset: Asset, to: Address): Script<Call> {
-  const owner = asset.token === erc721 ? stage.world.erc721.owners[key(asset.id)] : undefined;
+  const owner = asset.token === erc721 ? stage.world.erc721.owners.get(asset.id) : undefined;
   const holder = owner ?? stage.actor ?? stage.dice.pick(users);
   const amount = yield* provide(stage, asset, holder, asset.type === ERC721 ? 1n : someAmount(stage));
   return transfer(asset, holder, to, amount);
@@ -67,7 +67,7 @@ export const restrictBond = simply((stage) => {
   const free = freeBalanceOf(world, asset, holder);
   return dice.pick<() => Call>([
     () => call(admin, world.bond.paused ? 'bond.unpause' : 'bond.pause'),
-    () => call(issuer, world.bond.pausedIds[key(asset.id)] ? 'bond.unpauseTokenId' : 'bond.pauseTokenId', asset.id),
+    () => call(issuer, world.bond.pausedIds.get(asset.id) ? 'bond.unpauseTokenId' : 'bond.pauseTokenId', asset.id),
     () => call(admin, 'bond.freezePartialTokens', holder, asset.id, stage.upTo(free)),
     () =>
       call(admin, 'bond.unfreezePartialTokens', holder, asset.id, stage.upTo(balanceOf(world, asset, holder) - free)),
@@ -80,7 +80,7 @@ export const restrictBond = simply((stage) => {
 export const relist = simply((stage) => {
   const { dice, world } = stage;
   const { token, id } = someAsset(stage);
-  if (world.assets.listings[token]?.enforcesIds && dice.chance(0.6))
+  if (world.assets.listings.get(token)?.enforcesIds && dice.chance(0.6))
     return call(admin, 'assets.setAssetTokenId', token, id, dice.chance(0.6));
   const type = dice.chance(0.6) ? (trueTypes.get(token) ?? 0n) : dice.between(0n, 4n);
   return call(admin, 'assets.setAsset', token, type, dice.chance(0.65), dice.chance(0.3));

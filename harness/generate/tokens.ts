@@ -15,7 +15,7 @@ import { Hook, Quirk } from '../../model/misbehaviour.ts';
 import { accounts, contractAt, contracts } from '../../model/names.ts';
 import { call } from '../../model/predict.ts';
 import type { Call } from '../../model/steps.ts';
-import { type Address, key, MAX_UINT, min } from '../../model/values.ts';
+import { type Address, MAX_UINT, min } from '../../model/values.ts';
 import type { World } from '../../model/world.ts';
 import { wide } from './boundaries.ts';
 import { EVERYONE, PEOPLE, type Script, type Stage } from './stage.ts';
@@ -50,7 +50,7 @@ export function assetOf(stage: Stage, token: Address): Asset {
 /** Often one that is escrowed already, so that escrows and surplus share an asset. */
 export function someAsset(stage: Stage): Asset {
   const { dice, world } = stage;
-  const escrowed = dice.chance(0.35) ? world.escrow.escrows[`${dice.between(0n, world.escrow.lastId)}`] : undefined;
+  const escrowed = dice.chance(0.35) ? world.escrow.escrows.get(dice.between(0n, world.escrow.lastId)) : undefined;
   return escrowed?.asset ?? assetOf(stage, dice.pick(dice.chance(0.8) ? HONEST_TOKENS : QUIRKY_TOKENS));
 }
 
@@ -64,26 +64,24 @@ export function someReceiver({ dice }: Stage): Address {
 }
 
 export function balanceOf(world: World, { token, id }: Asset, holder: Address): bigint {
-  if (token === bond) return world.bond.balances[key(holder, id)] ?? 0n;
-  if (token === erc20) return world.erc20.balances[holder] ?? 0n;
-  if (token === erc721) return world.erc721.owners[key(id)] === holder ? 1n : 0n;
-  return (token === erc1155 ? world.erc1155 : world.quirky[token])?.balances[key(holder, id)] ?? 0n;
+  if (token === bond) return world.bond.balances.get(holder, id);
+  if (token === erc20) return world.erc20.balances.get(holder);
+  if (token === erc721) return world.erc721.owners.get(id) === holder ? 1n : 0n;
+  return (token === erc1155 ? world.erc1155 : world.quirky[token])?.balances.get(holder, id) ?? 0n;
 }
 
 export function freeBalanceOf(world: World, asset: Asset, holder: Address): bigint {
-  return (
-    balanceOf(world, asset, holder) - (asset.token === bond ? (world.bond.frozen[key(holder, asset.id)] ?? 0n) : 0n)
-  );
+  return balanceOf(world, asset, holder) - (asset.token === bond ? world.bond.frozen.get(holder, asset.id) : 0n);
 }
 
 export function surplusOf(world: World, asset: Asset): bigint {
-  return balanceOf(world, asset, escrow) - (world.escrow.reserved[assetKey(asset)] ?? 0n);
+  return balanceOf(world, asset, escrow) - world.escrow.reserved.get(...assetKey(asset));
 }
 
 /** The most that can still be minted to the holder. */
 export function roomFor(world: World, asset: Asset, holder: Address): bigint {
   if (asset.type === ERC721) return 1n;
-  if (asset.token === bond) return BOND_SUPPLY_CAP - (world.bond.supply[key(asset.id)] ?? 0n);
+  if (asset.token === bond) return BOND_SUPPLY_CAP - world.bond.supply.get(asset.id);
   return MAX_UINT - (asset.token === erc20 ? world.erc20.supply : balanceOf(world, asset, holder));
 }
 
@@ -110,13 +108,14 @@ export function transfer({ token, id }: Asset, from: Address, to: Address, amoun
 
 /** Lets the escrow take the holder's tokens, unless it may already. */
 export function* approve({ world }: Stage, { type, token }: Asset, holder: Address, amount: bigint): Script {
-  const pair = key(holder, escrow);
-  if (token === bond && !world.bond.operators[pair]) yield call(holder, 'bond.setOperator', escrow, true);
-  if (token === erc20 && (world.erc20.allowances[pair] ?? 0n) < amount)
+  if (token === bond && !world.bond.operators.get(holder, escrow)) yield call(holder, 'bond.setOperator', escrow, true);
+  if (token === erc20 && world.erc20.allowances.get(holder, escrow) < amount)
     yield call(holder, 'erc20.approve', escrow, MAX_UINT);
   if (isQuirky(token)) return;
-  if (type === ERC721 && !world.erc721.operators[pair]) yield call(holder, 'erc721.setApprovalForAll', escrow, true);
-  if (type === ERC1155 && !world.erc1155.operators[pair]) yield call(holder, 'erc1155.setApprovalForAll', escrow, true);
+  if (type === ERC721 && !world.erc721.operators.get(holder, escrow))
+    yield call(holder, 'erc721.setApprovalForAll', escrow, true);
+  if (type === ERC1155 && !world.erc1155.operators.get(holder, escrow))
+    yield call(holder, 'erc1155.setApprovalForAll', escrow, true);
 }
 
 /** Mints what the holder lacks of the amount, as far as there is room. Returns how much it can then spend, up to that. */
@@ -133,7 +132,7 @@ export function* provide(stage: Stage, asset: Asset, holder: Address, amount: bi
 export function* unblock({ dice, world }: Stage, { token, id }: Asset): Script {
   if (dice.chance(0.3)) return;
   if (token === bond && world.bond.paused) yield call(admin, 'bond.unpause');
-  if (token === bond && world.bond.pausedIds[key(id)]) yield call(issuer, 'bond.unpauseTokenId', id);
+  if (token === bond && world.bond.pausedIds.get(id)) yield call(issuer, 'bond.unpauseTokenId', id);
   const quirk = world.quirky[token]?.quirk ?? Quirk.HONEST;
   if (quirk !== Quirk.HONEST && dice.chance(0.6))
     yield call(user1, `${quirkyName(token)}.behave`, Quirk.HONEST, 0n, Hook.NEVER);

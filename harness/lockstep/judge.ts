@@ -1,24 +1,21 @@
 /** Evaluates the invariants on what the bytecode did in a step, and in the calls nested in it. */
 import { decodeAnswer, decodeCall } from '../../model/abi/coding.ts';
-import type { Asset } from '../../model/assets.ts';
 import { type Action, type Invariant, isAbout, type Scheduling } from '../../model/invariants/invariant.ts';
 import { contracts } from '../../model/names.ts';
 import { operationId } from '../../model/operations.ts';
 import type { Setup } from '../../model/steps.ts';
 import type { Bytes32, Value } from '../../model/values.ts';
 import { InputError } from '../errors.ts';
-import { type Moment, NotReadYet, Unreadable } from '../observe/moment.ts';
+import { NotReadYet, Unreadable } from '../observe/moment.ts';
 import { isRelayed, type ObservedCall } from './calls.ts';
+import type { StateCheck } from './state-check.ts';
 import { count, type Counts } from './tally.ts';
 
 /** One step, as it happened on the chain. */
 export interface Scene {
   readonly call: ObservedCall;
   readonly args: readonly Value[];
-  readonly assets: readonly Asset[];
-  /** The state after that many of the step's writes. */
-  momentAt(position: number): Moment;
-  supply(missing: NotReadYet): Promise<void>;
+  readonly state: StateCheck;
 }
 
 const UNREADABLE = Symbol('unreadable');
@@ -46,7 +43,7 @@ export class Judge {
       for (const invariant of evaluated ? this.about(action) : []) {
         let verdict = attempt(invariant, action);
         while (verdict instanceof NotReadYet) {
-          await scene.supply(verdict);
+          if (!(await scene.state.supply(verdict))) return broken;
           verdict = attempt(invariant, action);
         }
         if (verdict !== undefined && evaluated) count(evaluated, invariant.id);
@@ -62,7 +59,7 @@ export class Judge {
     const read = (): bigint | undefined => before.tryView('timelock.getMinDelay');
     let minDelay = interruptible(read);
     while (minDelay instanceof NotReadYet) {
-      await scene.supply(minDelay);
+      if (!(await scene.state.supply(minDelay))) return;
       minDelay = interruptible(read);
     }
     if (typeof minDelay === 'bigint') this.schedulings.set(operationId(args), { time: before.timestamp, minDelay });
@@ -94,9 +91,9 @@ export class Judge {
       value: frame.value,
       ok: frame.ok,
       answer: fn && frame.ok ? decodeAnswer(fn, frame.output) : undefined,
-      before: scene.momentAt(frame.start),
-      after: scene.momentAt(frame.end),
-      assets: scene.assets,
+      before: scene.state.momentAt(frame.start),
+      after: scene.state.momentAt(frame.end),
+      assets: scene.state.assets(call === scene.call ? undefined : frame),
       setup: this.setup,
       lasts,
       lastScheduling: (id) => this.schedulings.get(id),

@@ -11,33 +11,32 @@ import type { Write } from '../chain/recorder.ts';
 import type { Fact, Question } from '../observe/fact.ts';
 import { Facts } from '../observe/facts.ts';
 import { Observer } from '../observe/observer.ts';
-import { showing } from '../observe/questions.ts';
+import { namedIn, showing } from '../observe/questions.ts';
 import type { TraceStep } from '../trace/trace.ts';
 import { firstWrongOutcome, onlySuspect } from './blame.ts';
 import { isToSubject, type ObservedCall, observedCall } from './calls.ts';
 import { compareOutcome, type Finding, initializes } from './compare.ts';
 import { DEPLOYMENT, type Divergence } from './divergence.ts';
-import { gasFor } from './gas.ts';
+import { budgetOf } from './gas.ts';
 import { Judge } from './judge.ts';
-import { StateCheck } from './state-check.ts';
+import { type Rereading, StateCheck } from './state-check.ts';
 import { count, type Tally, tallyCalls } from './tally.ts';
 import { type Target, upgradedVariant } from './target.ts';
 
 export const UNEXPLAINED_WRITE = 'unexplained write';
 
-const OPERATION_STATE = /^timelock\.(getOperationState|isOperation)/;
-
 export interface StepOptions {
   readonly tally: Tally;
   /** The model's prediction, if the generator has made it already. */
   readonly prediction?: Prediction | undefined;
-  /**
-   * `full` by default. `state` evaluates no invariants. `outcome` compares only outcome and logs, on the way to a
-   * step that is known to matter. `everything` reads every watched fact again, trusting no cache.
-   */
-  readonly check?: 'outcome' | 'state' | 'full' | 'everything';
+  /** `full` by default. `state` evaluates no invariants. `outcome` compares only outcome and logs. */
+  readonly check?: 'outcome' | 'state' | 'full';
+  /** By default, as the target says. */
+  readonly rereading?: Rereading | undefined;
   /** Further facts to compare. */
   readonly also?: readonly Question[] | undefined;
+  /** When it aborts, the step throws its reason, even in mid-transaction. The session must then be rewound. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface StepResult {
@@ -56,7 +55,7 @@ export class Session {
   private markedWorld: World;
 
   constructor(
-    private readonly chain: Chain,
+    readonly chain: Chain,
     private readonly target: Target,
     private readonly implementations: readonly Implementation[],
     invariants: readonly Invariant[],
@@ -87,30 +86,36 @@ export class Session {
     this.stepsTaken = 0;
   }
 
+  /** Stops watching facts that are known to differ, so that a search can go on past them. */
+  ignore(questions: readonly Question[]): void {
+    for (const { kind, args } of questions) this.observer.forget(this.facts.get(kind, args));
+  }
+
   /** Compares facts as they are now, and watches them from now on. */
   async compare(facts: Iterable<Fact>): Promise<Divergence | undefined> {
-    const state = new StateCheck(this.observer, this.facts, this.world, [], true);
+    const state = new StateCheck(this.observer, this.facts, this.world, [], 'changed');
     await state.include(facts);
     return this.diagnose(state, state.findings(), [], undefined, undefined);
   }
 
   /** @throws NotModelled before the bytecode runs, if the model does not cover the step. */
-  async step(
-    step: TraceStep,
-    { tally, prediction = predict(this.world, step), check = 'full', also = [] }: StepOptions,
-  ): Promise<StepResult> {
+  async step(step: TraceStep, options: StepOptions): Promise<StepResult> {
+    const { tally, prediction = predict(this.world, step), check = 'full', also = [], signal } = options;
+    const { rereading = this.target.reread && check === 'full' ? 'all' : 'changed' } = options;
+    this.chain.signal = signal;
     const before = this.world;
     this.world = prediction.world;
     this.stepsTaken++;
     const execution = isCall(step) ? await this.send(step, prediction, before) : undefined;
-    const writes =
-      execution?.writes ?? ('wait' in step ? this.wait(step.wait, check === 'everything') : await this.upgrade(tally));
+    if ('wait' in step) this.chain.wait(step.wait);
+    const writes = 'upgrade' in step ? await this.upgrade(tally) : (execution?.writes ?? []);
     const findings = isCall(step) && execution ? compareOutcome(step, before, prediction, execution.receipt) : [];
 
-    const state = new StateCheck(this.observer, this.facts, this.world, writes, check !== 'everything');
-    await state.refresh();
+    const state = new StateCheck(this.observer, this.facts, this.world, writes, rereading);
+    await state.refresh('wait' in step ? this.observer.due() : []);
     if (check !== 'outcome') {
       for (const change of prediction.changes) await state.include(showing(this.facts, change, before, this.world));
+      if (execution && initializes(prediction)) await state.include(namedIn(this.facts, execution.receipt.logs));
     }
     if (also.length > 0) await state.include(also.map(({ kind, args }) => this.facts.get(kind, args)));
 
@@ -119,18 +124,11 @@ export class Session {
     let broken: string[] = [];
     if (call && isCall(step)) {
       // Until it is initialized, the escrow's getters are not specified.
-      const evaluates =
-        (check === 'full' || check === 'everything') && (before.escrow.initialized || isToSubject(call));
-      const scene = {
-        call,
-        args: step.args,
-        assets: state.assets(),
-        momentAt: state.momentAt.bind(state),
-        supply: state.supply.bind(state),
-      };
+      const evaluates = check === 'full' && (before.escrow.initialized || isToSubject(call));
+      const scene = { call, args: step.args, state };
       broken = await this.judge.review(scene, evaluates ? tally.invariants : undefined);
       tallyCalls(tally, step, call);
-      if (check !== 'outcome' && !initializes(prediction))
+      if (check !== 'outcome' && state.isComplete && !initializes(prediction))
         findings.push(...this.noteUnexplained(tally, step, state.unexplainedWrites()));
     }
     findings.push(...state.findings());
@@ -150,19 +148,8 @@ export class Session {
       to: targetOf(step),
       data,
       value: step.value,
-      gas: gasFor(data, prediction, before),
+      budget: budgetOf(data, prediction, before),
     });
-  }
-
-  private wait(seconds: bigint, readsEverything: boolean): Write[] {
-    const { chain, observer } = this;
-    const previous = chain.timestamp;
-    chain.wait(seconds);
-    // Reading every operation's state at every wait would not scale. Those that mature are read in any case.
-    for (const fact of readsEverything ? [] : [...observer.readersOf(chain.clockSlot)]) {
-      if (OPERATION_STATE.test(fact.kind)) observer.forget(fact);
-    }
-    return [{ slot: chain.clockSlot, previous, next: previous + 1n }];
   }
 
   private async upgrade(tally: Tally): Promise<Write[]> {

@@ -67,7 +67,7 @@ export function reserve(asset: Asset): Fact {
   return counter(
     { kind: 'reserve', args: [type, token, id] },
     () => `reserve(${TYPE_NAMES[Number(type)]}, ${describeAddress(token)}, ${describeValue(UINT, id)})`,
-    (world) => min(world.escrow.reserved[assetKey(asset)] ?? 0n, most),
+    (world) => min(world.escrow.reserved.get(...assetKey(asset)), most),
     (chain, earlier) => chain.inspect(probe, earlier, question),
     asset,
   );
@@ -105,7 +105,7 @@ export function activeEscrows(module: Address): Fact {
   return counter(
     { kind: 'activeEscrows', args: [module] },
     () => `activeEscrows(${describeAddress(module)})`,
-    (world) => world.escrow.active[module] ?? 0n,
+    (world) => world.escrow.active.get(module),
     (chain, earlier) => chain.inspect(probe, earlier, module),
   );
 }
@@ -114,10 +114,10 @@ export function ether(account: Address): Fact {
   return counter(
     { kind: 'ether', args: [account] },
     () => `ether(${describeAddress(account)})`,
-    (world) => world.ether[account] ?? 0n,
+    (world) => world.ether.get(account),
     async (chain, earlier) => {
       const { balance, slot } = await chain.etherOf(account);
-      return { answer: count(earlier?.get(slot) ?? balance), slots: [slot] };
+      return { answer: count(earlier?.get(slot) ?? balance), slots: [slot], expiry: undefined };
     },
   );
 }

@@ -1,5 +1,6 @@
 /** A fact is one question about state that both sides can answer: a getter, a hidden counter or an ether balance. */
 import type { Asset } from '../../model/assets.ts';
+import type { Deadline } from '../../model/messages.ts';
 import type { Answer, Value } from '../../model/values.ts';
 import type { World } from '../../model/world.ts';
 import type { Chain, Inspection } from '../chain/chain.ts';
@@ -25,7 +26,7 @@ export interface Fact extends Question {
   /** Such as `escrow.getEscrow(3)`. */
   name(): string;
   /** The text of the reading that the model expects. */
-  predict(world: World): string;
+  predict(world: World, deadline?: Deadline): string;
   /** @param earlier Values to put in some slots first, to read an earlier moment. */
   read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Promise<Inspection<Reading>>;
   /** A reading's text, for people. */

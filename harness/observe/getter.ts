@@ -8,7 +8,7 @@ import {
   type Receipt,
 } from '../../model/abi/coding.ts';
 import type { Asset } from '../../model/assets.ts';
-import { Frame } from '../../model/messages.ts';
+import { type Deadline, Frame } from '../../model/messages.ts';
 import { contracts } from '../../model/names.ts';
 import { catching, Revert } from '../../model/revert.ts';
 import type { Answer, Hex, Value } from '../../model/values.ts';
@@ -63,8 +63,8 @@ export class Getter implements Fact {
     return describeCalldata(contracts[this.fn.contract], this.calldata);
   }
 
-  predict(world: World): string {
-    const answer = catching(() => Frame.view(world, this.fn, this.args));
+  predict(world: World, deadline?: Deadline): string {
+    const answer = catching(() => Frame.view(world, this.fn, this.args, deadline));
     return answer instanceof Revert ? FAILED + encodeRevert(answer.error, answer.args) : encodeAnswer(this.fn, answer);
   }
 

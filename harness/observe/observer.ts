@@ -1,14 +1,27 @@
 /**
  * Keeps the bytecode's answer to every watched fact up to date, assuming no storage layout: an answer stands until
- * a slot that it read is written.
+ * a slot that it read is written, or until the time at which it expires.
  */
+import TinyQueue from 'tinyqueue';
 import { type Asset, assetKey } from '../../model/assets.ts';
 import type { AnswerOf } from '../../model/contracts/index.ts';
+import { keyText } from '../../model/mapping.ts';
 import type { Chain, Inspection } from '../chain/chain.ts';
 import type { Slot } from '../chain/slots.ts';
 import type { Fact, Reading } from './fact.ts';
 
-type Entry = Inspection<Reading>;
+export type Entry = Inspection<Reading>;
+
+interface Reminder {
+  readonly time: bigint;
+  readonly fact: Fact;
+}
+
+const END_OF_TIME = 2n ** 64n;
+const queueOf = (reminders: readonly Reminder[]): TinyQueue<Reminder> =>
+  new TinyQueue([...reminders], (a, b) => (a.time < b.time ? -1 : 1));
+
+export const assetText = (asset: Asset): string => keyText(assetKey(asset));
 
 /** What an escrow record holds, if the fact is one and could be read. */
 export function holdingIn(fact: Fact, reading: Reading | undefined): { asset: Asset; amount: bigint } | undefined {
@@ -26,6 +39,8 @@ export class Observer {
   private readonly totals = new Map<string, bigint>();
   /** The entries as they were at the mark, for those that have changed since. */
   private marked = new Map<Fact, Entry | undefined>();
+  private reminders = queueOf([]);
+  private markedReminders: readonly Reminder[] = [];
 
   constructor(readonly chain: Chain) {}
 
@@ -42,12 +57,27 @@ export class Observer {
   }
 
   escrowed(asset: Asset): bigint {
-    return this.totals.get(assetKey(asset)) ?? 0n;
+    return this.totals.get(assetText(asset)) ?? 0n;
   }
 
   /** Reads the fact from the bytecode, and watches it from now on. */
   async read(fact: Fact): Promise<void> {
-    this.set(fact, await fact.read(this.chain));
+    const entry = await fact.read(this.chain);
+    this.set(fact, entry);
+    this.remindAt(entry.expiry, fact);
+  }
+
+  /** Has the fact compared again at the first wait that reaches the time. */
+  remindAt(time: bigint | undefined, fact: Fact): void {
+    if (time !== undefined && time < END_OF_TIME) this.reminders.push({ time, fact });
+  }
+
+  /** Hands over the facts whose time has come. */
+  due(): Fact[] {
+    const due: Fact[] = [];
+    while ((this.reminders.peek()?.time ?? END_OF_TIME) <= this.chain.timestamp)
+      due.push((this.reminders.pop() as Reminder).fact);
+    return due.filter((fact) => this.entries.has(fact));
   }
 
   forget(fact: Fact): void {
@@ -56,10 +86,12 @@ export class Observer {
 
   mark(): void {
     this.marked = new Map();
+    this.markedReminders = [...this.reminders.data];
   }
 
   rewind(): void {
     for (const [fact, entry] of this.marked) this.set(fact, entry);
+    this.reminders = queueOf(this.markedReminders);
     this.mark();
   }
 
@@ -74,19 +106,18 @@ export class Observer {
   }
 
   private index(fact: Fact, old: readonly Slot[], slots: readonly Slot[]): void {
+    if (old.length === slots.length && old.every((slot, i) => slot === slots[i])) return;
     for (const slot of old) {
-      const readers = slots.includes(slot) ? undefined : this.readers.get(slot);
+      const readers = this.readers.get(slot);
       if (readers?.delete(fact) && readers.size === 0) this.readers.delete(slot);
     }
-    for (const slot of slots) {
-      if (!old.includes(slot)) this.readers.set(slot, (this.readers.get(slot) ?? new Set<Fact>()).add(fact));
-    }
+    for (const slot of slots) this.readers.set(slot, (this.readers.get(slot) ?? new Set<Fact>()).add(fact));
   }
 
   private count(fact: Fact, entry: Entry | undefined, sign: bigint): void {
     const holding = holdingIn(fact, entry?.answer);
     if (holding === undefined) return;
-    const key = assetKey(holding.asset);
+    const key = assetText(holding.asset);
     const total = (this.totals.get(key) ?? 0n) + sign * holding.amount;
     if (total === 0n) this.totals.delete(key);
     else this.totals.set(key, total);

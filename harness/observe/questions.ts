@@ -1,10 +1,10 @@
 /** Which facts to compare: a standing survey of the world, and those that show each change that the model predicts. */
 import type { Patch } from 'immer';
-import { functionsByLabel, known } from '../../model/abi/catalog.ts';
+import { eventsOf, functionsByLabel, known } from '../../model/abi/catalog.ts';
+import { decodeLog, type RawLog } from '../../model/abi/coding.ts';
 import { type Asset, ERC1155, ERC20, ERC6909, ERC721, quirkyTokens, trueTypes } from '../../model/assets.ts';
 import { BOND_ID, TEST_MODULE_TYPE } from '../../model/genesis.ts';
 import { addresses, constants, contractAt, contracts, deployers } from '../../model/names.ts';
-import { DONE_TIMESTAMP } from '../../model/operations.ts';
 import { type Address, type Bytes32, toBytes32, ZERO_BYTES32 } from '../../model/values.ts';
 import type { World } from '../../model/world.ts';
 import { BUILDER } from '../chain/deploy.ts';
@@ -56,7 +56,7 @@ function escrowSurvey(facts: Facts, world: World): Fact[] {
       ...MODULE_TYPES.map((type) => facts.getter('escrow.isAuthorizedModule', type, account)),
     ]),
     // Any other account's count is compared from the moment that it is registered.
-    ...Object.keys(world.escrow.moduleTypes).map((module) => facts.activeEscrows(module as Address)),
+    ...world.escrow.moduleTypes.entries().map(([[module]]) => facts.activeEscrows(module)),
   ];
 }
 
@@ -76,6 +76,21 @@ function timelockSurvey(facts: Facts, world: World): Fact[] {
       ROLES.map((role) => facts.getter('timelock.hasRole', role, account)),
     ),
   ];
+}
+
+/** What an initialization's logs say about who was given powers. That may be someone whom nothing else would ask about. */
+export function namedIn(facts: Facts, logs: readonly RawLog[]): Fact[] {
+  return logs.flatMap((log) => {
+    const contract = contractAt(log.address);
+    const event = contract && eventsOf[contract].get(log.topics[0] ?? '');
+    const [first, second] = ((event && decodeLog(event, log)) ?? []) as Address[];
+    if (first === undefined || second === undefined) return [];
+    if (event?.label === 'escrow.RolesUpdated') return [facts.getter('escrow.rolesOf', first)];
+    if (event?.label === 'escrow.ModuleRegistered') return [facts.getter('escrow.moduleTypeOf', second)];
+    // A role of the build's own gives none of the powers that the model knows.
+    const isKnownRole = event?.label === 'timelock.RoleGranted' && ROLES.includes(first);
+    return isKnownRole ? [facts.getter('timelock.hasRole', first, second)] : [];
+  });
 }
 
 /** The record after the last one is watched too, as it is where an unexpected escrow would appear. */
@@ -113,16 +128,6 @@ function operation(facts: Facts, id: Bytes32): Fact[] {
   ];
 }
 
-/** The operations that a wait makes Ready, or brings to within a second of it. */
-function maturing(facts: Facts, before: World, after: World): Fact[] {
-  const { timestamps } = after.timelock;
-  const due = Object.keys(timestamps).filter((id) => {
-    const ready = timestamps[id] ?? 0n;
-    return ready > DONE_TIMESTAMP && ready >= before.timestamp && ready <= after.timestamp + 1n;
-  });
-  return due.flatMap((id) => operation(facts, id as Bytes32));
-}
-
 /** The facts through which one change to the model's state can be seen. Some state has no getter, and gives none. */
 export function showing(facts: Facts, { op, path }: Patch, before: World, after: World): Fact[] {
   const [part, table, entry] = path as string[];
@@ -133,7 +138,6 @@ export function showing(facts: Facts, { op, path }: Patch, before: World, after:
     after.escrow.initialized ? books(facts, { type: trueTypes.get(token) ?? 0n, token, id }) : [];
   const surplusIfEscrow = (token: Address, id: bigint): Fact[] => (address(0) === escrow ? surplus(token, id) : []);
 
-  if (part === 'timestamp') return maturing(facts, before, after);
   if (part === 'ether') return [facts.ether(table as Address)];
   if (part === 'quirky') return showingQuirky(facts, path as string[], surplus);
   switch (`${part}.${table}`) {
@@ -160,7 +164,7 @@ export function showing(facts: Facts, { op, path }: Patch, before: World, after:
         facts.getter('escrow.moduleTypeOf', address(0)),
         facts.activeEscrows(address(0)),
         ...[before, after].map((world) =>
-          facts.getter('escrow.isAuthorizedModule', world.escrow.moduleTypes[address(0)] ?? ZERO_BYTES32, address(0)),
+          facts.getter('escrow.isAuthorizedModule', world.escrow.moduleTypes.get(address(0)), address(0)),
         ),
       ];
     case 'timelock.initialized':
@@ -195,7 +199,7 @@ export function showing(facts: Facts, { op, path }: Patch, before: World, after:
     case 'erc20.allowances':
       return [facts.getter('erc20.allowance', address(0), address(1))];
     case 'erc721.owners': {
-      const involvesEscrow = [before, after].some((world) => world.erc721.owners[entry ?? ''] === escrow);
+      const involvesEscrow = [before, after].some((world) => world.erc721.owners.get(number(0)) === escrow);
       return [
         facts.getter('erc721.ownerOf', number(0)),
         ...(involvesEscrow ? surplus(contracts.erc721, number(0)) : []),

@@ -61,8 +61,10 @@ export async function search(tester: Tester, plan: Plan, options: SearchOptions)
   function report({ tally: part, found }: SequenceResult): void {
     addTally(tally, part);
     seconds = schedule.seconds;
-    const identity = found && identityOf(found.divergence);
-    if (identity && found.index < (earliest.get(identity)?.index ?? Infinity)) earliest.set(identity, found);
+    for (const one of found) {
+      const identity = identityOf(one.divergence);
+      if (one.index < (earliest.get(identity)?.index ?? Infinity)) earliest.set(identity, one);
+    }
     onProgress?.({ steps: tally.steps, seconds, failures: earliest.size });
   }
 
@@ -79,7 +81,7 @@ export async function search(tester: Tester, plan: Plan, options: SearchOptions)
   try {
     const assignment = { target: tester.target, plan, cells: schedule.cells };
     const threads = pool ? Array.from({ length: helpers }, () => assign(pool, assignment, report).catch(crash)) : [];
-    await Promise.all([hunt(tester, plan, schedule, report).catch(crash), ...threads]);
+    await Promise.all([hunt(tester, plan, schedule, report, signal).catch(crash), ...threads]);
   } finally {
     signal?.removeEventListener('abort', stop);
     // The pool waits for every thread to exit, and would wait for ever on one that has exited already.

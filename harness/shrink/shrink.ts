@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { startingWorld } from '../../model/genesis.ts';
 import type { Prediction } from '../../model/predict.ts';
-import { DEFAULT_SETUP, isCall, type Setup, type Step } from '../../model/steps.ts';
+import { DEFAULT_SETUP, isCall, type Setup, setupKey, type Step } from '../../model/steps.ts';
 import type { World } from '../../model/world.ts';
 import { type Divergence, isSameFailure } from '../lockstep/divergence.ts';
 import { variantOf } from '../lockstep/target.ts';
@@ -35,7 +35,7 @@ function fingerprint(setup: Setup, steps: readonly Step[]): string {
     Object.values(step).map((field) => (Array.isArray(field) ? field.join(';') : field)),
   );
   return createHash('sha1')
-    .update(`${Object.values(setup).join()}|${text.join('|')}`)
+    .update(`${setupKey(setup)}|${text.join('|')}`)
     .digest('base64');
 }
 
@@ -64,7 +64,7 @@ class Shrinker {
     do {
       before = this.improvements;
       await this.removeRuns(Math.ceil(this.steps.length / SHORT));
-      if (Object.values(this.setup).includes(false)) await this.accept(this.steps, DEFAULT_SETUP);
+      if (setupKey(this.setup) !== setupKey(DEFAULT_SETUP)) await this.accept(this.steps, DEFAULT_SETUP);
       await this.accept(withPlainAsset(this.steps));
       while (await this.acceptFirst(() => unwrapped(this.steps, this.predictions())));
       while (await this.acceptFirst(() => withSimplerCalls(this.steps)));

@@ -36,7 +36,10 @@ export const KEYS = {
     protectEscrow: 'The bond token refuses transfers pushed into the escrow.',
     setAssetManager: 'Genesis gives the escrow its asset manager.',
     initialize: 'The proxies of the escrow and the timelock are initialized as they are deployed.',
+    deployWith:
+      "Other arguments for a contract's constructor or initializer. Genesis then leaves that contract as it is.",
   } satisfies Record<keyof Setup, string>,
+  deployWith: { escrow: 'The arguments of escrow.initialize.', timelock: 'The arguments of timelock.initialize.' },
   call: {
     from: 'The sender.',
     call: 'contract.function, or a bare name for empty calldata.',

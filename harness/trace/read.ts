@@ -1,5 +1,7 @@
 /** Finds and reads traces. Every refusal is an InputError that names the file, the step or field, and the cause. */
 import path from 'node:path';
+import { functionsByLabel, known } from '../../model/abi/catalog.ts';
+import { refusedDeployment } from '../../model/genesis.ts';
 import { nameOf, senders } from '../../model/names.ts';
 import { DEFAULT_SETUP, functionOf, isCall, type Setup } from '../../model/steps.ts';
 import type { Address } from '../../model/values.ts';
@@ -22,7 +24,7 @@ import {
 import { fitsIn, FORMAT, KEYS, LIMITS, VERSION } from './format.ts';
 import { parseDocument, stepLabel } from './json.ts';
 import { readExpect } from './read-expect.ts';
-import { Budget, readAddress, readInvocation, readUint } from './read-values.ts';
+import { Budget, readAddress, readInvocation, readUint, readValues } from './read-values.ts';
 import type { Trace, TraceStep } from './trace.ts';
 
 /** Comes before every other check, since nothing else can be said of a file in another format. */
@@ -44,11 +46,26 @@ function checkFormat(json: unknown): void {
   throw mismatch(json.format, 'format', `"${FORMAT}"`);
 }
 
+function readDeployments(json: unknown): Setup['deployWith'] {
+  const given = Object.entries(withKeys(json, 'setup.deployWith', KEYS.deployWith)).map(([contract, args]) => {
+    const { label, inputs } = known(functionsByLabel, `${contract}.initialize`);
+    return [
+      contract,
+      readValues(`${label} takes`, inputs, args, `setup.deployWith.${contract}`, new Budget()),
+    ] as const;
+  });
+  const deployWith = Object.fromEntries(given);
+  const refusal = refusedDeployment({ ...DEFAULT_SETUP, deployWith });
+  if (refusal) throw new FieldError('setup.deployWith', refusal);
+  return deployWith;
+}
+
 function readSetup(json: unknown = {}): Setup {
-  const options = Object.entries(withKeys(json, 'setup', KEYS.setup));
+  const { deployWith, ...options } = withKeys(json, 'setup', KEYS.setup);
   return {
     ...DEFAULT_SETUP,
-    ...Object.fromEntries(options.map(([key, value]) => [key, asBoolean(value, `setup.${key}`)])),
+    ...Object.fromEntries(Object.entries(options).map(([key, value]) => [key, asBoolean(value, `setup.${key}`)])),
+    ...(deployWith !== undefined && { deployWith: readDeployments(deployWith) }),
   };
 }
 

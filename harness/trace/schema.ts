@@ -1,7 +1,7 @@
 /** The JSON Schema of a trace, for editors. It is built from the tables that the reader uses, which checks more. */
-import { errors, events, functions, type Parameter } from '../../model/abi/catalog.ts';
+import { errors, events, functions, functionsOf, known, type Parameter } from '../../model/abi/catalog.ts';
 import { addresses, constants, nameOf, senders } from '../../model/names.ts';
-import { DEFAULT_SETUP } from '../../model/steps.ts';
+import { CONFIGURABLE, DEFAULT_SETUP } from '../../model/steps.ts';
 import { FORMAT, itemOf, KEYS, LIMITS, PATTERNS, TOPICS } from './format.ts';
 
 type Schema = Readonly<Record<string, unknown>>;
@@ -146,12 +146,17 @@ function expectDefinitions(): Record<string, Schema> {
 
 export function traceJsonSchema(): Schema {
   const options = Object.entries(DEFAULT_SETUP).map(([key, value]) => [key, { type: 'boolean', default: value }]);
+  const deployments = CONFIGURABLE.map((name) => [name, tuple(known(functionsOf[name], 'initialize').inputs)]);
   const fields = {
     $schema: STRING,
     format: { const: FORMAT },
     title: STRING,
     invariants: { ...LIST, items: STRING },
-    setup: object(KEYS.setup, Object.fromEntries(options), []),
+    setup: object(
+      KEYS.setup,
+      { ...Object.fromEntries(options), deployWith: object(KEYS.deployWith, Object.fromEntries(deployments), []) },
+      [],
+    ),
     steps: { ...LIST, items: ref('step'), minItems: 1, maxItems: LIMITS.steps },
   };
   return {

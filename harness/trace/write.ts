@@ -1,5 +1,5 @@
 /** Writes a trace, one step to a line, with names wherever the world has them. */
-import type { AbiFunction } from '../../model/abi/catalog.ts';
+import { type AbiFunction, functionsByLabel, known } from '../../model/abi/catalog.ts';
 import type { RawLog, Receipt } from '../../model/abi/coding.ts';
 import { DEFAULT_SETUP, functionOf, isCall, type Setup } from '../../model/steps.ts';
 import { FORMAT, UINT } from './format.ts';
@@ -55,9 +55,14 @@ function stepJson(step: TraceStep): object {
   };
 }
 
-function setupJson(setup: Setup): object | undefined {
-  const changed = (Object.keys(DEFAULT_SETUP) as (keyof Setup)[]).filter((key) => setup[key] !== DEFAULT_SETUP[key]);
-  return changed.length === 0 ? undefined : Object.fromEntries(changed.map((key) => [key, setup[key]]));
+function setupJson({ deployWith = {}, ...options }: Setup): object | undefined {
+  const changed = Object.entries(options).filter(([key, value]) => value !== DEFAULT_SETUP[key as keyof Setup]);
+  const deployments = Object.entries(deployWith).map(([contract, args]) => [
+    contract,
+    spellValues(json, known(functionsByLabel, `${contract}.initialize`).inputs, args),
+  ]);
+  const entries = [...changed, ...(deployments.length > 0 ? [['deployWith', Object.fromEntries(deployments)]] : [])];
+  return entries.length === 0 ? undefined : Object.fromEntries(entries);
 }
 
 export function formatTrace({ title, invariants, setup, steps }: Trace): string {

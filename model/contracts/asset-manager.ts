@@ -2,7 +2,8 @@
 import { decodeAssetType, ERC20, ERC721, NONE } from '../assets.ts';
 import { revert } from '../revert.ts';
 import type { Transaction } from '../transaction.ts';
-import { type Address, key, type Mapping, ZERO_ADDRESS } from '../values.ts';
+import type { Mapping } from '../mapping.ts';
+import { type Address, ZERO_ADDRESS } from '../values.ts';
 import {
   addRoles,
   ADMIN,
@@ -23,9 +24,9 @@ export interface Listing {
 
 export interface AssetManagerState extends Ownership, Initializable {
   /** Each token's configuration. */
-  listings: Mapping<Listing>;
+  listings: Mapping<[token: Address], Listing | undefined>;
   /** Per token and token id. It outlives changes to the listing. */
-  allowedIds: Mapping<boolean>;
+  allowedIds: Mapping<[token: Address, id: bigint], boolean>;
 }
 
 /** Sets the owner. */
@@ -46,7 +47,7 @@ export function setAsset(tx: Transaction, token: Address, type: bigint, enabled:
   onlyRole(tx, tx.world.assets, ADMIN);
   if (token === ZERO_ADDRESS) revert('ZeroAddress');
   if (enabled && type === NONE) revert('AssetManager__InvalidAssetType');
-  tx.world.assets.listings[token] = { type, enabled, enforcesIds };
+  tx.world.assets.listings.set(token, { type, enabled, enforcesIds });
   tx.emit('AssetConfigured', token, type, enabled, enforcesIds);
 }
 
@@ -54,22 +55,21 @@ export function setAsset(tx: Transaction, token: Address, type: bigint, enabled:
 export function setAssetTokenId(tx: Transaction, token: Address, id: bigint, allowed: boolean): void {
   onlyRole(tx, tx.world.assets, ADMIN);
   if (!enabledListing(tx, token, id).enforcesIds) revert('AssetManager__TokenIdAllowlistDisabled', token);
-  tx.world.assets.allowedIds[key(token, id)] = allowed;
+  tx.world.assets.allowedIds.set(token, id, allowed);
   tx.emit('AssetTokenIdConfigured', token, id, allowed);
 }
 
 /** The token's listed type, if this deposit is acceptable. */
 export function validateAsset(tx: Transaction, token: Address, id: bigint, amount: bigint): bigint {
   const { type, enforcesIds } = enabledListing(tx, token, id);
-  if (enforcesIds && !tx.world.assets.allowedIds[key(token, id)])
-    revert('AssetManager__TokenIdNotSupported', token, id);
+  if (enforcesIds && !tx.world.assets.allowedIds.get(token, id)) revert('AssetManager__TokenIdNotSupported', token, id);
   if (type === ERC20 && id !== 0n) revert('AssetManager__InvalidTokenId', id);
   if (type === ERC721 && amount !== 1n) revert('AssetManager__InvalidAmountForERC721', amount);
   return type;
 }
 
 function enabledListing(tx: Transaction, token: Address, id: bigint): Listing {
-  const listing = tx.world.assets.listings[token];
+  const listing = tx.world.assets.listings.get(token);
   if (!listing?.enabled) revert('AssetManager__AssetNotSupported', token, id);
   return listing;
 }

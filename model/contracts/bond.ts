@@ -5,7 +5,8 @@
  */
 import { checked, revert } from '../revert.ts';
 import type { Transaction } from '../transaction.ts';
-import { type Address, key, type Mapping, MAX_UINT, ZERO_ADDRESS } from '../values.ts';
+import type { Mapping } from '../mapping.ts';
+import { type Address, MAX_UINT, ZERO_ADDRESS } from '../values.ts';
 import {
   addRoles,
   FREEZER,
@@ -25,17 +26,17 @@ export interface BondState extends Ownership, Initializable {
   /** Nothing moves, and approvals and frozen amounts cannot change. */
   paused: boolean;
   /** Ids that cannot be transferred. */
-  pausedIds: Mapping<boolean>;
+  pausedIds: Mapping<[id: bigint], boolean>;
   /** Per holder and id. */
-  balances: Mapping<bigint>;
+  balances: Mapping<[holder: Address, id: bigint], bigint>;
   /** The part of a balance that cannot move, per holder and id. */
-  frozen: Mapping<bigint>;
+  frozen: Mapping<[holder: Address, id: bigint], bigint>;
   /** Per id. */
-  supply: Mapping<bigint>;
+  supply: Mapping<[id: bigint], bigint>;
   /** Per holder, spender and id. */
-  allowances: Mapping<bigint>;
+  allowances: Mapping<[holder: Address, spender: Address, id: bigint], bigint>;
   /** Per holder and operator. */
-  operators: Mapping<boolean>;
+  operators: Mapping<[holder: Address, operator: Address], boolean>;
 }
 
 const ALL_ROLES = 7n;
@@ -71,11 +72,11 @@ export function mint(tx: Transaction, to: Address, id: bigint, amount: bigint): 
   if (amount === 0n) revert('Token__ZeroAmount');
   if (to === ZERO_ADDRESS) revert('ERC6909InvalidReceiver', to);
   whenNotPaused(tx);
-  const supply = checked((state.supply[key(id)] ?? 0n) + amount);
+  const supply = checked(state.supply.get(id) + amount);
   if (supply >= 2n ** SUPPLY_BITS) revert('SafeCastOverflowedUintDowncast', SUPPLY_BITS, supply);
 
-  state.supply[key(id)] = supply;
-  state.balances[key(to, id)] = balanceOf(tx, to, id) + amount;
+  state.supply.set(id, supply);
+  state.balances.set(to, id, balanceOf(tx, to, id) + amount);
   tx.emit('Transfer', tx.sender, ZERO_ADDRESS, to, id, amount);
 }
 
@@ -97,8 +98,8 @@ export function transferFrom(tx: Transaction, from: Address, to: Address, id: bi
   if (to === ZERO_ADDRESS) revert('ERC6909InvalidReceiver', to);
   whenNotPaused(tx);
 
-  state.balances[key(from, id)] = balanceOf(tx, from, id) - amount;
-  state.balances[key(to, id)] = balanceOf(tx, to, id) + amount;
+  state.balances.set(from, id, balanceOf(tx, from, id) - amount);
+  state.balances.set(to, id, balanceOf(tx, to, id) + amount);
   tx.emit('Transfer', tx.sender, from, to, id, amount);
   return true;
 }
@@ -106,14 +107,14 @@ export function transferFrom(tx: Transaction, from: Address, to: Address, id: bi
 function spendAllowance(tx: Transaction, holder: Address, id: bigint, amount: bigint): void {
   const allowed = allowance(tx, holder, tx.sender, id);
   if (allowed < amount) revert('ERC6909InsufficientAllowance', tx.sender, allowed, amount, id);
-  if (allowed !== MAX_UINT) tx.world.bond.allowances[key(holder, tx.sender, id)] = allowed - amount;
+  if (allowed !== MAX_UINT) tx.world.bond.allowances.set(holder, tx.sender, id, allowed - amount);
 }
 
 /** Sets an allowance. The maximum is never spent. */
 export function approve(tx: Transaction, spender: Address, id: bigint, amount: bigint): boolean {
   whenNotPaused(tx);
   if (spender === ZERO_ADDRESS) revert('ERC6909InvalidSpender', spender);
-  tx.world.bond.allowances[key(tx.sender, spender, id)] = amount;
+  tx.world.bond.allowances.set(tx.sender, spender, id, amount);
   tx.emit('Approval', tx.sender, spender, id, amount);
   return true;
 }
@@ -122,7 +123,7 @@ export function approve(tx: Transaction, spender: Address, id: bigint, amount: b
 export function setOperator(tx: Transaction, operator: Address, approved: boolean): boolean {
   whenNotPaused(tx);
   if (operator === ZERO_ADDRESS) revert('ERC6909InvalidSpender', operator);
-  tx.world.bond.operators[key(tx.sender, operator)] = approved;
+  tx.world.bond.operators.set(tx.sender, operator, approved);
   tx.emit('OperatorSet', tx.sender, operator, approved);
   return true;
 }
@@ -133,7 +134,7 @@ export function freezePartialTokens(tx: Transaction, holder: Address, id: bigint
   if (holder === tx.world.bond.protectedCustody) revert('Token__AddressProtected', holder);
   const frozen = checked(frozenBalanceOf(tx, holder, id) + amount);
   if (frozen > balanceOf(tx, holder, id)) revert('Token__InsufficientBalance');
-  tx.world.bond.frozen[key(holder, id)] = frozen;
+  tx.world.bond.frozen.set(holder, id, frozen);
   tx.emit('TokensFrozen', holder, id, amount);
 }
 
@@ -142,7 +143,7 @@ export function unfreezePartialTokens(tx: Transaction, holder: Address, id: bigi
   requireFreezerAction(tx, amount);
   const frozen = frozenBalanceOf(tx, holder, id);
   if (amount > frozen) revert('Token__InsufficientBalance');
-  tx.world.bond.frozen[key(holder, id)] = frozen - amount;
+  tx.world.bond.frozen.set(holder, id, frozen - amount);
   tx.emit('TokensUnfrozen', holder, id, amount);
 }
 
@@ -172,7 +173,7 @@ export function unpause(tx: Transaction): void {
 export function pauseTokenId(tx: Transaction, id: bigint): void {
   onlyIssuer(tx);
   if (isTokenPaused(tx, id)) revert('Token__TokenIdAlreadyPaused', id);
-  tx.world.bond.pausedIds[key(id)] = true;
+  tx.world.bond.pausedIds.set(id, true);
   tx.emit('TokenPaused', id, tx.sender);
 }
 
@@ -181,7 +182,7 @@ export function unpauseTokenId(tx: Transaction, id: bigint): void {
   onlyIssuer(tx);
   whenNotPaused(tx);
   if (!isTokenPaused(tx, id)) revert('Token__TokenIdNotPaused', id);
-  tx.world.bond.pausedIds[key(id)] = false;
+  tx.world.bond.pausedIds.set(id, false);
   tx.emit('TokenUnpaused', id, tx.sender);
 }
 
@@ -194,19 +195,19 @@ function whenNotPaused(tx: Transaction): void {
 }
 
 export function balanceOf(tx: Transaction, holder: Address, id: bigint): bigint {
-  return tx.world.bond.balances[key(holder, id)] ?? 0n;
+  return tx.world.bond.balances.get(holder, id);
 }
 
 export function frozenBalanceOf(tx: Transaction, holder: Address, id: bigint): bigint {
-  return tx.world.bond.frozen[key(holder, id)] ?? 0n;
+  return tx.world.bond.frozen.get(holder, id);
 }
 
 export function allowance(tx: Transaction, holder: Address, spender: Address, id: bigint): bigint {
-  return tx.world.bond.allowances[key(holder, spender, id)] ?? 0n;
+  return tx.world.bond.allowances.get(holder, spender, id);
 }
 
 export function isOperator(tx: Transaction, holder: Address, operator: Address): boolean {
-  return tx.world.bond.operators[key(holder, operator)] ?? false;
+  return tx.world.bond.operators.get(holder, operator);
 }
 
 export function paused(tx: Transaction): boolean {
@@ -214,5 +215,5 @@ export function paused(tx: Transaction): boolean {
 }
 
 export function isTokenPaused(tx: Transaction, id: bigint): boolean {
-  return tx.world.bond.pausedIds[key(id)] ?? false;
+  return tx.world.bond.pausedIds.get(id);
 }

@@ -1,15 +1,16 @@
 /** OpenZeppelin 5's ERC-1155, with a `mint` that anyone may call. */
 import { checked, NotModelled, revert } from '../revert.ts';
 import type { Transaction } from '../transaction.ts';
-import { type Address, type Hex, key, type Mapping, ZERO_ADDRESS } from '../values.ts';
+import type { Mapping } from '../mapping.ts';
+import { type Address, type Hex, ZERO_ADDRESS } from '../values.ts';
 import { onERC1155BatchReceived, onERC1155Received } from './shared/receiver.ts';
 import { approveOperator, requireAcceptance } from './shared/safe-transfer.ts';
 
 export interface Erc1155State {
   /** Per holder and id. */
-  balances: Mapping<bigint>;
+  balances: Mapping<[holder: Address, id: bigint], bigint>;
   /** Per holder and operator. */
-  operators: Mapping<boolean>;
+  operators: Mapping<[holder: Address, operator: Address], boolean>;
 }
 
 /** The receiver is called, as in a transfer. */
@@ -63,11 +64,11 @@ export function setApprovalForAll(tx: Transaction, operator: Address, approved: 
 }
 
 export function balanceOf(tx: Transaction, holder: Address, id: bigint): bigint {
-  return tx.world.erc1155.balances[key(holder, id)] ?? 0n;
+  return tx.world.erc1155.balances.get(holder, id);
 }
 
 export function isApprovedForAll(tx: Transaction, holder: Address, operator: Address): boolean {
-  return tx.world.erc1155.operators[key(holder, operator)] ?? false;
+  return tx.world.erc1155.operators.get(holder, operator);
 }
 
 function requireTransferAllowed(tx: Transaction, from: Address, to: Address): void {
@@ -79,12 +80,12 @@ function requireTransferAllowed(tx: Transaction, from: Address, to: Address): vo
 function move(tx: Transaction, from: Address, to: Address, id: bigint, amount: bigint): void {
   const balance = balanceOf(tx, from, id);
   if (balance < amount) revert('ERC1155InsufficientBalance', from, balance, amount, id);
-  tx.world.erc1155.balances[key(from, id)] = balance - amount;
+  tx.world.erc1155.balances.set(from, id, balance - amount);
   credit(tx, to, id, amount);
 }
 
 function credit(tx: Transaction, to: Address, id: bigint, amount: bigint): void {
-  tx.world.erc1155.balances[key(to, id)] = checked(balanceOf(tx, to, id) + amount);
+  tx.world.erc1155.balances.set(to, id, checked(balanceOf(tx, to, id) + amount));
 }
 
 function announce(tx: Transaction, from: Address, to: Address, id: bigint, amount: bigint, data: Hex): void {

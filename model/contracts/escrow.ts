@@ -3,11 +3,12 @@
  * escrow, and later returns them or pays them out. What escrows are owed is *reserved*. Whatever the contract holds
  * beyond that is *surplus*, which an ADMIN may sweep.
  */
-import { type Asset, assetKey, decodeAssetType, ERC20, ERC721, NONE } from '../assets.ts';
+import { type Asset, type AssetKey, assetKey, decodeAssetType, ERC20, ERC721, NONE } from '../assets.ts';
 import { constants } from '../names.ts';
 import { checked, revert, revertWithoutData } from '../revert.ts';
 import type { Transaction } from '../transaction.ts';
-import { type Address, type Bytes32, type Hex, type Mapping, ZERO_ADDRESS, ZERO_BYTES32 } from '../values.ts';
+import type { Mapping } from '../mapping.ts';
+import { type Address, type Bytes32, type Hex, ZERO_ADDRESS, ZERO_BYTES32 } from '../values.ts';
 import { held, move } from './escrow-custody.ts';
 import {
   addRoles,
@@ -30,7 +31,7 @@ export interface Escrow {
   /** What is held. The type is the one that the asset manager gave at the time. */
   readonly asset: Asset;
   /** What is left. An escrow with nothing left still exists. */
-  amount: bigint;
+  readonly amount: bigint;
   /** Any module of this type controls the escrow. */
   readonly moduleType: Bytes32;
   /** The module that created it. */
@@ -39,17 +40,17 @@ export interface Escrow {
 
 export interface EscrowState extends Ownership, Initializable {
   /** The escrows by id. Ids start at 1. */
-  escrows: Mapping<Escrow>;
+  escrows: Mapping<[id: bigint], Escrow | undefined>;
   /** The last id issued. Its getter is, confusingly, `nextEscrowId`. */
   lastId: bigint;
   /** Each registered module's type. */
-  moduleTypes: Mapping<Bytes32>;
+  moduleTypes: Mapping<[module: Address], Bytes32>;
   /** Who says which tokens may be escrowed, and by which standard. */
   assetManager: Address;
   /** The amount owed to escrows, per asset type, token and token id. It has no getter. */
-  reserved: Mapping<bigint>;
+  reserved: Mapping<AssetKey, bigint>;
   /** The number of escrows with something left, per module that created them. It has no getter. */
-  active: Mapping<bigint>;
+  active: Mapping<[module: Address], bigint>;
   /** A call that moves tokens is under way. */
   locked: boolean;
 }
@@ -77,9 +78,9 @@ export function createEscrow(
 
     // The books are written first, so a token hook sees the new escrow.
     const id = ++state.lastId;
-    state.escrows[`${id}`] = { depositor, asset, amount, moduleType, creator: tx.sender };
-    state.active[tx.sender] = activeCount(state, tx.sender) + 1n;
-    state.reserved[assetKey(asset)] = checked(reserve(state, asset) + amount);
+    state.escrows.set(id, { depositor, asset, amount, moduleType, creator: tx.sender });
+    state.active.set(tx.sender, activeCount(state, tx.sender) + 1n);
+    state.reserved.set(...assetKey(asset), checked(reserve(state, asset) + amount));
 
     const heldBefore = held(tx, asset);
     move(tx, asset, depositor, tx.self, amount);
@@ -96,7 +97,7 @@ export function withdraw(tx: Transaction, id: bigint, amount: bigint): void {
   nonReentrant(tx, () => {
     const escrow = escrowToDrawOn(tx, id, amount);
     const { depositor, asset } = escrow;
-    payOut(tx, escrow, amount, depositor);
+    payOut(tx, id, escrow, amount, depositor);
     tx.emit('Withdrawn', id, depositor, amount, asset.token, asset.id, asset.type);
   });
 }
@@ -107,14 +108,14 @@ export function claim(tx: Transaction, id: bigint, amount: bigint, beneficiary: 
     const escrow = escrowToDrawOn(tx, id, amount);
     if (beneficiary === ZERO_ADDRESS) revert('EscrowManager__InvalidBeneficiary');
     const { asset } = escrow;
-    payOut(tx, escrow, amount, beneficiary);
+    payOut(tx, id, escrow, amount, beneficiary);
     tx.emit('Claimed', id, beneficiary, amount, asset.token, asset.id, asset.type);
   });
 }
 
 /** Any module of the escrow's type may draw on it, not only its creator. */
 function escrowToDrawOn(tx: Transaction, id: bigint, amount: bigint): Escrow {
-  const escrow = tx.world.escrow.escrows[`${id}`];
+  const escrow = tx.world.escrow.escrows.get(id);
   if (escrow === undefined) revert('EscrowManager__EscrowNotFound', id);
   if (!isAuthorizedModule(tx, escrow.moduleType, tx.sender)) {
     revert('EscrowManager__ModuleNotAuthorized', tx.sender, escrow.moduleType);
@@ -125,11 +126,12 @@ function escrowToDrawOn(tx: Transaction, id: bigint, amount: bigint): Escrow {
 }
 
 /** The asset manager is not asked, so a token that has been disabled since can still leave. */
-function payOut(tx: Transaction, escrow: Escrow, amount: bigint, to: Address): void {
+function payOut(tx: Transaction, id: bigint, escrow: Escrow, amount: bigint, to: Address): void {
   const state = tx.world.escrow;
-  escrow.amount -= amount;
-  state.reserved[assetKey(escrow.asset)] = reserve(state, escrow.asset) - amount;
-  if (escrow.amount === 0n) state.active[escrow.creator] = activeCount(state, escrow.creator) - 1n;
+  const left = escrow.amount - amount;
+  state.escrows.set(id, { ...escrow, amount: left });
+  state.reserved.set(...assetKey(escrow.asset), reserve(state, escrow.asset) - amount);
+  if (left === 0n) state.active.set(escrow.creator, activeCount(state, escrow.creator) - 1n);
   move(tx, escrow.asset, tx.self, to, amount);
 }
 
@@ -195,7 +197,7 @@ export function deactivateModule(tx: Transaction, type: Bytes32, module: Address
   const active = activeCount(state, module);
   if (active > 0n) revert('EscrowManager__ModuleHasActiveEscrows', module, active);
 
-  state.moduleTypes[module] = ZERO_BYTES32;
+  state.moduleTypes.set(module, ZERO_BYTES32);
   tx.emit('ModuleDeactivated', type, module);
 }
 
@@ -205,7 +207,7 @@ function register(tx: Transaction, type: Bytes32, module: Address): void {
   if (current !== ZERO_BYTES32 && current !== type) revert('EscrowManager__ModuleTypeMismatch', current, type);
   if (current === type) revert('EscrowManager__ModuleAlreadyRegistered', module, type);
 
-  tx.world.escrow.moduleTypes[module] = type;
+  tx.world.escrow.moduleTypes.set(module, type);
   tx.emit('ModuleRegistered', type, module);
 }
 
@@ -266,7 +268,7 @@ type EscrowFields = readonly [
 
 /** The record, or all zeros for an unknown id. */
 export function getEscrow(tx: Transaction, id: bigint): EscrowFields {
-  const escrow = tx.world.escrow.escrows[`${id}`];
+  const escrow = tx.world.escrow.escrows.get(id);
   if (escrow === undefined) return [ZERO_ADDRESS, NONE, ZERO_ADDRESS, 0n, 0n, ZERO_BYTES32, ZERO_ADDRESS];
   const { depositor, asset, amount, moduleType, creator } = escrow;
   return [depositor, asset.type, asset.token, asset.id, amount, moduleType, creator];
@@ -289,7 +291,7 @@ export function previewNextEscrowId(tx: Transaction): bigint {
 
 /** The module's type, or zero if it is not registered. */
 export function moduleTypeOf(tx: Transaction, module: Address): Bytes32 {
-  return tx.world.escrow.moduleTypes[module] ?? ZERO_BYTES32;
+  return tx.world.escrow.moduleTypes.get(module);
 }
 
 /** Whether the type is non-zero and is the module's. */
@@ -320,11 +322,11 @@ export function supportsInterface(_tx: Transaction, interfaceId: Hex): boolean {
 // The hidden counters and the lock
 
 function reserve(state: EscrowState, asset: Asset): bigint {
-  return state.reserved[assetKey(asset)] ?? 0n;
+  return state.reserved.get(...assetKey(asset));
 }
 
 function activeCount(state: EscrowState, module: Address): bigint {
-  return state.active[module] ?? 0n;
+  return state.active.get(module);
 }
 
 /** The four functions that move tokens share one lock. Nothing else is locked. */

@@ -7,7 +7,8 @@ import { Hook, Quirk } from '../misbehaviour.ts';
 import { contracts } from '../names.ts';
 import { checked, revert } from '../revert.ts';
 import type { Transaction } from '../transaction.ts';
-import { type Address, type Answer, type Hex, key, type Mapping, min, ZERO_ADDRESS } from '../values.ts';
+import type { Mapping } from '../mapping.ts';
+import { type Address, type Answer, type Hex, min } from '../values.ts';
 
 export interface QuirkyState {
   quirk: bigint;
@@ -15,9 +16,9 @@ export interface QuirkyState {
   margin: bigint;
   hook: bigint;
   /** Per holder and id. */
-  balances: Mapping<bigint>;
+  balances: Mapping<[holder: Address, id: bigint], bigint>;
   /** Per id. The ERC-721 names this account as the owner while it has a balance. */
-  lastReceivers: Mapping<Address>;
+  lastReceivers: Mapping<[id: bigint], Address>;
 }
 
 function stateOf(tx: Transaction): QuirkyState {
@@ -35,24 +36,24 @@ function isHonest(tx: Transaction): boolean {
 }
 
 function balanceOf(tx: Transaction, holder: Address, id: bigint): bigint {
-  return stateOf(tx).balances[key(holder, id)] ?? 0n;
+  return stateOf(tx).balances.get(holder, id);
 }
 
 function ownerOf(tx: Transaction, id: bigint): Address {
-  const owner = stateOf(tx).lastReceivers[key(id)] ?? ZERO_ADDRESS;
+  const owner = stateOf(tx).lastReceivers.get(id);
   if (balanceOf(tx, owner, id) === 0n) revert('QuirkyNoOwner', id);
   return owner;
 }
 
 function mint(tx: Transaction, to: Address, id: bigint, amount: bigint): void {
-  stateOf(tx).balances[key(to, id)] = checked(balanceOf(tx, to, id) + amount);
-  stateOf(tx).lastReceivers[key(id)] = to;
+  stateOf(tx).balances.set(to, id, checked(balanceOf(tx, to, id) + amount));
+  stateOf(tx).lastReceivers.set(id, to);
 }
 
 /** Takes as much of the amount as the holder has. */
 function burn(tx: Transaction, from: Address, id: bigint, amount: bigint): void {
   const balance = balanceOf(tx, from, id);
-  stateOf(tx).balances[key(from, id)] = balance - min(amount, balance);
+  stateOf(tx).balances.set(from, id, balance - min(amount, balance));
 }
 
 function move(tx: Transaction, from: Address, to: Address, id: bigint, amount: bigint): Answer {

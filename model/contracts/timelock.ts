@@ -12,33 +12,25 @@ import {
   operationId,
   READY,
   type SingleOperation,
-  stateAt,
+  stateFrom,
   UNSET,
   WAITING,
 } from '../operations.ts';
 import { checked, namingEmptyRevert, NotModelled, revert } from '../revert.ts';
 import type { Transaction } from '../transaction.ts';
-import {
-  type Address,
-  type Bytes32,
-  type Hex,
-  key,
-  type Mapping,
-  toBytes32,
-  ZERO_ADDRESS,
-  ZERO_BYTES32,
-} from '../values.ts';
+import type { Mapping } from '../mapping.ts';
+import { type Address, type Bytes32, type Hex, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../values.ts';
 import { type Initializable, initializeOnce } from './shared/ownership.ts';
 
 export * from './shared/receiver.ts';
 
 export interface TimelockState extends Initializable {
   /** Per operation id: 0 if Unset, 1 if Done, and otherwise the time from which it is Ready. */
-  timestamps: Mapping<bigint>;
+  timestamps: Mapping<[id: Bytes32], bigint>;
   /** The least delay that a new operation may have. Changing it does not affect scheduled ones. */
   minDelay: bigint;
   /** Whether an account holds a role, per role and account. */
-  roles: Mapping<boolean>;
+  roles: Mapping<[role: Bytes32, account: Address], boolean>;
 }
 
 const ADMIN = ZERO_BYTES32;
@@ -73,7 +65,7 @@ export function scheduleBatch(tx: Transaction, ...args: [...BatchOperation, dela
 export function cancel(tx: Transaction, id: Bytes32): void {
   onlyRole(tx, CANCELLER);
   requireState(tx, id, WAITING, READY);
-  tx.world.timelock.timestamps[id] = 0n;
+  tx.world.timelock.timestamps.set(id, 0n);
   tx.emit('Cancelled', id);
 }
 
@@ -81,7 +73,7 @@ function startWaiting(tx: Transaction, id: Bytes32, delay: bigint): void {
   const state = tx.world.timelock;
   requireState(tx, id, UNSET);
   if (delay < state.minDelay) revert('TimelockInsufficientDelay', delay, state.minDelay);
-  state.timestamps[id] = checked(tx.world.timestamp + delay);
+  state.timestamps.set(id, checked(tx.world.timestamp + delay));
 }
 
 // Executing
@@ -113,7 +105,7 @@ function run(tx: Transaction, id: Bytes32, predecessor: Bytes32, calls: readonly
   }
   // A target may have executed or cancelled it meanwhile.
   requireState(tx, id, READY);
-  tx.world.timelock.timestamps[id] = DONE_TIMESTAMP;
+  tx.world.timelock.timestamps.set(id, DONE_TIMESTAMP);
 }
 
 /** Granting the executor role to the zero address opens execution to everyone. */
@@ -201,13 +193,13 @@ function onlyRole(tx: Transaction, role: Bytes32): void {
 
 function grant(tx: Transaction, role: Bytes32, account: Address): void {
   if (hasRole(tx, role, account)) return;
-  tx.world.timelock.roles[key(role, account)] = true;
+  tx.world.timelock.roles.set(role, account, true);
   tx.emit('RoleGranted', role, account, tx.sender);
 }
 
 function revoke(tx: Transaction, role: Bytes32, account: Address): void {
   if (!hasRole(tx, role, account)) return;
-  tx.world.timelock.roles[key(role, account)] = false;
+  tx.world.timelock.roles.set(role, account, false);
   tx.emit('RoleRevoked', role, account, tx.sender);
 }
 
@@ -215,12 +207,12 @@ function revoke(tx: Transaction, role: Bytes32, account: Address): void {
 
 /** 0 if Unset, 1 if Done, and otherwise the time from which the operation is Ready. */
 export function getTimestamp(tx: Transaction, id: Bytes32): bigint {
-  return tx.world.timelock.timestamps[id] ?? 0n;
+  return tx.world.timelock.timestamps.get(id);
 }
 
 /** Unset 0, Waiting 1, Ready 2 or Done 3. An operation is Ready from the very second of its timestamp. */
 export function getOperationState(tx: Transaction, id: Bytes32): bigint {
-  return stateAt(tx.world.timestamp, getTimestamp(tx, id));
+  return stateFrom(getTimestamp(tx, id), (time) => tx.hasReached(time));
 }
 
 /** Anything but Unset. */
@@ -260,7 +252,7 @@ export function hashOperationBatch(_tx: Transaction, ...operation: BatchOperatio
 
 /** Whether the account itself holds the role. An open executor role does not count. */
 export function hasRole(tx: Transaction, role: Bytes32, account: Address): boolean {
-  return tx.world.timelock.roles[key(role, account)] ?? false;
+  return tx.world.timelock.roles.get(role, account);
 }
 
 /** The admin role, zero, administers every role, including itself. */

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { allEscrows } from '../../harness/generate/escrow-recipes.ts';
 import { flatten } from '../../harness/lockstep/calls.ts';
 import { assetKey, ERC721 } from '../../model/assets.ts';
 import { BOND_ID, contracts, invariants, operationId, Revert, view } from '../../model/index.ts';
@@ -8,17 +9,17 @@ import { catching } from '../../model/revert.ts';
 import { sequence } from '../support/sequences.ts';
 
 function observe(world) {
-  const reserved = (asset) => world.escrow.reserved[assetKey(asset)] ?? 0n;
+  const reserved = (asset) => world.escrow.reserved.get(...assetKey(asset));
   return {
     timestamp: world.timestamp,
     view: (...question) => view(world, ...question),
     tryView: (...question) => [catching(() => view(world, ...question))].find((answer) => !(answer instanceof Revert)),
-    ether: (account) => world.ether[account] ?? 0n,
+    ether: (account) => world.ether.get(account),
     reserved: (asset) => (asset.type === ERC721 ? BigInt(reserved(asset) > 0n) : reserved(asset)),
-    activeEscrows: (module) => world.escrow.active[module] ?? 0n,
+    activeEscrows: (module) => world.escrow.active.get(module),
     escrowed: (asset) =>
-      Object.values(world.escrow.escrows).reduce(
-        (sum, record) => sum + (assetKey(record.asset) === assetKey(asset) ? record.amount : 0n),
+      allEscrows(world).reduce(
+        (sum, [, record]) => sum + (`${assetKey(record.asset)}` === `${assetKey(asset)}` ? record.amount : 0n),
         0n,
       ),
   };
@@ -42,17 +43,17 @@ describe('the invariants', () => {
       for (const { step, before, prediction } of setup.initialize ? planned : []) {
         const { message, outcome, world } = prediction;
         if (message === undefined) continue;
-        const nfts = Object.keys(world.erc721.owners).map((id) => ({
+        const nfts = world.erc721.owners.entries().map(([[id]]) => ({
           type: ERC721,
           token: contracts.erc721,
-          id: BigInt(id),
+          id,
         }));
         const assets = [
           bondAsset(BOND_ID),
           ...nfts,
-          ...Object.values(world.escrow.escrows)
+          ...allEscrows(world)
             .slice(-2)
-            .map(({ asset }) => asset),
+            .map(([, { asset }]) => asset),
         ];
         const states = { before: observe(before), after: observe(world), lastScheduling: (id) => schedulings.get(id) };
         const action = {

@@ -29,15 +29,25 @@ describe('the model', () => {
   });
 
   it('leaves the world that it is given untouched, and freezes the new one', () => {
-    const copy = structuredClone(world);
+    const copy = startingWorld();
     const after = predict(world, call(module, 'escrow.createEscrow', 5n, user1, contracts.bond, BOND_ID)).world;
     expect(world).to.deep.equal(copy);
-    expect(after.escrow.escrows[1]).to.be.frozen;
+    expect(after.escrow.escrows.get(1n)).to.be.frozen;
+    expect(() => after.escrow.active.set(module, 7n)).to.throw(TypeError);
   });
 
   it('gives the state diff', () => {
     const { changes } = predict(world, call(admin, 'escrow.transferOwnership', user1));
     expect(changes).to.deep.equal([{ op: 'replace', path: ['escrow', 'owner'], value: user1 }]);
+  });
+
+  it('gives each changed entry of a mapping, and none that ends as it was', () => {
+    const paid = (to) => predict(world, call(user1, 'erc20.transfer', to, 5n)).changes;
+    expect(paid(admin)).to.deep.equal([
+      { op: 'replace', path: ['erc20', 'balances', user1], key: [user1], value: 9995n },
+      { op: 'add', path: ['erc20', 'balances', admin], key: [admin], value: 5n },
+    ]);
+    expect(paid(user1)).to.be.empty;
   });
 
   it('changes nothing when a call reverts', () => {

@@ -22,6 +22,6 @@ describe('the model alone', () => {
         compared++;
       }
     }
-    expect(compared).to.equal(15_719);
+    expect(compared).to.equal(19_213);
   });
 });

@@ -19,6 +19,9 @@ function expectExit({ status, output }: Finished, exit: number, says: RegExp): v
 /** A contract of `Timelocks.sol`, the exit code of a search on it, and what the output must say. */
 const TIMELOCKS: [name: string, exit: number, says: RegExp][] = [
   ['NoRoleChecks', 1, /AccessControlUnauthorizedAccount/],
+  ['SwappedLists', 1, /timelock.hasRole\(PROPOSER_ROLE, user1\) +true +false/],
+  ['FixedWalletIsAdmin', 1, /hasRole\(0x0, 0x0+c0ffee1234567\) +false +true/],
+  ['CostlyConstructor', 0, /CostlyConstructor/],
   ['KeepsOldRoleName', 0, /KeepsOldRoleName/],
   ['OneMultisigNoAdmin', 2, /OneMultisigNoAdmin has a constructor that takes \(address\)/],
 ];

@@ -15,6 +15,7 @@ export interface LockstepSearch extends Pick<LaunchOptions, 'oneCore'> {
   readonly time: number;
   readonly workers: number;
   readonly suite?: Suite;
+  readonly engine?: 'plain';
   readonly artifacts?: string | undefined;
 }
 

@@ -4,13 +4,13 @@ import { preamble } from './preamble.ts';
 import type { Section, Settings } from './section.ts';
 import { bugs } from './sections/bugs.ts';
 import { commands } from './sections/commands.ts';
-import { length } from './sections/length.ts';
+import { growth } from './sections/growth.ts';
 import { rates } from './sections/rates.ts';
 import { soak } from './sections/soak.ts';
 import { startup } from './sections/startup.ts';
 import { workers } from './sections/workers.ts';
 
-const SECTIONS = { rates, workers, startup, length, commands, bugs } satisfies Record<string, Section>;
+const SECTIONS = { rates, workers, startup, growth, commands, bugs } satisfies Record<string, Section>;
 type SectionName = keyof typeof SECTIONS;
 const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];
 

@@ -101,6 +101,9 @@ function readCall(node: ts.CallExpression, context: Context): string {
     case 'tx.send':
       return applied(`${first}.call{value: ${second}}`, rest);
   }
+  const [, mapping, access] = /^(.*)\.(get|set)$/.exec(name) ?? [];
+  if (access === 'get') return `${mapping}[${args.join(', ')}]`;
+  if (access === 'set') return add(context, 'set', `${mapping}[${args.slice(0, -1).join(', ')}] = ${args.at(-1)}`);
   const callback = context.names.get(name);
   if (typeof callback === 'function') return callback(args, context);
 

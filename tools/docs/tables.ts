@@ -5,16 +5,13 @@ import { fieldsOf } from './source.ts';
 
 /** From TypeScript to the notation that the pages explain, applied in order. */
 const NOTATION: readonly (readonly [RegExp, string])[] = [
-  [/ \?\? 0n/g, ''],
   [/\b(\d+)n\b/g, '$1'],
   [/\bZERO_(ADDRESS|BYTES32)\b/g, '0'],
   [/\btx\.sender\b/g, 'caller'],
   [/\btx\.self\b/g, 'this'],
   [/\btx\.world\.timestamp\b/g, 'now'],
   [/\bconstants\.|EscrowManager__/g, ''],
-  [/`\$\{(\w+)\}`/g, '$1'],
-  [/\[key\((.*?)\)\]/g, '[$1]'],
-  [/\[assetKey\((.*?)\)\]/g, '[$1]'],
+  [/\[\.{3}assetKey\((.*?)\)\]/g, '[$1]'],
   [/BigInt\((.*?)\)/g, '$1'],
   [/operationId\(args\)/g, 'operationId(…)'],
   [/typeof (.*) !== 'bigint'/, '$1 is not a number'],

@@ -33,7 +33,7 @@ for (const [id, bug] of Object.entries(ledgerBugs)) {
   const tester = testerFor(folders.get(bug.name));
   const { trace, divergence } = await findBreaking(id, tester);
   if ((await tester.confirm(trace, divergence)) !== 'confirmed')
-    throw new Error(`the plain path does not confirm the trace for ${id}`);
+    throw new Error(`the plain engine does not confirm the trace for ${id}`);
   writeAtomically(ledgerTrace(id), formatTrace({ ...trace, title: `${id} under the bug ${bug.name}` }));
   console.log(`${id}: ${bug.name}, ${trace.steps.length} steps`);
 }

@@ -4,7 +4,8 @@
  */
 import { revert } from '../../revert.ts';
 import type { Transaction } from '../../transaction.ts';
-import { type Address, type Mapping, ZERO_ADDRESS } from '../../values.ts';
+import type { Mapping } from '../../mapping.ts';
+import { type Address, ZERO_ADDRESS } from '../../values.ts';
 
 export const ADMIN = 1n;
 export const FREEZER = 2n;
@@ -18,7 +19,7 @@ export interface Ownership {
   /** The account that grants and revokes roles. */
   owner: Address;
   /** Each account's bit mask of roles. */
-  roles: Mapping<bigint>;
+  roles: Mapping<[account: Address], bigint>;
 }
 
 export function initializeOnce(state: Initializable): void {
@@ -27,7 +28,7 @@ export function initializeOnce(state: Initializable): void {
 }
 
 export function rolesHeld(state: Ownership, account: Address): bigint {
-  return state.roles[account] ?? 0n;
+  return state.roles.get(account);
 }
 
 export function onlyOwner(tx: Transaction, state: Ownership): void {
@@ -53,6 +54,6 @@ export function removeRoles(tx: Transaction, state: Ownership, account: Address,
 
 function setRoles(tx: Transaction, state: Ownership, account: Address, roles: bigint): void {
   if (account === ZERO_ADDRESS) revert('ZeroAddress');
-  state.roles[account] = roles;
+  state.roles.set(account, roles);
   tx.emit('RolesUpdated', account, roles);
 }

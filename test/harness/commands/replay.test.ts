@@ -11,7 +11,7 @@ describe('replay', () => {
   it('agrees with every recording, and every invariant holds on them', async () => {
     const report = await replay('test/recordings');
     assertPassed(report);
-    expect(report).to.deep.include({ steps: 15_719, notEvaluated: [] });
+    expect(report).to.deep.include({ steps: 19_213, notEvaluated: [] });
   });
 
   it('passes every regression trace', async () => {

@@ -58,7 +58,7 @@ describe('run', () => {
       'dist/contracts/Puppet.sol/Puppet.json',
       path.join(artifacts, 'TimelockController.sol/TimelockController.json'),
     );
-    expect((await rejection(quick({ artifacts }))).message).to.include('TimelockController.json');
+    expect((await rejection(quick({ artifacts, suite: 'all' }))).message).to.include('TimelockController.json');
     const { verdict, sources } = await quick({ artifacts, suite: 'escrow', sequences: 1 });
     expect([verdict, sources.find(({ contract }) => contract === 'timelock').from]).to.deep.equal([
       'passed',

@@ -133,7 +133,7 @@ describe('exportTrace', () => {
     ]) {
       const differences = [{ field, model, bytecode }];
       const divergence = { step: 1, differences, broken: [], culprit: undefined, symptoms: [], questions: [] };
-      expect(() => requireReproducible(file, readTrace(file), divergence)).to.throw(InputError, cause);
+      expect(() => requireReproducible(file, readTrace(file), divergence, [])).to.throw(InputError, cause);
     }
   });
 

@@ -96,7 +96,7 @@ describe('lockstep', () => {
     expect(report.invariants).to.include({ 'ESCR-51': 2, SPY: 2, 'TL-E1': 1, 'ESCR-20': 0 });
   });
 
-  it('takes a finding that the plain path does not confirm for a fault of its own', async () => {
+  it('takes a finding that the plain engine does not confirm for a fault of its own', async () => {
     const trace = { setup: DEFAULT_SETUP, steps: [call(accounts.admin, 'escrow.owner')] };
     const madeUp = {
       step: 1,
@@ -108,7 +108,7 @@ describe('lockstep', () => {
     };
     const out = scratchFolder();
     const error = await rejection(new Workbench({}, []).saveFailure(out, { trace, divergence: madeUp }));
-    expect(error.message).to.include('the plain path does not confirm it');
+    expect(error.message).to.include('the plain engine does not confirm it');
     expect(fs.readdirSync(out).join()).to.match(/^unconfirmed-\w+\.json$/);
   });
 

@@ -6,6 +6,7 @@ import type { Settings } from '../section.ts';
 import { ratio } from '../statistics.ts';
 
 const LEAST_ESCROW_RATIO = 0.2;
+const LEAST_PLAIN_RATE = 100;
 
 export async function rates({ seconds, seed, artifacts }: Settings): Promise<string[]> {
   const speeds: Row[] = [];
@@ -28,6 +29,16 @@ export async function rates({ seconds, seed, artifacts }: Settings): Promise<str
     ]);
     memories.push([`Peak memory, ${suite} suite`, ...beside(asMegabytes, peakMegabytes(ours), peakMegabytes(peer))]);
   }
+  const plain = stepsPerSecond(
+    passing(await runLockstep({ seed, artifacts, time: seconds, workers: 1, engine: 'plain' })),
+  );
+  speeds.push([
+    'Steps per second, `--engine plain`',
+    asCount(plain),
+    '',
+    '',
+    target(`at least ${LEAST_PLAIN_RATE}`, plain, (rate) => rate >= LEAST_PLAIN_RATE),
+  ]);
   return [
     '## Speed and memory',
     table(BESIDE_PEER, [...speeds, ...memories]),

@@ -2,9 +2,9 @@
  * Answers to questions about state, across sequences. The EVM is deterministic, so a question that finds the same
  * values in the slots that it reads gives the same answer. Each question's answers form a tree with a level per read.
  */
-import type { Address } from '../../model/values.ts';
-import type { Inspection } from './chain.ts';
-import { CLOCK, type Slot, type Slots } from './slots.ts';
+import type { Address } from '../../../model/values.ts';
+import type { Inspection } from '../chain.ts';
+import type { Slot, Slots } from '../slots.ts';
 
 type Node =
   { readonly answer: unknown } | { readonly address: Address; readonly key: bigint; readonly next: Map<bigint, Node> };
@@ -25,11 +25,11 @@ export class AnswerCache {
       slots.push(slot);
       node = node.next.get(earlier?.get(slot) ?? slot.value);
     }
-    return node && { answer: node.answer as T, slots };
+    return node && { answer: node.answer as T, slots, expiry: undefined };
   }
 
-  keep(question: string, { answer, slots }: Inspection<unknown>): void {
-    if (slots.some(({ key }) => key === CLOCK)) return;
+  keep(question: string, { answer, slots, expiry }: Inspection<unknown>): void {
+    if (expiry !== undefined) return;
     if (++this.size > MAX_ANSWERS) {
       this.questions.clear();
       this.size = 0;

@@ -1,0 +1,308 @@
+/**
+ * The library's EVM with a loop of our own around its opcodes. Calls that move no ether run in that loop too, without
+ * any `await`. Whatever is rare (ether transfers, creation, precompiles, SELFDESTRUCT) is left to the library whole.
+ */
+import type { Common } from '@ethereumjs/common';
+import {
+  EVM,
+  EVMError,
+  EVMMockBlockchain,
+  type EVMResult,
+  type EVMRunCallOpts,
+  type ExecResult,
+  Message,
+  NobleBN254,
+} from '@ethereumjs/evm';
+import type { Address } from '@ethereumjs/util';
+import { addressIn, evmAddress, known, toHex } from '../bytes.ts';
+import { ANY_CODE_SIZE, deleteDestroyed, type Request } from '../engine.ts';
+import type { Call, Recorder } from '../recorder.ts';
+import type { Slot } from '../slots.ts';
+import { ClockTracker } from './clock-tracker.ts';
+import { Frame, type Interpreter, NO_BYTES, type RunState } from './frame.ts';
+import { Gas, type Opcode, opcodeTable } from './opcodes.ts';
+import type { FlatState } from './state.ts';
+
+type InterpreterClass = new (...args: unknown[]) => Interpreter;
+
+/** Why the loop hands a frame back. */
+const enum Stop {
+  Ended,
+  AtCall,
+  ForLibrary,
+  ForPause,
+}
+
+const [JUMPDEST, PUSH0, DUP1, SWAP1, LOG0] = [0x5b, 0x5f, 0x80, 0x90, 0xa0];
+const [CALL, DELEGATECALL, STATICCALL] = [0xf1, 0xf4, 0xfa];
+const MAX_DEPTH = 1024;
+const { OUT_OF_GAS, REVERT, STOP } = EVMError.errorMessages;
+
+export class FastEvm extends EVM {
+  private readonly gas: Gas;
+  private readonly table: Opcode[];
+  /** One for each call depth. */
+  private readonly frames: Frame[] = [];
+  private readonly precompiled = new Set<string>();
+  private Interpreter: InterpreterClass | undefined;
+
+  static async create(common: Common, state: FlatState, recorder: Recorder, now: () => bigint): Promise<FastEvm> {
+    // The class is not exported, but every result leads to an instance.
+    const stock = new EVM({ common, stateManager: state, blockchain: new EVMMockBlockchain() });
+    const { runState } = await stock.runCode({ code: NO_BYTES });
+    const evm = new FastEvm(common, state, recorder, now);
+    evm.Interpreter = runState?.interpreter.constructor as InterpreterClass;
+    return evm;
+  }
+
+  private constructor(
+    common: Common,
+    private readonly state: FlatState,
+    private readonly recorder: Recorder,
+    now: () => bigint,
+  ) {
+    super({
+      common,
+      stateManager: state,
+      blockchain: new EVMMockBlockchain(),
+      bn254: new NobleBN254(),
+      ...ANY_CODE_SIZE,
+    });
+    for (const address of this.precompiles.keys()) {
+      this.precompiled.add(`0x${address}`);
+      state.keepWarm(state.codeSlot(`0x${address}`));
+    }
+    this.gas = new Gas(common, state);
+    this.table = opcodeTable(this, this.gas, state, {
+      TIMESTAMP({ stack }, _, frame) {
+        if (recorder.dependencies) (frame.clock ??= new ClockTracker(recorder, now())).follow(stack.length);
+        stack.push(now());
+      },
+    });
+    const slotOf = (address: Uint8Array): Slot => state.codeSlot(toHex(address));
+    Object.assign(this.journal, {
+      isWarmedAddress: (address: Uint8Array) => state.isWarm(slotOf(address)),
+      addWarmedAddress: (address: Uint8Array) => state.warm(slotOf(address)),
+      // An empty account and a missing one are the same to the flat state, so there is nothing to clean up.
+      touchAddress: () => undefined,
+      checkpoint: () => state.checkpoint(),
+      commit: () => state.commit(),
+      revert: () => state.revert(),
+    });
+  }
+
+  /** Runs a transaction, leaving the sender's nonce alone. */
+  async send(request: Request): Promise<EVMResult> {
+    const { state } = this;
+    const { caller, to = caller, block } = request;
+    this._block = block;
+    this._tx = { gasPrice: 0n, origin: caller };
+    state.beginTransaction();
+    for (const { hex } of [caller, to, known(block.header.coinbase)]) state.warm(state.codeSlot(hex));
+    const message = new Message(request);
+    message.createdAddresses = new Set();
+    const result = await this.runCall({ message, skipNonceIncrement: true });
+    this.transientStorage.clear();
+    if (result.execResult.selfdestruct?.size) await deleteDestroyed(state, result.execResult);
+    return result;
+  }
+
+  /** The library comes here for each call that it makes. */
+  override async runCall(opts: EVMRunCallOpts): Promise<EVMResult> {
+    const message = opts.message as Message;
+    this.recorder.enter(message);
+    let result: EVMResult;
+    if (message.to === undefined || message.value > 0n || this.isPrecompile(message.codeAddress)) {
+      result = await super.runCall(opts);
+    } else {
+      message.code = this.state.codeIn(this.state.codeSlot(known(message.codeAddress).hex)).bytes;
+      this.checkpoint();
+      result = { execResult: await this.runInterpreter(message) };
+      this.settle(result.execResult.exceptionError === undefined);
+    }
+    this.recorder.leave(result.execResult.exceptionError?.error, result.execResult.returnValue);
+    return result;
+  }
+
+  protected override async runInterpreter(message: Message): Promise<ExecResult> {
+    const root = this.frameFor(message, message.code as Uint8Array, message.depth);
+    root.reset(Number(message.gasLimit), message.gasRefund, message);
+    for (let frame = root; ;) {
+      try {
+        const stop = this.runOpcodes(frame);
+        const callee = stop === Stop.AtCall ? this.beginCall(frame) : undefined;
+        if (callee) frame = callee;
+        else if (stop === Stop.ForPause) await this.recorder.watchdog.pause();
+        else if (stop !== Stop.Ended) await this.runInLibrary(frame);
+        else if (frame === root) break;
+        else frame = this.endCall(frame);
+      } catch (thrown) {
+        if (!(thrown instanceof EVMError)) throw thrown;
+        frame.halt(undefined, thrown.error === STOP ? undefined : thrown);
+      }
+    }
+    const { error, result, state } = root;
+    const executionGasUsed = message.gasLimit - BigInt(gasReturnedBy(root));
+    const returnValue = result.returnValue ?? NO_BYTES;
+    if (error) return { exceptionError: error, returnValue, executionGasUsed, logs: [], gasRefund: 0n };
+    return { ...result, returnValue, executionGasUsed, gasRefund: state.gasRefund };
+  }
+
+  private runOpcodes(frame: Frame): Stop {
+    const { state, pushes } = frame;
+    const { code, stack } = state;
+    const { table, common } = this;
+    const { watchdog } = this.recorder;
+    while (state.programCounter < code.length) {
+      const op = (state.opCode = code[state.programCounter] as number);
+      const { fee, run } = table[op] as Opcode;
+      if (frame.clock !== undefined) frame.clock.step(op, stack);
+      if (run === undefined)
+        return op === CALL || op === DELEGATECALL || op === STATICCALL ? Stop.AtCall : Stop.ForLibrary;
+      if ((frame.gas -= fee) < 0) throw new EVMError(OUT_OF_GAS);
+      state.programCounter++;
+      // Most opcodes only shuffle the stack, and a call through the table would cost more than they do.
+      if (op === JUMPDEST) {
+        if (watchdog.noteJump(frame, frame.gas)) return Stop.ForPause;
+      } else if (op < PUSH0 || op >= LOG0) run(state, common, frame);
+      else if (op >= SWAP1) stack.swap(op - SWAP1 + 1);
+      else if (op >= DUP1) stack.dup(op - DUP1 + 1);
+      else {
+        stack.push(op === PUSH0 ? 0n : (pushes[state.programCounter] as bigint));
+        state.programCounter += op - PUSH0;
+      }
+    }
+    return Stop.Ended;
+  }
+
+  private async runInLibrary(frame: Frame): Promise<void> {
+    const { state, env, interpreter } = frame;
+    env.contract = this.state.accountAt(env.address.hex);
+    state.gasLeft = BigInt(frame.gas);
+    state.memoryWordCount = BigInt(frame.memoryEnd / 32);
+    state.highestMemCost = BigInt(this.gas.ofMemory(frame.memoryEnd));
+    try {
+      await interpreter.runStep(this._opcodeMap[state.opCode]);
+    } finally {
+      frame.gas = Number(state.gasLeft);
+    }
+    frame.growMemory(Number(state.memoryWordCount) * 32);
+  }
+
+  /** @returns the callee's frame, or nothing if the call is one for the library. */
+  private beginCall(frame: Frame): Frame | undefined {
+    const { gas, state: flat } = this;
+    const { state, env } = frame;
+    const { opCode: op, stack } = state;
+    const [, target = 0n, value] = stack.peek(op === CALL ? 7 : 6);
+    const callee = addressIn(target);
+    if ((op === CALL && value !== 0n) || env.depth >= MAX_DEPTH || this.isPrecompile(callee)) return undefined;
+
+    const wanted = Number(stack.pop());
+    stack.popN(op === CALL ? 2 : 1);
+    const [inputOffset, inputLength] = [Number(stack.pop()), Number(stack.pop())];
+    frame.outputOffset = Number(stack.pop());
+    frame.outputLength = Number(stack.pop());
+    gas.reach(frame, inputOffset, inputLength);
+    gas.reach(frame, frame.outputOffset, frame.outputLength);
+    const codeSlot = flat.codeSlot(callee.hex);
+    gas.accessAccount(frame, codeSlot);
+    // EIP-150.
+    const forwarded = Math.min(wanted, frame.gas - Math.floor(frame.gas / 64));
+    frame.gas -= forwarded;
+    state.programCounter++;
+
+    const delegatecall = op === DELEGATECALL;
+    const call: Call = {
+      caller: delegatecall ? env.caller : env.address,
+      to: delegatecall ? env.address : callee,
+      data: inputLength === 0 ? NO_BYTES : state.memory._store.subarray(inputOffset, inputOffset + inputLength),
+      value: delegatecall ? env.callValue : 0n,
+      delegatecall,
+      isStatic: env.isStatic || op === STATICCALL,
+    };
+    this.recorder.enter(call);
+    this.checkpoint();
+    const next = this.frameFor(call, flat.codeIn(codeSlot).bytes, env.depth + 1);
+    const { selfdestruct, createdAddresses } = frame.result;
+    next.reset(forwarded, state.gasRefund, {
+      selfdestruct: selfdestruct.size > 0 ? new Map(selfdestruct) : undefined,
+      createdAddresses: createdAddresses?.size ? new Set(createdAddresses) : undefined,
+    });
+    return next;
+  }
+
+  /** @returns the caller's frame. */
+  private endCall(callee: Frame): Frame {
+    const frame = this.frames[callee.env.depth - 1] as Frame;
+    const { state, result } = frame;
+    const { error, result: own } = callee;
+    const output = (state.returnBytes = own.returnValue ?? NO_BYTES);
+    this.settle(error === undefined);
+    this.recorder.leave(error?.error, output);
+    frame.gas += gasReturnedBy(callee);
+    if (frame.outputLength > 0) state.memory._store.set(output.subarray(0, frame.outputLength), frame.outputOffset);
+    state.stack.push(error ? 0n : 1n);
+    if (error) return frame;
+    state.gasRefund = callee.state.gasRefund;
+    for (const log of own.logs) result.logs.push(log);
+    if (own.selfdestruct.size > 0) for (const entry of own.selfdestruct) result.selfdestruct.set(...entry);
+    if (own.createdAddresses?.size) for (const address of own.createdAddresses) result.createdAddresses?.add(address);
+    return frame;
+  }
+
+  private frameFor({ caller, to, data, value, isStatic }: Call, code: Uint8Array, depth: number): Frame {
+    const frame = (this.frames[depth] ??= this.createFrame(depth));
+    const { env } = frame;
+    env.address = known(to as Address);
+    env.caller = known(caller);
+    env.callData = data;
+    env.callValue = value;
+    env.code = code;
+    env.isStatic = isStatic;
+    env.origin = this._tx?.origin as Address;
+    env.block = this._block as RunState['env']['block'];
+    return frame;
+  }
+
+  private createFrame(depth: number): Frame {
+    const nobody = evmAddress(`0x${'0'.repeat(40)}`);
+    const env = {
+      address: nobody,
+      caller: nobody,
+      callData: NO_BYTES,
+      callValue: 0n,
+      code: NO_BYTES,
+      isStatic: false,
+      depth,
+      gasPrice: 0n,
+      origin: nobody,
+      block: this._block,
+      contract: undefined,
+      blobVersionedHashes: [],
+      createdAddresses: undefined,
+    };
+    const Interpreter = this.Interpreter as InterpreterClass;
+    return new Frame(new Interpreter(this, this.state, this.blockchain, env, 0n, this.journal));
+  }
+
+  private isPrecompile(address: Address): boolean {
+    return this.precompiled.has(known(address).hex);
+  }
+
+  private checkpoint(): void {
+    this.state.begin();
+    this.transientStorage.checkpoint();
+  }
+
+  private settle(keep: boolean): void {
+    this.state.end(keep);
+    if (keep) this.transientStorage.commit();
+    else this.transientStorage.revert();
+  }
+}
+
+/** Only a revert gives gas back when a frame fails. */
+function gasReturnedBy({ error, gas }: Frame): number {
+  return error === undefined || error.error === REVERT ? gas : 0;
+}

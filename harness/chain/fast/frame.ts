@@ -1,0 +1,101 @@
+/**
+ * One call in progress, around one of the library's interpreters. That reaches into @ethereumjs/evm's internals, which
+ * is why its version is pinned. A frame is used again for each call at its depth, as a new one would cost 8 KB.
+ */
+import type { EVMError, ExecResult } from '@ethereumjs/evm';
+import type { ClockTracker } from './clock-tracker.ts';
+import type { KnownAddress } from '../bytes.ts';
+import { viewOf } from './words.ts';
+
+export type RunState = NonNullable<ExecResult['runState']>;
+export type Interpreter = RunState['interpreter'];
+type Library = Interpreter['_result'];
+
+export type Environment = Omit<RunState['env'], 'address' | 'caller'> & {
+  address: KnownAddress;
+  caller: KnownAddress;
+};
+
+interface Analysis {
+  readonly jumps: Uint8Array;
+  /** The word that starts at each position after a PUSH. */
+  readonly pushes: readonly bigint[];
+}
+
+export const NO_BYTES: Uint8Array = new Uint8Array();
+/** A program counter past the end of any code. */
+const HALTED = 2 ** 29;
+const KEPT_MEMORY = 2 ** 16;
+
+const analyses = new WeakMap<Uint8Array, Analysis>();
+
+function analyse(interpreter: Interpreter, code: Uint8Array): Analysis {
+  const { jumps, pushes } = interpreter._getValidJumpDestinations(code);
+  const dense = new Array<bigint>(code.length + 1).fill(0n);
+  for (const position in pushes) dense[Number(position)] = pushes[position] as bigint;
+  const analysis = { jumps, pushes: dense };
+  analyses.set(code, analysis);
+  return analysis;
+}
+
+export class Frame {
+  readonly state: RunState;
+  readonly env: Environment;
+  /** The library counts these two in bigints. They are handed over only for the steps that it runs. */
+  gas = 0;
+  memoryEnd = 0;
+  memory: DataView;
+  pushes: readonly bigint[] = [];
+  error: EVMError | undefined;
+  /** Follows the time through a getter, from the moment that it reads the clock. */
+  clock: ClockTracker | undefined;
+  /** Where the call that this frame is waiting for puts its answer. */
+  outputOffset = 0;
+  outputLength = 0;
+
+  constructor(readonly interpreter: Interpreter) {
+    this.state = interpreter['_runState'];
+    this.env = this.state.env as Environment;
+    this.memory = viewOf(this.state.memory._store);
+  }
+
+  /** The logs, the answer, and the contracts created and destroyed. */
+  get result(): Library {
+    return this.interpreter['_result'];
+  }
+
+  /** Makes the frame ready to run the code that `env` names. */
+  reset(gas: number, refund: bigint, inherited: Partial<Pick<Library, 'selfdestruct' | 'createdAddresses'>>): void {
+    const { state, env, result } = this;
+    const { memory } = state;
+    if (memory._store.length > KEPT_MEMORY) this.memory = viewOf((memory._store = new Uint8Array(KEPT_MEMORY)));
+    else memory._store.fill(0, 0, this.memoryEnd);
+    state.stack['_len'] = state.programCounter = this.memoryEnd = 0;
+    state.gasRefund = refund;
+    state.returnBytes = NO_BYTES;
+    this.gas = gas;
+    this.error = this.clock = result.returnValue = undefined;
+    result.logs = [];
+    result.selfdestruct = inherited.selfdestruct ?? new Map();
+    env.createdAddresses = result.createdAddresses = inherited.createdAddresses ?? new Set();
+
+    const { jumps, pushes } = analyses.get(env.code) ?? analyse(this.interpreter, env.code);
+    state.code = env.code;
+    state.validJumps = jumps;
+    this.pushes = pushes;
+  }
+
+  /** The library ends every frame by throwing, which costs more than a short frame does. */
+  halt(output: Uint8Array | undefined, error: EVMError | undefined): void {
+    this.result.returnValue = output;
+    this.error = error;
+    this.state.programCounter = HALTED;
+  }
+
+  growMemory(end: number): void {
+    const { memory } = this.state;
+    this.memoryEnd = end;
+    if (end > memory._store.length) memory.extend(0, Math.max(end, 2 * memory._store.length));
+    if (memory._store.length !== this.memory.byteLength) this.memory = viewOf(memory._store);
+  }
+}
