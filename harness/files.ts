@@ -89,8 +89,8 @@ function naturalKey(name: string): string {
   return `${name.replace(/\d+/g, (digits) => digits.padStart(20, '0'))}\0${name}`;
 }
 
-/** The JSON files under a folder, in natural order. Links are followed, but no folder is entered twice. */
-export function listJsonFiles(root: string, skippedFolder?: string): string[] {
+/** The files under a folder whose names match, in natural order. Links are followed, but no folder is entered twice. */
+export function listFiles(root: string, pattern: RegExp, skippedFolder?: string): string[] {
   const files: string[] = [];
   const entered = new Set<string>();
   let entryCount = 0;
@@ -109,12 +109,16 @@ export function listJsonFiles(root: string, skippedFolder?: string): string[] {
       const child = path.join(folder, entry.name);
       if (entry.isDirectory() || (entry.isSymbolicLink() && isFolder(child))) {
         if (entry.name !== skippedFolder) enter(child);
-      } else if (/\.json$/i.test(entry.name)) files.push(child);
+      } else if (pattern.test(entry.name)) files.push(child);
     }
   }
 
   enter(root);
   return files;
+}
+
+export function listJsonFiles(root: string, skippedFolder?: string): string[] {
+  return listFiles(root, /\.json$/i, skippedFolder);
 }
 
 /** Node's recursive `mkdir` never returns where a parent exists but takes no folders, as in `/proc`. */

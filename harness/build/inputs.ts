@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { MEBIBYTE, readText } from '../files.ts';
 import { type ArtifactFile, keccakOf } from './artifact-file.ts';
+import { COMMENT_OR_STRING } from './declarations.ts';
 import { readHead } from './head.ts';
 import { ancestorsOf, BUILD_INFO } from './project.ts';
 import { entriesOf, type Inputs, optional, parseIfJson, readLibraries } from './provenance.ts';
@@ -11,7 +12,7 @@ const MAX_INPUT_BYTES = 256 * MEBIBYTE;
 /** The compiler's output follows its input, and is many times as large. */
 const OUTPUT_KEY = ',"output":';
 /** Comments and strings are matched too, so that an import inside one is passed over. */
-const IMPORT = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\bimport\b[^"';]*["']([^"']+)["']/g;
+const IMPORT = new RegExp(String.raw`${COMMENT_OR_STRING.source}|\bimport\b[^"';]*["']([^"']+)["']`, 'g');
 
 function buildInfoOf({ file, buildInfoId }: ArtifactFile): string | undefined {
   const folder = path.dirname(path.resolve(file));

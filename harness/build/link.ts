@@ -6,7 +6,7 @@ import type { Artifact } from './build.ts';
 import { type BuildFolder, listCandidates } from './folder.ts';
 import { inputsOf } from './inputs.ts';
 import type { LibraryAddress } from './provenance.ts';
-import { isFresh, requireFresh } from './staleness.ts';
+import { isFresh, requireUnchanged } from './staleness.ts';
 import { distinct, prefer, variantOf } from './variants.ts';
 
 type LibraryName = Omit<LinkReference, 'offsets'>;
@@ -35,7 +35,7 @@ function findLibrary(user: ArtifactFile, library: LibraryName, folders: readonly
   const [found] = rivals;
   if (found === undefined || rivals.length > 1)
     throw new InputError(`${what} is ambiguous:${listCandidates(rivals)}\nClean the build folder and build again.`);
-  requireFresh(found);
+  requireUnchanged(found);
   return found;
 }
 

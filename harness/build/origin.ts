@@ -15,8 +15,12 @@ const MOCK_FOLDER = /^(mocks?|tests?|testing|fuzz|fuzzing|echidna|harness(es)?)$
 const MOCK_NAME = /^Mock(?![a-z])|(Mock|Harness)$/;
 
 export function originOf({ file, name, sources: [source = ''] }: ArtifactFile): Origin {
+  return originIn(outputHolding(file)?.layout, source, name);
+}
+
+export function originIn(own: Layout | undefined, source: string, name: string): Origin {
   const segments = segmentsOf(source).filter((segment) => segment !== '..');
-  const layouts = [outputHolding(file)?.layout ?? USUAL_LAYOUT, USUAL_LAYOUT];
+  const layouts = [own ?? USUAL_LAYOUT, USUAL_LAYOUT];
   // The deepest folder decides, since one may lie in another: `contracts/test` in `contracts`.
   const places = layouts
     .flatMap((layout) => Object.entries(layout) as [keyof Layout, readonly string[]][])

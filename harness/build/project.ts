@@ -26,6 +26,10 @@ export interface Output {
   /** False for the Foundry profiles that are not selected. */
   readonly isActive: boolean;
   readonly layout?: Layout;
+  /** The folder that a build compiles whole, if it is known. */
+  readonly sourceFolder: string | undefined;
+  /** Patterns of the files that a build leaves out. */
+  readonly skipped: readonly string[];
   readonly build: string;
   /** Also removes the artifacts of contracts that no longer exist. */
   readonly cleanBuild: string;
@@ -59,13 +63,24 @@ function foundryOutputs(root: string): Output[] {
     const isActive = profile === active;
     const out = (isActive && process.env.FOUNDRY_OUT) || (folders('out')[0] ?? 'out');
     const build = `${isActive && profile === 'default' ? '' : `FOUNDRY_PROFILE=${shellWord(profile)} `}forge build`;
+    const source = isActive && process.env.FOUNDRY_SRC;
     const layout = {
-      sources: folders('src', 'src', 'contracts'),
+      sources: source ? [source] : folders('src', 'src', 'contracts'),
       dependencies: folders('libs', 'lib'),
       tests: folders('test', 'test'),
       scripts: folders('script', 'script'),
     };
-    return { root, folder: path.resolve(root, out), isActive, layout, build, cleanBuild: `${build} --force` };
+    const sourceFolder = layout.sources.map((folder) => path.resolve(root, folder)).find(isFolder);
+    return {
+      root,
+      folder: path.resolve(root, out),
+      isActive,
+      layout,
+      sourceFolder,
+      skipped: folders('skip'),
+      build,
+      cleanBuild: `${build} --force`,
+    };
   });
 }
 
@@ -73,10 +88,15 @@ function foundryOutputs(root: string): Output[] {
 function hardhatOutputs(root: string): Output[] {
   const file = HARDHAT_CONFIGS.map((name) => path.join(root, name)).find((config) => fs.existsSync(config));
   if (file === undefined) return [];
-  const setting = /^(?:(?!\/\/).)*\bartifacts["']?\s*:\s*["'`]([^"'`]+)/m.exec(readText(file, MEBIBYTE));
+  const config = readText(file, MEBIBYTE);
+  const setting = /^(?:(?!\/\/).)*\bartifacts["']?\s*:\s*["'`]([^"'`]+)/m.exec(config);
   const folder = path.resolve(root, setting?.[1] ?? 'artifacts');
   const build = 'npx hardhat compile';
-  return [{ root, folder, isActive: true, build, cleanBuild: `npx hardhat clean && ${build}` }];
+  // A config that speaks of sources may compute their folder, or leave some out.
+  const sourceFolder = /\bsources\b|SOURCE_(PATHS|NAMES)/.test(config) ? undefined : path.join(root, 'contracts');
+  return [
+    { root, folder, isActive: true, sourceFolder, skipped: [], build, cleanBuild: `npx hardhat clean && ${build}` },
+  ];
 }
 
 const outputsOf = (root: string): Output[] => [...foundryOutputs(root), ...hardhatOutputs(root)];

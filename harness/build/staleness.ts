@@ -3,9 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../errors.ts';
 import { type ArtifactFile, keccakOf, LIMITS } from './artifact-file.ts';
+import { declarationsIn } from './declarations.ts';
 import { readHead } from './head.ts';
 import { inputsOf } from './inputs.ts';
 import { ancestorsOf, howToRun, outputHolding } from './project.ts';
+import { unbuiltRivalOf } from './unbuilt.ts';
 
 /** Hardhat names a package's file as it is imported, and Hardhat 3 adds `project/` or `npm/` and a version. */
 function locate(source: string, root: string): string | undefined {
@@ -39,8 +41,7 @@ function readStaleness(artifact: ArtifactFile): string | undefined {
     if (content ? hasHash(content, hash) : source.startsWith('npm/')) continue;
     // A plain build leaves behind the artifact of a contract that was renamed, moved or deleted.
     const own = contentOf(sources[0] ?? source, output.root)?.toString() ?? '';
-    const declared = [...own.matchAll(/^\s*(?:abstract\s+)?(?:contract|library)\s+([\w$]+)/gm)];
-    const command = declared.some(([, found]) => found === name) ? output.build : output.cleanBuild;
+    const command = declarationsIn(own).some((found) => found.name === name) ? output.build : output.cleanBuild;
     const cause = content ? 'has changed since it was built' : 'no longer exists';
     return `${file}: is stale: ${source} ${cause}. ${howToRun(command, output)}.`;
   }
@@ -56,7 +57,23 @@ function stalenessOf(artifact: ArtifactFile): string | undefined {
 
 export const isFresh = (artifact: ArtifactFile): boolean => stalenessOf(artifact) === undefined;
 
-export function requireFresh(artifact: ArtifactFile): void {
+export function requireUnchanged(artifact: ArtifactFile): void {
   const staleness = stalenessOf(artifact);
   if (staleness !== undefined) throw new InputError(staleness);
+}
+
+const complete = new WeakSet<ArtifactFile>();
+
+/** For an artifact that is to take a role: it is unchanged, and no newer contract of the project is meant instead. */
+export function requireFresh(artifact: ArtifactFile): void {
+  requireUnchanged(artifact);
+  const output = complete.has(artifact) ? undefined : outputHolding(artifact.file);
+  const rival = output && unbuiltRivalOf(artifact, output, isFresh);
+  if (output && rival) {
+    throw new InputError(
+      `${artifact.file}: is stale: ${rival.source} has ${rival.name}, which may take its place and is not built as it ` +
+        `now stands. ${howToRun(output.build, output)}.`,
+    );
+  }
+  complete.add(artifact);
 }
