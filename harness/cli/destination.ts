@@ -6,7 +6,7 @@ import { readHead, realPathOf, statOf, writeAtomically } from '../files.ts';
 import { print, type StandardStream, writeInto } from './streams.ts';
 
 const HEAD_BYTES = 2 ** 16;
-const INPUT_EXTENSION = /\.(json|sol|toml)$/i;
+const INPUT_EXTENSION = /\.(json|sol|toml|[cm]?[jt]s)$/i;
 
 const statIfAny = (file: string): fs.Stats | undefined => (fs.existsSync(file) ? statOf(file) : undefined);
 const isSameFile = (a?: fs.Stats, b?: fs.Stats): boolean => !!a && !!b && a.dev === b.dev && a.ino === b.ino;
