@@ -5,6 +5,10 @@ export interface Budget {
   readonly gas: number;
   /** The gas that may be burnt between one state-changing call and the next, apart from filling new storage. */
   readonly idleGas: number;
+  /** How much of that each such call earns back, so that a batch cannot burn it all at every call. By default, all. */
+  readonly gasPerCall?: number;
+  /** The new slots between one such call and the next that do not count as burnt gas. By default, all. */
+  readonly newSlots?: number;
   /** State-changing calls. */
   readonly calls: number;
 }
@@ -27,5 +31,11 @@ export function budgetFor(bytes: number, calls: number): Budget {
   const memory = Math.ceil((bytes / 32) ** 2 / 32);
   const gas = 300_000 * calls + 2000 * bytes + memory;
   if (gas <= TRANSACTION_GAS) return ORDINARY;
-  return { gas, idleGas: TRANSACTION_GAS + 128 * bytes + memory, calls: 1000 + 2 * calls };
+  return {
+    gas,
+    idleGas: TRANSACTION_GAS + 128 * bytes + memory,
+    gasPerCall: gas / Math.max(calls, 1),
+    newSlots: bytes / 32,
+    calls: 1000 + 2 * calls,
+  };
 }

@@ -15,6 +15,7 @@ export class Watchdog {
   isCuttingOff = false;
   private callsLeft = 0;
   private idleGasLeft = 0;
+  private newSlotsLeft = 0;
   private budget = ORDINARY;
   private frame: object | undefined;
   private frameGas = 0;
@@ -25,17 +26,20 @@ export class Watchdog {
     this.budget = budget;
     this.callsLeft = budget.calls;
     this.idleGasLeft = budget.idleGas;
+    this.newSlotsLeft = budget.newSlots ?? Infinity;
     this.frame = undefined;
     this.isCuttingOff = false;
   }
 
   noteCall(): void {
-    this.idleGasLeft = this.budget.idleGas;
+    const { idleGas, gasPerCall = Infinity, newSlots = Infinity } = this.budget;
+    this.idleGasLeft = Math.min(idleGas, this.idleGasLeft + gasPerCall);
+    this.newSlotsLeft = newSlots;
     if (--this.callsLeft < 0) this.isCuttingOff = true;
   }
 
   noteNewSlot(): void {
-    this.idleGasLeft += NEW_SLOT_GAS;
+    if (--this.newSlotsLeft >= 0) this.idleGasLeft += NEW_SLOT_GAS;
   }
 
   /**
