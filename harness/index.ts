@@ -1,16 +1,89 @@
-/** The library: the runner, the trace reader and the reports, with the model and its invariants. */
+/** The library: the runner, the trace reader and the reports, joined to the bundled system. */
+import { deuss, type System } from '../model/index.ts';
+import * as exporting from './commands/export.ts';
+import { Project, type ProjectOptions } from './commands/project.ts';
+import * as recording from './commands/record.ts';
+import * as replaying from './commands/replay.ts';
+import * as running from './commands/run.ts';
+import * as shrinking from './commands/shrink.ts';
+import type { Report } from './report/report.ts';
+import * as reading from './trace/read.ts';
+import type { Trace } from './trace/trace.ts';
+import * as writing from './trace/write.ts';
+
 export * from '../model/index.ts';
-export { type ExportOptions, exportTrace } from './commands/export.ts';
-export { record, type RecordOptions } from './commands/record.ts';
-export { replay, type ReplayOptions } from './commands/replay.ts';
-export { run, type RunOptions } from './commands/run.ts';
-export { shrink, type ShrinkOptions } from './commands/shrink.ts';
+export type { ExportOptions } from './commands/export.ts';
+export type { RecordOptions } from './commands/record.ts';
+export type { ReplayOptions } from './commands/replay.ts';
+export type { RunOptions } from './commands/run.ts';
+export type { ShrinkOptions } from './commands/shrink.ts';
+export { type Config, type ContractConfig, defineConfig } from './config/config.ts';
 export { InputError } from './errors.ts';
+export type { Acceptance } from './lockstep/accept.ts';
 export { assertPassed } from './report/assert.ts';
 export { formatHtml } from './report/html.ts';
 export { formatJUnit } from './report/junit.ts';
 export type { Failure, Report, StepAccount } from './report/report.ts';
 export { formatReport } from './report/text.ts';
-export { parseTrace, readTrace } from './trace/read.ts';
 export type { Trace, TraceStep } from './trace/trace.ts';
-export { formatTrace } from './trace/write.ts';
+
+/**
+ * Runs random sequences on the model and the bytecode. A failure is shrunk, confirmed on the plain engine and saved.
+ * @throws InputError for a bad option, or a malformed config or build.
+ */
+export function run(options: running.RunOptions = {}): Promise<Report> {
+  return running.run(deuss, options);
+}
+
+/**
+ * Replays trace files, and folders of them. The model, the bytecode and each step's `expect` must all agree.
+ * @throws InputError if a trace or the build is malformed, or a trace does not apply.
+ */
+export function replay(paths: string | readonly string[], options: replaying.ReplayOptions = {}): Promise<Report> {
+  return replaying.replay(deuss, paths, options);
+}
+
+/**
+ * Reduces a failing trace to a short one with the same failure, and saves that.
+ * @throws InputError if the model and the bytecode agree on the trace.
+ */
+export function shrink(file: string, options: shrinking.ShrinkOptions = {}): Promise<Report> {
+  return shrinking.shrink(deuss, file, options);
+}
+
+/** Writes traces on which the model and the bytecode agree, with every step's `expect` filled in, as regression fixtures. */
+export function record(options: recording.RecordOptions = {}): Promise<Report> {
+  return recording.record(deuss, options);
+}
+
+/**
+ * Turns a trace into one self-contained Foundry test, which asserts what the model expects.
+ * @returns its source.
+ * @throws InputError for a malformed trace or build, or a failure that such a test could not show.
+ */
+export function exportTrace(file: string, options: exporting.ExportOptions = {}): Promise<string> {
+  return exporting.exportTrace(deuss, file, options);
+}
+
+/** The system that the config and the build describe, for reading and writing traces that name your own functions. */
+export async function loadSystem(options: ProjectOptions = {}): Promise<System> {
+  return (await Project.open(deuss, options)).system;
+}
+
+export function readTrace(file: string, system?: System): Trace {
+  return reading.readTrace(orBundled(system), file);
+}
+
+/** `file` is only for messages. */
+export function parseTrace(text: string, file: string, system?: System): Trace {
+  return reading.parseTrace(orBundled(system), text, file);
+}
+
+export function formatTrace(trace: Trace, system?: System): string {
+  return writing.formatTrace(orBundled(system), trace);
+}
+
+/** As in `files.map(readTrace)`, the last argument may be an index. */
+function orBundled(system: System | number | undefined): System {
+  return typeof system === 'object' ? system : deuss;
+}

@@ -1,5 +1,5 @@
 /** The named accounts, contracts and constants of the world. Traces refer to these, so none may ever change. */
-import type { Address } from './values.ts';
+import type { Address } from './core/values.ts';
 
 /** Accounts have no code. */
 export const accounts = {
@@ -32,24 +32,6 @@ export const contracts = {
   puppet: '0x35c149320d45af9c97a4e8fd75a1ed93245c2141',
 } as const satisfies Record<string, Address>;
 
-export type ContractName = keyof typeof contracts;
-
-export const deployers: Record<ContractName, Address> = {
-  registry: '0x0000000000000000000000000000000000de0001',
-  assets: '0x0000000000000000000000000000000000de0002',
-  escrow: '0x0000000000000000000000000000000000de0003',
-  timelock: '0x0000000000000000000000000000000000de0004',
-  bond: '0x0000000000000000000000000000000000de0005',
-  erc20: '0x0000000000000000000000000000000000de0006',
-  erc721: '0x0000000000000000000000000000000000de0007',
-  erc1155: '0x0000000000000000000000000000000000de0008',
-  quirky20: '0x0000000000000000000000000000000000de0009',
-  quirky721: '0x0000000000000000000000000000000000de000a',
-  quirky1155: '0x0000000000000000000000000000000000de000b',
-  quirky6909: '0x0000000000000000000000000000000000de000c',
-  puppet: '0x0000000000000000000000000000000000de000d',
-};
-
 export const constants = {
   MAX: '0xffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff',
   BOND_ID: '0x7ee9268c5383164021eb6aa05348c4d221cc6cb51eac1df128de65ec58a12efb',
@@ -61,26 +43,11 @@ export const constants = {
   CANCELLER_ROLE: '0xfd643c72710c63c0180259aba6b2d05451e3591a24e58b62239378085726f783',
 } as const;
 
-export const addresses = { ...accounts, ...contracts };
+export const BOND_ID = BigInt(constants.BOND_ID);
+export const TEST_MODULE_TYPE = constants.FUZZ_ESCROW_TEST_MODULE;
+/** The timelock's first minimum delay: two days. */
+export const USUAL_DELAY = 172_800n;
 
-export type Name = keyof typeof addresses;
-
-export const contractNames = Object.keys(contracts) as ContractName[];
-
-/** Who can send a transaction: every account but `zero`, and the timelock, for its calls to itself. */
-export const senders: readonly Address[] = [
-  ...Object.values(accounts).filter((account) => account !== accounts.zero),
-  contracts.timelock,
-];
-
-const names = new Map<Address, Name>(Object.entries(addresses).map(([name, address]) => [address, name as Name]));
-const contractsByAddress = new Map<Address, ContractName>(contractNames.map((name) => [contracts[name], name]));
-
-export function nameOf(address: Address): Name | undefined {
-  return names.get(address);
-}
-
-/** The contract at an address, or nothing if the address has no code. */
-export function contractAt(address: Address): ContractName | undefined {
-  return contractsByAddress.get(address);
-}
+/** The accounts that start with tokens. */
+export const users: readonly Address[] = [accounts.user1, accounts.user2, accounts.user3];
+export const PEOPLE: readonly Address[] = Object.values(accounts).filter((account) => account !== accounts.zero);

@@ -37,11 +37,8 @@ export interface LinkReference {
 export interface ArtifactFile
   extends Provenance, Pick<Artifact, 'name' | 'file' | 'bytecode' | 'abi' | 'args' | 'functions' | 'errors'> {
   readonly references: readonly LinkReference[];
-  /** Such as `(uint256,address)`. */
-  readonly constructorTypes: string;
 }
 
-export const NO_ARGUMENTS = '()';
 const ADDRESS_BYTES = 20;
 
 /** Foundry adds the compiler's version or the profile when there are several: `Name.0.8.34.json`. */
@@ -65,22 +62,21 @@ function readTypes(json: unknown, field: string, depth = 0): string {
   return `(${types.join(',')})`;
 }
 
-function readAbi(json: unknown): Pick<ArtifactFile, 'abi' | 'functions' | 'errors' | 'constructorTypes'> {
+function readAbi(json: unknown): Pick<ArtifactFile, 'abi' | 'functions' | 'errors'> {
   const functions: Artifact['functions'][number][] = [];
   const errors: string[] = [];
-  let constructorTypes = NO_ARGUMENTS;
   const abi = asList(json, 'abi');
   abi.forEach((item, i) => {
     const field = `abi[${i}]`;
     const { type, name, inputs = [], stateMutability } = asObject(item, field);
-    if (type === 'constructor') constructorTypes = readTypes(inputs, `${field}.inputs`);
+    if (type === 'constructor') readTypes(inputs, `${field}.inputs`);
     if (type === 'error') errors.push(asString(name, `${field}.name`));
     if (type === 'function') {
       const signature = asString(name, `${field}.name`) + readTypes(inputs, `${field}.inputs`);
       functions.push({ signature, view: stateMutability === 'view' || stateMutability === 'pure' });
     }
   });
-  return { abi, functions, errors, constructorTypes };
+  return { abi, functions, errors };
 }
 
 function readOffset(json: unknown, field: string, codeBytes: number): number {

@@ -1,6 +1,5 @@
 /** The compiled contracts that a run deploys. Plain data, so that it can be sent to a worker. */
-import type { ContractName } from '../../model/names.ts';
-import type { Address } from '../../model/values.ts';
+import type { Address } from '../../model/core/values.ts';
 
 export interface Artifact {
   readonly name: string;
@@ -15,8 +14,6 @@ export interface Artifact {
   readonly links: readonly { readonly library: Artifact; readonly offsets: readonly number[] }[];
   /** Each library whose address was compiled in. Its code must be put at that address first. */
   readonly prelinked: readonly { readonly library: Artifact; readonly address: Address }[];
-  /** Its constructor takes the initial values, so it is deployed without a proxy. */
-  readonly constructed: boolean;
   /** Its ABI, as the compiler wrote it. */
   readonly abi: readonly unknown[];
   /** The constructor's arguments, if the file is hardhat-deploy's record of a deployment. */
@@ -27,12 +24,11 @@ export interface Artifact {
   readonly errors: readonly string[];
 }
 
-/** The contracts that a user's build can replace. */
-export const REPLACEABLE = ['escrow', 'assets', 'bond', 'timelock'] as const;
+/** The bundled contracts that stand in front of others, and their artifacts' names. */
+export const PLUMBING = { proxy: 'BeaconProxy', beacon: 'UpgradeableBeacon', erc1967: 'ERC1967Proxy' } as const;
 
-export type Replaceable = (typeof REPLACEABLE)[number];
+/** An artifact for each contract of the system, by its name there, and for each part of the plumbing. */
+export type Build = Readonly<Record<string, Artifact>>;
 
-/** The contracts that a suite or a trace can test. */
-export type Subject = 'escrow' | 'timelock';
-
-export type Build = Readonly<Record<ContractName | 'proxy' | 'beacon', Artifact>>;
+/** Artifacts for some of the contracts. */
+export type Replacements = Readonly<Record<string, Artifact>>;

@@ -1,7 +1,8 @@
 /** Chooses the artifact that takes a role: the one that the user names, or else by what each contract is. */
+import { suggestion } from '../../model/core/suggestion.ts';
 import { InputError } from '../errors.ts';
 import { shellWord } from '../printable.ts';
-import { quote, suggestion } from '../trace/fields.ts';
+import { quote } from '../trace/fields.ts';
 import { type ArtifactFile, contractNameOf } from './artifact-file.ts';
 import { type BuildFolder, listCandidates } from './folder.ts';
 import { type Origin, originOf } from './origin.ts';

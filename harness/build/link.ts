@@ -1,7 +1,7 @@
 /** Finds the libraries that an artifact names, and those that they name. */
-import type { Address } from '../../model/values.ts';
+import type { Address } from '../../model/core/values.ts';
 import { InputError } from '../errors.ts';
-import { type ArtifactFile, LIMITS, type LinkReference, NO_ARGUMENTS } from './artifact-file.ts';
+import { type ArtifactFile, LIMITS, type LinkReference } from './artifact-file.ts';
 import type { Artifact } from './build.ts';
 import { type BuildFolder, listCandidates } from './folder.ts';
 import { inputsOf } from './inputs.ts';
@@ -57,7 +57,7 @@ export function link(root: ArtifactFile, folders: readonly (() => BuildFolder)[]
   let opened: readonly BuildFolder[] | undefined;
 
   function resolve(artifact: ArtifactFile, users: readonly ArtifactFile[]): Artifact {
-    const { name, file, sources, bytecode, references, constructorTypes, abi, args, functions, errors } = artifact;
+    const { name, file, sources, bytecode, references, abi, args, functions, errors } = artifact;
     const known = linked.get(file);
     if (known) return known;
     const chain = [...users, artifact];
@@ -75,7 +75,6 @@ export function link(root: ArtifactFile, folders: readonly (() => BuildFolder)[]
       resolve(findLibrary(artifact, library, (opened ??= folders.map((open) => open()))), chain);
     const links = references.map((reference) => ({ library: load(reference), offsets: reference.offsets }));
     const prelinked = prelinkedIn(artifact).map((one) => ({ library: load(one), address: one.address as Address }));
-    const constructed = constructorTypes !== NO_ARGUMENTS;
     const result = {
       name,
       file,
@@ -86,7 +85,6 @@ export function link(root: ArtifactFile, folders: readonly (() => BuildFolder)[]
       prelinked,
       abi,
       args,
-      constructed,
       functions,
       errors,
     };

@@ -1,6 +1,7 @@
 /** The options that say which build to test. */
-import type { Replaceable } from './build.ts';
 
+/** The contracts of the bundled system that have a flag. */
+type Replaceable = 'escrow' | 'timelock' | 'assets' | 'bond';
 type UpgradeOption = `upgrade${Capitalize<Replaceable>}`;
 
 /**
@@ -16,9 +17,15 @@ export interface BuildOptions extends Readonly<Partial<Record<Replaceable | Upgr
   readonly upgradeTo?: string | undefined;
 }
 
-export function upgradeOptionOf(role: Replaceable): UpgradeOption {
-  return `upgrade${role.charAt(0).toUpperCase()}${role.slice(1)}` as UpgradeOption;
+/** A contract that a config has an entry for. */
+export interface NamedContract {
+  /** Where the entry is, for messages. */
+  readonly key: string;
+  readonly choice: string | undefined;
+  readonly upgradeChoice: string | undefined;
 }
+
+export const isArtifactFile = (choice: string): boolean => /\.json$/i.test(choice);
 
 /** Each option's flag and help. The command line and every printed `Replay:` command are made from this table. */
 export const BUILD_FLAGS: Record<keyof BuildOptions, readonly [flag: string, help: string]> = {

@@ -1,21 +1,29 @@
 /** A place in the world that a user's contract can take, and how well an artifact fits it. */
-import { type ArtifactFile, NO_ARGUMENTS } from './artifact-file.ts';
+import type { Contract } from '../../model/core/contract.ts';
+import type { System } from '../../model/core/system.ts';
+import type { ArtifactFile } from './artifact-file.ts';
 
-export interface Role<Id extends string = string> {
-  /** Also the name of the option that chooses its contract. */
-  readonly id: Id;
+export interface Role {
+  /** The contract's name in the system. */
+  readonly id: string;
   readonly title: string;
   /** The role whose tests need this one: itself, unless it only supports another. */
-  readonly testedWith: Id;
+  readonly testedWith: string;
   readonly usualName: string;
-  /** The signatures of the functions that the model calls. */
-  readonly required: readonly string[];
-  /** Those of them that unrelated contracts are unlikely to have. */
+  /** The signatures of the functions that unrelated contracts are unlikely to have. */
   readonly telling: readonly string[];
-  /** A constructor with the same parameters may take its place. */
-  readonly initializer: string;
-  /** Why an artifact is of a version that the model does not describe, if it is. */
-  readonly unsupported?: ((artifact: ArtifactFile) => string | undefined) | undefined;
+  readonly model: Contract;
+}
+
+export function rolesOf({ members }: System): Role[] {
+  return [...members.values()].flatMap(({ name, placement: { role, bundled, model } }) => {
+    const telling = model
+      .withoutExtensions()
+      .required.filter((signature) => role?.telling?.test(nameOf(signature)) ?? true);
+    return role
+      ? [{ id: name, title: role.title, testedWith: role.testedWith, usualName: bundled ?? name, telling, model }]
+      : [];
+  });
 }
 
 export const isSubject = ({ id, testedWith }: Role): boolean => id === testedWith;
@@ -41,23 +49,12 @@ export function resembles({ telling, usualName }: Role, artifact: ArtifactFile):
 
 /** Why the artifact cannot take the role, if it cannot. */
 export function misfit(role: Role, artifact: ArtifactFile): string | undefined {
-  const { file, name, bytecode, constructorTypes } = artifact;
-  const { initializer } = role;
+  const { file, name, bytecode } = artifact;
   if (bytecode === '') return `${file}: bytecode: is empty, so ${name} is an interface or an abstract contract`;
-  const unsupported = role.unsupported?.(artifact);
+  const unsupported = role.model.layers[0]?.unsupported?.(artifact);
   if (unsupported !== undefined) return `${file}: abi: ${name} ${unsupported}`;
-
   const present = signaturesOf(artifact);
-  const isConstructed = nameOf(initializer) + constructorTypes === initializer;
-  const hasOtherConstructor = !isConstructed && constructorTypes !== NO_ARGUMENTS;
-  const missing = role.required.filter((signature) => !present.has(signature) && signature !== initializer);
-  const faults = [
-    hasOtherConstructor &&
-      `has a constructor that takes ${constructorTypes}, but it must take nothing, or the arguments of ${initializer}`,
-    constructorTypes === NO_ARGUMENTS &&
-      !present.has(initializer) &&
-      `has neither ${initializer} nor a constructor that takes those arguments`,
-    missing.length > 0 && `lacks functions that the model of the ${role.title} needs:\n  ${missing.join('\n  ')}`,
-  ].filter(Boolean);
-  return faults.length > 0 ? `${file}: abi: ${name} ${faults.join('. It also ')}` : undefined;
+  const missing = role.model.fittedTo(artifact).required.filter((signature) => !present.has(signature));
+  if (missing.length === 0) return undefined;
+  return `${file}: abi: ${name} lacks functions that the model of the ${role.title} needs:\n  ${missing.join('\n  ')}`;
 }

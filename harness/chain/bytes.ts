@@ -1,6 +1,6 @@
 import { Address } from '@ethereumjs/util';
-import { remembering } from '../../model/remembering.ts';
-import type { Hex } from '../../model/values.ts';
+import { remembering } from '../../model/core/remembering.ts';
+import { type Hex, toAddress } from '../../model/core/values.ts';
 
 export function toHex(bytes: Uint8Array): Hex {
   if (bytes.length === 0) return '0x';
@@ -13,10 +13,6 @@ export function toBytes(hex: Hex): Uint8Array {
 
 export function toBigInt(bytes: Uint8Array): bigint {
   return bytes.length === 0 ? 0n : BigInt(toHex(bytes));
-}
-
-export function toAddress(value: bigint): Hex {
-  return `0x${value.toString(16).padStart(40, '0')}`;
 }
 
 /** An address that remembers its hex, which state is looked up by, and its form on the stack. */

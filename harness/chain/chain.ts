@@ -2,15 +2,16 @@
 import { type Block, createBlock } from '@ethereumjs/block';
 import type { EVMResult } from '@ethereumjs/evm';
 import { bigIntToUnpaddedBytes } from '@ethereumjs/util';
-import type { Receipt } from '../../model/abi/coding.ts';
-import { type Address, type Hex, toBytes32, ZERO_ADDRESS } from '../../model/values.ts';
+import type { Receipt } from '../../model/core/coding.ts';
+import type { Sandbox } from '../../model/core/observation.ts';
+import { type Address, type Hex, toBytes32, ZERO_ADDRESS } from '../../model/core/values.ts';
 import { type Budget, ORDINARY } from './budget.ts';
 import { evmAddress, toBytes, toHex } from './bytes.ts';
 import { chainRules, type Engine, type EngineName, type Request } from './engine.ts';
 import { AnswerCache } from './fast/answer-cache.ts';
 import { createFastEngine } from './fast/engine.ts';
 import { FlatState } from './fast/state.ts';
-import { type Dependencies, NEXT_BLOCK, Recorder, type Recording } from './recorder.ts';
+import { type Dependencies, netWrites, NEXT_BLOCK, Recorder, type Recording, type Write } from './recorder.ts';
 import { CODE, ETHER, NONCE, type Slot } from './slots.ts';
 
 export interface Transaction {
@@ -28,13 +29,6 @@ export interface Execution extends Recording {
   /** Before the refund, and without the transaction's intrinsic gas. */
   readonly gasUsed: bigint;
   readonly gasRefund: bigint;
-}
-
-/** A copy of the state to ask questions of. Whatever is done to it is rolled back. */
-export interface Sandbox {
-  view(to: Address, data: Hex): Promise<Receipt>;
-  call(from: Address, to: Address, data: Hex): Promise<Receipt>;
-  replaceCode(address: Address, code: Uint8Array): Promise<void>;
 }
 
 export interface Inspection<T> extends Readonly<Dependencies> {
@@ -61,7 +55,7 @@ export class Chain {
     view: async (to, data) =>
       this.receiptOf(await this.engine.call(this.begin({ from: ZERO_ADDRESS, to, data }, true))),
     call: async (from, to, data) => this.receiptOf(await this.engine.call(this.begin({ from, to, data }, false))),
-    replaceCode: (address, code) => this.putCode(address, code),
+    replaceCode: (address, code) => this.putCode(address, toBytes(code)),
   };
 
   static async create(engine: EngineName, timestamp: bigint): Promise<Chain> {
@@ -149,6 +143,20 @@ export class Chain {
     }
     if (question !== undefined && earlier === undefined) this.answers?.keep(question, inspection);
     return inspection;
+  }
+
+  /** Runs the action, and takes back what it did to the state unless its result is one to keep. */
+  async attempt<T>(action: () => Promise<T>, keeps: (result: T) => boolean): Promise<T> {
+    const { state } = this.engine;
+    await state.checkpoint();
+    const result = await action();
+    await (keeps(result) ? state.commit() : state.revert());
+    return result;
+  }
+
+  /** Takes back the latest transaction. */
+  async undo(writes: readonly Write[]): Promise<void> {
+    for (const { slot, previous } of netWrites(writes)) await this.put(slot, previous);
   }
 
   /** Runs the action on the plain engine, from the state that the fast one has reached, and remembers no answers. */

@@ -2,7 +2,7 @@
 import type { Block } from '@ethereumjs/block';
 import { Common, Hardfork, Mainnet, type StateManagerInterface } from '@ethereumjs/common';
 import type { EVMResult, ExecResult } from '@ethereumjs/evm';
-import type { Hex } from '../../model/values.ts';
+import type { Hex } from '../../model/core/values.ts';
 import { evmAddress, type KnownAddress } from './bytes.ts';
 
 export type EngineName = 'fast' | 'plain';

@@ -1,6 +1,6 @@
 /** Notes what the EVM does, for either engine: a transaction's calls and writes, or what a getter depends on. */
 import type { Message } from '@ethereumjs/evm';
-import { type Address, type Hex, ZERO_ADDRESS } from '../../model/values.ts';
+import { type Address, type Hex, ZERO_ADDRESS } from '../../model/core/values.ts';
 import { hexOf, toHex } from './bytes.ts';
 import { type Slot, Slots } from './slots.ts';
 import { Watchdog } from './watchdog.ts';

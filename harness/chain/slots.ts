@@ -1,4 +1,4 @@
-import type { Address } from '../../model/values.ts';
+import type { Address } from '../../model/core/values.ts';
 
 /** An account's ether, nonce and code hash are tracked as if they were storage, under these keys. */
 export const ETHER = -1n;

@@ -26,13 +26,15 @@ function toNumber(text: string): number {
 }
 
 function withBuildOptions(command: Command): Command {
+  command.option('--config <file>', 'the config to use (default: lockstep.config.ts, if the working folder has one)');
+  command.option('--no-config', 'use no config');
   for (const [flag, help] of Object.values(BUILD_FLAGS)) command.option(flag, help);
   return command;
 }
 
 function withTestOptions(command: Command): Command {
   return withBuildOptions(command)
-    .addOption(new Option('--engine <name>', 'plain is the unmodified VM').choices(['fast', 'plain']).default('fast'))
+    .addOption(new Option('--engine <name>', 'plain is the unmodified VM (default: fast)').choices(['fast', 'plain']))
     .option('--reread', 'read every watched getter again after every step; very slow')
     .option('--strict-writes', 'fail on a storage write that no getter shows')
     .option('--json', 'print the report as one JSON object')
@@ -43,13 +45,7 @@ function withTestOptions(command: Command): Command {
 
 function withSequenceOptions(command: Command): Command {
   return command
-    .addOption(
-      new Option('--suite <name>', 'the contracts to test (default: those that the build has)').choices([
-        'escrow',
-        'timelock',
-        'all',
-      ]),
-    )
+    .option('--suite <name>', 'escrow, timelock, all, or a contract of the config (default: those that the build has)')
     .option('--seed <n>', 'the same seed gives the same steps (default: random)', toNumber);
 }
 

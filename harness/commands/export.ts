@@ -1,19 +1,18 @@
 import fs from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { BuildOptions } from '../build/options.ts';
+import type { System } from '../../model/core/system.ts';
 import { InputError } from '../errors.ts';
-import { formatFoundryTest } from '../export/foundry-test.ts';
-import { requireReproducible } from '../export/limits.ts';
 import { readHead, statOf, writeAtomically } from '../files.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import type { Target } from '../lockstep/target.ts';
 import { InapplicableStep, Tester } from '../lockstep/tester.ts';
 import { readTrace } from '../trace/read.ts';
 import type { Trace } from '../trace/trace.ts';
-import { demandOfTrace } from './demands.ts';
-import { Workbench } from './workbench.ts';
+import { inProject, type Project, type ProjectOptions } from './project.ts';
+import { scopeOfTrace } from './scope.ts';
+import { TestRun } from './test-run.ts';
 
-export interface ExportOptions extends BuildOptions {
+export interface ExportOptions extends ProjectOptions {
   /** A file to write the test to. One that exists with other content is never replaced. */
   readonly out?: string | undefined;
   /** Stops the export, which then writes nothing and rejects with the signal's reason. */
@@ -55,23 +54,21 @@ function requireHolds(out: string, text: string, isWhole: boolean): void {
   throw new InputError(`${out}: exists with other content, and is never replaced; choose another name`);
 }
 
-/**
- * Turns a trace into one self-contained Foundry test, which asserts what the model expects.
- * @returns its source.
- * @throws InputError for a malformed trace or build, or a failure that such a test could not show.
- */
-export async function exportTrace(file: string, options: ExportOptions = {}): Promise<string> {
+async function exportIn(project: Project<ExportOptions>, file: string): Promise<string> {
+  const { options } = project;
+  const { formatFoundryTest } = await import('../export/foundry-test.ts');
+  const { requireReproducible } = await import('../export/limits.ts');
   const { out, signal, onNote } = options;
   if (out !== undefined && fs.existsSync(out)) requireHolds(out, SOLIDITY_START, false);
-  const trace = readTrace(file);
-  const demand = demandOfTrace(file, trace);
-  const bench = new Workbench(options, [demand]);
-  const divergence = await bench.replay(file, trace);
+  const trace = readTrace(project.system, file);
+  const scope = scopeOfTrace(project.system, file, trace);
+  const testRun = new TestRun(project, [scope]);
+  const divergence = await testRun.replay(file, trace);
   signal?.throwIfAborted();
-  requireReproducible(file, trace, divergence, bench.tester.findingsAtStart(trace.setup));
-  const target = await relevantPartOf(bench.tester.target, file, trace, divergence);
+  requireReproducible(file, trace, divergence, testRun.tester.findingsAtStart(trace.setup));
+  const target = await relevantPartOf(testRun.tester.target, file, trace, divergence);
   try {
-    const source = formatFoundryTest({ file, trace, target, subjects: demand.subjects, divergence });
+    const source = formatFoundryTest({ file, trace, target, subjects: scope.subjects, divergence });
     await nextTurn();
     signal?.throwIfAborted();
     if (out !== undefined && fs.existsSync(out)) requireHolds(out, source, true);
@@ -85,6 +82,10 @@ export async function exportTrace(file: string, options: ExportOptions = {}): Pr
     return source;
   } catch (error) {
     // The replay stops at the first divergence, and has not seen the steps after it.
-    throw error instanceof InapplicableStep ? new InputError(`${file}: step ${error.step}: ${error.message}`) : error;
+    throw error instanceof InapplicableStep ? error.in(file) : error;
   }
+}
+
+export function exportTrace(bundled: System, file: string, options: ExportOptions = {}): Promise<string> {
+  return inProject(bundled, options, (project) => exportIn(project, file));
 }

@@ -1,18 +1,22 @@
 import path from 'node:path';
-import { startingWorld } from '../../model/genesis.ts';
-import { predict, receiptOf } from '../../model/predict.ts';
-import { functionOf, isCall } from '../../model/steps.ts';
+import { isCall, type Step } from '../../model/core/steps.ts';
+import type { System } from '../../model/core/system.ts';
 import { saveWithoutOverwriting } from '../files.ts';
-import { generate, setupFor } from '../generate/sequence.ts';
-import { variantOf } from '../lockstep/target.ts';
+import { setupFor } from '../generate/plan.ts';
+import { receiptUnder } from '../lockstep/compare.ts';
+import type { StepResult } from '../lockstep/session.ts';
+import { emptyTally } from '../lockstep/tally.ts';
+import { unlessAborted } from '../lockstep/tester.ts';
 import type { Failure, Report } from '../report/report.ts';
+import { takeSequence } from '../search/fuzz.ts';
 import { shrinkTrace } from '../shrink/shrink.ts';
-import type { Trace } from '../trace/trace.ts';
+import type { Trace, TraceStep } from '../trace/trace.ts';
 import { formatTrace } from '../trace/write.ts';
-import { demandOfSuite, demandOfTrace } from './demands.ts';
+import { inProject, type Project } from './project.ts';
 import { readTraces } from './replay.ts';
-import { resolveSequences, type SequenceOptions, wholeNumber } from './search-options.ts';
-import { type CommonOptions, DEFAULT_FAILURES_FOLDER, Workbench } from './workbench.ts';
+import { scopeOfSuite, scopeOfTrace } from './scope.ts';
+import { seedOf, type SequenceOptions, wholeNumber } from './search-options.ts';
+import { type CommonOptions, DEFAULT_FAILURES_FOLDER, TestRun } from './test-run.ts';
 
 export interface RecordOptions extends CommonOptions, SequenceOptions {
   /** Traces whose `expect` is to be filled in. Without any, random sequences are recorded. */
@@ -26,57 +30,68 @@ export interface RecordOptions extends CommonOptions, SequenceOptions {
 const DEFAULT_RECORDINGS_FOLDER = 'lockstep-traces';
 const DEFAULT_RECORDINGS = 10;
 
-/** Expectations are written for the usual timelock, since those hold for every correct variant. */
-function withExpectations(trace: Trace): Trace {
-  let world = startingWorld(trace.setup);
-  const steps = trace.steps.map((step) => {
-    const prediction = predict(world, step);
-    world = prediction.world;
-    return isCall(step) ? { ...step, expect: receiptOf(functionOf(step), prediction.outcome) } : step;
-  });
-  return { ...trace, steps };
+/** It is written for the reference system, and so holds for every correct variant. An accepted difference is written as it is. */
+function withExpectation(step: TraceStep, { before, execution, accepted }: StepResult): TraceStep {
+  if (!isCall(step)) return step;
+  return { ...step, expect: accepted ? execution?.receipt : receiptUnder(before.system.reference, before, step) };
 }
 
-/**
- * Writes traces with every step's `expect` filled in, as regression fixtures. Only a trace on which the model and the
- * bytecode agree is written with them.
- */
-export async function record(options: RecordOptions = {}): Promise<Report> {
+async function recordIn(project: Project<RecordOptions>): Promise<Report> {
+  const { options } = project;
   const { out = DEFAULT_RECORDINGS_FOLDER, traces: paths = [], signal } = options;
-  const { suite, seed } = resolveSequences(options);
+  const { suite, ...scope } = scopeOfSuite(project, options.suite);
+  const seed = seedOf(options);
   const count = wholeNumber('sequences', options.sequences ?? DEFAULT_RECORDINGS, 1);
-  const given = paths.length > 0 ? readTraces(paths) : undefined;
-  const demands = given
-    ? Array.from(given, ([file, trace]) => demandOfTrace(file, trace))
-    : [demandOfSuite(suite, options)];
-  const bench = new Workbench(options, demands);
-  const upgrades = options.upgradeTo !== undefined;
+  const given = paths.length > 0 ? readTraces(project.system, paths) : undefined;
+  const testRun = new TestRun(
+    project,
+    given ? Array.from(given, ([file, trace]) => scopeOfTrace(project.system, file, trace)) : [scope],
+  );
+  const { tester } = testRun;
 
-  function* random(): Generator<[name: string, trace: Trace]> {
-    const variant = variantOf(bench.tester.target.build);
-    for (let index = 0, made = 0; made < count; index++) {
-      const id = { suite, seed, index, upgrades };
-      const setup = setupFor(id);
-      // How an uninitialized timelock behaves depends on its variant, so such a trace would not hold for all.
+  async function* random(): AsyncGenerator<[name: string, trace: Trace]> {
+    for (let index = 0, made = 0; made < count && !signal?.aborted; index++) {
+      const id = { subjects: scope.subjects, seed, index, upgrades: scope.upgrades };
+      const setup = setupFor(tester.target.system, id);
+      // How an uninitialized contract behaves depends on its variant, so such a trace would not hold for all.
       if (!setup.initialize) continue;
-      const steps = Array.from(generate(id, startingWorld(setup, variant)), ({ step }) => step);
-      yield [`${suite}-${seed}-${++made}`, { title: `Random ${suite} calls, seed ${seed}`, setup, steps }];
+      const steps: Step[] = [];
+      const start = await unlessAborted(signal, async () => {
+        const started = await tester.start(setup, signal);
+        if (started.session) await takeSequence(started.session, id, steps, { tally: emptyTally(), signal });
+        return started;
+      });
+      if (start?.findings.length || steps.some(isCall))
+        yield [`${suite}-${seed}-${++made}`, { title: `Random ${suite} calls, seed ${seed}`, setup, steps }];
     }
   }
 
   const written: Report['traces'][number][] = [];
   const failures: Failure[] = [];
-  for (const [file, trace] of given ?? random()) {
-    const divergence = await bench.check(file, trace);
-    if (divergence && given) failures.push(await bench.failureIn(file, { trace, divergence }));
+  for await (const [file, trace] of given ?? random()) {
+    const steps: TraceStep[] = [];
+    const divergence = await testRun.check(
+      file,
+      trace,
+      (step, result) => void steps.push(withExpectation(step, result)),
+    );
+    if (divergence && given) failures.push(await testRun.failureIn(file, { trace, divergence }));
     else if (divergence) {
-      const shrunk = await shrinkTrace(bench.tester, { trace, divergence }, { signal });
-      failures.push(await bench.saveFailure(DEFAULT_FAILURES_FOLDER, shrunk));
+      const shrunk = await shrinkTrace(tester, { trace, divergence }, { signal });
+      failures.push(await testRun.saveFailure(DEFAULT_FAILURES_FOLDER, shrunk));
     }
     if (divergence || signal?.aborted) break;
-    const saved = saveWithoutOverwriting(out, path.basename(file, '.json'), formatTrace(withExpectations(trace)));
+    const saved = saveWithoutOverwriting(
+      out,
+      path.basename(file, '.json'),
+      formatTrace(tester.target.system, { ...trace, steps }),
+    );
     written.push({ file: saved, steps: trace.steps.length, passed: true });
   }
   const search = given ? undefined : { suite, seed, workers: 1, sequences: written.length };
-  return bench.report('record', { failures, traces: written, search });
+  return testRun.report('record', { failures, traces: written, search });
+}
+
+export function record(bundled: System, options: RecordOptions = {}): Promise<Report> {
+  return inProject(bundled, options, recordIn);
 }

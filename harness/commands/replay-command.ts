@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { BUILD_FLAGS, type BuildOptions } from '../build/options.ts';
 import { shellWord } from '../printable.ts';
-import type { CommonOptions } from './workbench.ts';
+import type { CommonOptions } from './test-run.ts';
 
 /** The shell command that replays a trace with every option that bears on the result. */
 export function replayCommand(file: string, options: CommonOptions): string {
@@ -10,8 +10,10 @@ export function replayCommand(file: string, options: CommonOptions): string {
     const value: unknown = options[option as keyof BuildOptions];
     return typeof value === 'string' ? [flag, value] : value ? [flag] : [];
   });
+  const { config } = options;
   const checks = [
-    ...(options.engine === 'plain' ? ['--engine', 'plain'] : []),
+    ...(typeof config === 'string' ? ['--config', config] : config === false ? ['--no-config'] : []),
+    ...(options.engine === undefined ? [] : ['--engine', options.engine]),
     ...(options.reread ? ['--reread'] : []),
     ...(options.strictWrites ? ['--strict-writes'] : []),
   ];

@@ -1,11 +1,13 @@
+import type { System } from '../../model/core/system.ts';
 import { InputError, Unconfirmed } from '../errors.ts';
 import { identityOf } from '../lockstep/divergence.ts';
 import { accountOf } from '../report/account.ts';
 import type { Failure, Report, StepAccount } from '../report/report.ts';
 import { findTraces, readTrace } from '../trace/read.ts';
 import type { Trace } from '../trace/trace.ts';
-import { demandOfTrace } from './demands.ts';
-import { type CommonOptions, Workbench } from './workbench.ts';
+import { inProject } from './project.ts';
+import { scopeOfTrace } from './scope.ts';
+import { type CommonOptions, TestRun } from './test-run.ts';
 
 export interface ReplayOptions extends CommonOptions {
   /** Hears of each step as it is taken. */
@@ -18,12 +20,12 @@ export interface Replayed {
   readonly notes: string[];
 }
 
-export function readTraces(paths: readonly string[]): Map<string, Trace> {
-  return new Map(findTraces(paths).map((file) => [file, readTrace(file)]));
+export function readTraces(system: System, paths: readonly string[]): Map<string, Trace> {
+  return new Map(findTraces(paths).map((file) => [file, readTrace(system, file)]));
 }
 
 export async function replayAll(
-  bench: Workbench,
+  testRun: TestRun,
   traces: ReadonlyMap<string, Trace>,
   { onStep, signal }: ReplayOptions,
 ): Promise<Replayed> {
@@ -32,14 +34,14 @@ export async function replayAll(
   for (const [file, trace] of traces) {
     let number = 0;
     try {
-      const divergence = await bench.check(
+      const divergence = await testRun.check(
         file,
         trace,
         onStep && ((step, result) => onStep(file, ++number, accountOf(step, result))),
       );
       if (divergence === undefined && signal?.aborted) break;
-      for (const one of divergence?.step ? [divergence] : bench.findingsAtStart(trace))
-        replayed.failures.push(await bench.failureIn(file, { trace, divergence: one }));
+      for (const one of divergence?.step ? [divergence] : testRun.findingsAtStart(trace))
+        replayed.failures.push(await testRun.failureIn(file, { trace, divergence: one }));
       replayed.traces.push({ file, steps: trace.steps.length, passed: divergence === undefined });
     } catch (error) {
       if (!(error instanceof InputError || error instanceof Unconfirmed)) throw error;
@@ -48,9 +50,9 @@ export async function replayAll(
   }
   // A step's failure does not hide what was wrong before it.
   for (const [file, trace] of traces) {
-    for (const divergence of bench.tester.findingsAtStart(trace.setup)) {
+    for (const divergence of testRun.tester.findingsAtStart(trace.setup)) {
       if (!replayed.failures.some(({ title }) => title === identityOf(divergence)))
-        replayed.failures.push(await bench.failureIn(file, { trace, divergence }));
+        replayed.failures.push(await testRun.failureIn(file, { trace, divergence }));
     }
   }
   // A trace that cannot be judged must not cost the findings in the others.
@@ -58,15 +60,17 @@ export async function replayAll(
   return { ...replayed, notes: obstacles.map(({ message }) => message) };
 }
 
-/**
- * Replays trace files, and folders of them. The model, the bytecode and each step's `expect` must all agree.
- * @throws InputError if a trace or the build is malformed, or a trace does not apply.
- */
-export async function replay(paths: string | readonly string[], options: ReplayOptions = {}): Promise<Report> {
-  const traces = readTraces([paths].flat());
-  const bench = new Workbench(
-    options,
-    Array.from(traces, ([file, trace]) => demandOfTrace(file, trace)),
-  );
-  return bench.report('replay', await replayAll(bench, traces, options));
+export function replay(
+  bundled: System,
+  paths: string | readonly string[],
+  options: ReplayOptions = {},
+): Promise<Report> {
+  return inProject(bundled, options, async (project) => {
+    const traces = readTraces(project.system, [paths].flat());
+    const testRun = new TestRun(
+      project,
+      Array.from(traces, ([file, trace]) => scopeOfTrace(project.system, file, trace)),
+    );
+    return testRun.report('replay', await replayAll(testRun, traces, options));
+  });
 }

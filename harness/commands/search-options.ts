@@ -1,13 +1,10 @@
 /** The options that `run` and `record` share, with their defaults and limits. */
 import { randomInt } from 'node:crypto';
-import type { BuildOptions } from '../build/options.ts';
 import { InputError } from '../errors.ts';
-import type { Suite } from '../generate/stage.ts';
-import { defaultSuite, SUITES } from './demands.ts';
 
-export interface SequenceOptions extends BuildOptions {
-  /** By default, whichever of the two contracts the build has. */
-  readonly suite?: Suite | undefined;
+export interface SequenceOptions {
+  /** `all`, a contract's name such as `timelock`, or several with commas. By default, those that the build has. */
+  readonly suite?: string | undefined;
   /** Random by default. The same seed gives the same steps. */
   readonly seed?: number | undefined;
 }
@@ -17,11 +14,6 @@ export function wholeNumber(name: string, value: number, least: number, most = N
   throw new InputError(`${name} must be a whole number from ${least} to ${most}, not ${value}`);
 }
 
-export function resolveSequences(options: SequenceOptions): {
-  suite: Suite;
-  seed: number;
-} {
-  const { suite = defaultSuite(options), seed = randomInt(2 ** 31) } = options;
-  if (!Object.hasOwn(SUITES, suite)) throw new InputError(`suite must be escrow, timelock or all, not ${suite}`);
-  return { suite, seed: wholeNumber('seed', seed, 0) };
+export function seedOf({ seed = randomInt(2 ** 31) }: SequenceOptions): number {
+  return wholeNumber('seed', seed, 0);
 }

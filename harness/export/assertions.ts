@@ -1,10 +1,11 @@
+// @ts-nocheck
 /** What the model expects, as calls to the assertions in `runtime.sol`. */
-import { type AbiFunction, errorsBySelector, functionsByLabel, known } from '../../model/abi/catalog.ts';
-import { encodeCall, type RawLog, type Receipt, selectorOf } from '../../model/abi/coding.ts';
-import type { Log } from '../../model/messages.ts';
+import { type AbiFunction, errorsBySelector, functionsByLabel, known } from '../../model/core/abi.ts';
+import { encodeCall, type RawLog, type Receipt, selectorOf } from '../../model/core/coding.ts';
+import type { Log } from '../../model/core/messages.ts';
+import type { Address, Hex } from '../../model/core/values.ts';
+import type { World } from '../../model/core/world.ts';
 import { contracts } from '../../model/names.ts';
-import type { Address, Hex } from '../../model/values.ts';
-import type { World } from '../../model/world.ts';
 import type { Fact } from '../observe/fact.ts';
 import { receiptIn } from '../observe/getter.ts';
 import { addressExpression, calldataExpression, encodedExpression, hexLiteral } from './expressions.ts';

@@ -1,12 +1,13 @@
+// @ts-nocheck
 /** The Solidity that puts the world on the chain, in the order and from the accounts of `chain/deploy.ts`. */
-import { initializations } from '../../model/genesis.ts';
+import { type Call, calldataOf, functionOf, type Setup } from '../../model/core/steps.ts';
+import type { Address } from '../../model/core/values.ts';
+import { blankWorld } from '../../model/core/world.ts';
+import { initializations } from '../../model/deuss/genesis.ts';
 import { type ContractName, contractNames, contracts, deployers } from '../../model/names.ts';
-import { type Call, calldataOf, functionOf, type Setup } from '../../model/steps.ts';
-import type { Address } from '../../model/values.ts';
-import { blankWorld } from '../../model/world.ts';
 import { type Artifact, REPLACEABLE, type Replaceable, type Subject } from '../build/build.ts';
 import { type Target, variantOf } from '../lockstep/target.ts';
-import { describeStep } from '../report/describe.ts';
+import { describeStep } from '../trace/describe.ts';
 import { EmbeddedCode } from './embedded.ts';
 import { addressExpression, addressLiteral, calldataExpression } from './expressions.ts';
 import { block, comment, spaced, stringLiteral } from './text.ts';

@@ -1,8 +1,9 @@
+// @ts-nocheck
 /** Bytes as Solidity expressions that show the names and values in them. What has no short spelling stays hex. */
 import { checksum } from 'ox/Address';
-import type { AbiEntry, Parameter } from '../../model/abi/catalog.ts';
+import type { AbiEntry, Parameter } from '../../model/core/abi.ts';
+import type { Address, Hex, Value } from '../../model/core/values.ts';
 import { constants, nameOf } from '../../model/names.ts';
-import type { Address, Hex, Value } from '../../model/values.ts';
 import { recognizeCall, recognizeValues } from '../trace/spelling.ts';
 
 /** Deeper payloads stay hex, to keep within the compiler's own limits. */

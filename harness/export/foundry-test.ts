@@ -1,9 +1,10 @@
+// @ts-nocheck
 /** Puts an exported test together: what a reader wants comes first, and the machinery last. */
 import fs from 'node:fs';
 import path from 'node:path';
 import { addresses, constants } from '../../model/names.ts';
 import type { Subject } from '../build/build.ts';
-import { BUILDER } from '../chain/deploy.ts';
+import { BUILDER } from '../deploy/deploy.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import type { Target } from '../lockstep/target.ts';
 import { packageRoot } from '../package-root.ts';

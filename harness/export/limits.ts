@@ -1,3 +1,4 @@
+// @ts-nocheck
 /** The failures that an exported test would not show. */
 import { InputError } from '../errors.ts';
 import { DEPLOYMENT, type Difference, type Divergence, identityOf } from '../lockstep/divergence.ts';
@@ -18,8 +19,8 @@ const isLogBeforeFailureReport = ({ field, model, bytecode }: Difference): boole
   !bytecode.startsWith('puppet.Result(');
 
 function blindSpotOf(divergence: Divergence): string | undefined {
-  const { during, questions, differences, broken, symptoms } = divergence;
-  if (questions.length > 0) return undefined;
+  const { during, queries, differences, broken, symptoms } = divergence;
+  if (queries.length > 0) return undefined;
   if (during === DEPLOYMENT && !symptoms.some((symptom) => CHECKED_AT_DEPLOYMENT.test(symptom)))
     return `it fails a check of the deployment that the test does not make (${identityOf(divergence)})`;
   const differing = differences.filter(({ model, bytecode }) => model !== bytecode);

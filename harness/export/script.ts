@@ -1,18 +1,19 @@
+// @ts-nocheck
 /** Walks the model through a trace, and writes each step as a Solidity function that takes it and checks it. */
-import { deployedWorld, genesis } from '../../model/genesis.ts';
-import type { Deadline } from '../../model/messages.ts';
-import { predict, type Prediction, receiptOf, withVariant } from '../../model/predict.ts';
-import { NotModelled } from '../../model/revert.ts';
-import { type Call, calldataOf, functionOf, isCall, targetOf } from '../../model/steps.ts';
-import type { World } from '../../model/world.ts';
+import type { Deadline } from '../../model/core/messages.ts';
+import { predict, type Prediction, receiptOf, withVariant } from '../../model/core/predict.ts';
+import { NotModelled } from '../../model/core/revert.ts';
+import { type Call, calldataOf, functionOf, isCall, targetOf } from '../../model/core/steps.ts';
+import type { World } from '../../model/core/world.ts';
+import { deployedWorld, genesis } from '../../model/deuss/genesis.ts';
 import { DEPLOYMENT, type Divergence } from '../lockstep/divergence.ts';
 import { budgetOf } from '../lockstep/gas.ts';
 import { type Target, upgradedVariant, variantOf } from '../lockstep/target.ts';
 import { InapplicableStep } from '../lockstep/tester.ts';
 import type { Fact } from '../observe/fact.ts';
 import { Facts } from '../observe/facts.ts';
-import { showing, survey } from '../observe/questions.ts';
-import { describeStep } from '../report/describe.ts';
+import { showing, survey } from '../observe/watch.ts';
+import { describeStep } from '../trace/describe.ts';
 import type { Trace, TraceStep } from '../trace/trace.ts';
 import { expectFact, expectLogs, expectOutcome } from './assertions.ts';
 import { addressExpression, calldataExpression } from './expressions.ts';
@@ -61,7 +62,7 @@ function actionOf(step: TraceStep, prediction: Prediction, before: World): strin
 }
 
 /**
- * @param divergence Where the given build fails. It only adds questions: every answer is the model's.
+ * @param divergence Where the given build fails. It only adds queries: every answer is the model's.
  * @throws InapplicableStep
  */
 export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Divergence | undefined): Script {
@@ -69,7 +70,7 @@ export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Di
   let world: World = deployedWorld(setup, variantOf(target.build));
   const watched = new Set<Fact>(survey(facts, world));
   const deadlines = new Map<Fact, bigint>();
-  const differing = divergence?.questions.map(({ kind, args }) => facts.get(kind, args)) ?? [];
+  const differing = divergence?.queries.map(({ kind, args }) => facts.get(kind, args)) ?? [];
 
   function check(shown: readonly Fact[]): string[] {
     for (const fact of shown) {

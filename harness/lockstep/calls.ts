@@ -1,8 +1,7 @@
 /** The bytecode's call frames, in the model's terms. */
-import { functionsOf } from '../../model/abi/catalog.ts';
-import { errorIn, selectorOf } from '../../model/abi/coding.ts';
-import type { InnerCall } from '../../model/invariants/invariant.ts';
-import { contractAt, contracts } from '../../model/names.ts';
+import { selectorOf } from '../../model/core/coding.ts';
+import type { InnerCall } from '../../model/core/invariant.ts';
+import type { System } from '../../model/core/system.ts';
 import type { CallFrame } from '../chain/recorder.ts';
 
 export interface ObservedCall extends InnerCall {
@@ -10,25 +9,18 @@ export interface ObservedCall extends InnerCall {
   readonly inner: readonly ObservedCall[];
 }
 
-export function observedCall(frame: CallFrame): ObservedCall {
+export function observedCall(system: System, frame: CallFrame): ObservedCall {
   const { from, to, data, ok, output } = frame;
-  const contract = contractAt(to);
-  const fn = contract && functionsOf[contract].get(selectorOf(data));
-  return { from, to, fn, error: ok ? undefined : errorIn(output), frame, inner: frame.inner.map(observedCall) };
+  const fn = system.at(to)?.functions.get(selectorOf(data));
+  const inner = frame.inner.map((next) => observedCall(system, next));
+  return { from, to, fn, error: ok ? undefined : system.errorIn(output), frame, inner };
 }
 
-/** Every call in the tree, in the order in which they end. */
-export function flatten<Call extends { readonly inner: readonly Call[] }>(call: Call, into: Call[] = []): Call[] {
-  for (const inner of call.inner) flatten(inner, into);
-  into.push(call);
-  return into;
-}
-
-export function isToSubject({ to }: InnerCall): boolean {
-  return to === contracts.escrow || to === contracts.timelock;
+export function isToSubject(system: System, { to }: InnerCall): boolean {
+  return system.at(to)?.isSubject === true;
 }
 
 /** Made by a contract that acts on someone's orders, and so is as much a user's call as a step is. */
-export function isRelayed({ from }: InnerCall): boolean {
-  return from === contracts.timelock || from === contracts.puppet;
+export function isRelayed(system: System, { from }: InnerCall): boolean {
+  return system.at(from)?.traits.relays === true;
 }

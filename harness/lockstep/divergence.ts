@@ -1,5 +1,5 @@
 /** What a failing step looks like, and when two failures count as the same one. */
-import type { Question } from '../observe/fact.ts';
+import type { Query } from '../../model/core/observation.ts';
 
 /** One field in which the bytecode, the model and the recording do not all agree. */
 export interface Difference {
@@ -11,6 +11,7 @@ export interface Difference {
 }
 
 export const DEPLOYMENT = 'deployment';
+export const UNEXPLAINED_WRITE = 'unexplained write';
 
 export interface Divergence {
   /** The failing step, counted from 1. It is 0 if the world could not be set up. */
@@ -25,7 +26,11 @@ export interface Divergence {
   /** The kinds of thing that are wrong, without their values. The first is the most telling. */
   readonly symptoms: readonly string[];
   /** The facts that differ, so that another engine can be asked for just those. */
-  readonly questions: readonly Question[];
+  readonly queries: readonly Query[];
+  /** The entries of a config's `accept` that would let it pass. */
+  readonly accept: readonly string[];
+  /** Another entry of a config that would. */
+  readonly remedy?: string;
 }
 
 export function identityOf({ culprit, symptoms }: Divergence): string {

@@ -1,29 +1,27 @@
 /** The lockstep loop: one step on the model, the same step on the bytecode, and a comparison of everything. */
-import type { Invariant } from '../../model/invariants/invariant.ts';
-import { contractAt } from '../../model/names.ts';
-import { predict, type Prediction, withVariant } from '../../model/predict.ts';
-import { type Call, calldataOf, isCall, type Setup, targetOf } from '../../model/steps.ts';
-import { toBytes32 } from '../../model/values.ts';
-import type { World } from '../../model/world.ts';
+import type { Invariant } from '../../model/core/invariant.ts';
+import type { Query } from '../../model/core/observation.ts';
+import { predict, type Prediction } from '../../model/core/predict.ts';
+import { type Call, calldataOf, isCall, type Setup, targetOf } from '../../model/core/steps.ts';
+import { toBytes32 } from '../../model/core/values.ts';
+import { withSystem, type World } from '../../model/core/world.ts';
 import type { Chain, Execution } from '../chain/chain.ts';
-import { type Implementation, switchBeacon } from '../chain/deploy.ts';
 import type { Write } from '../chain/recorder.ts';
-import type { Fact, Question } from '../observe/fact.ts';
+import { type Implementation, switchBeacon } from '../deploy/deployer.ts';
 import { Facts } from '../observe/facts.ts';
 import { Observer } from '../observe/observer.ts';
-import { namedIn, showing } from '../observe/questions.ts';
+import { namedInLogs, showingChanges } from '../observe/watch.ts';
 import type { TraceStep } from '../trace/trace.ts';
-import { firstWrongOutcome, onlySuspect } from './blame.ts';
-import { isToSubject, type ObservedCall, observedCall } from './calls.ts';
-import { compareOutcome, type Finding, initializes } from './compare.ts';
-import { DEPLOYMENT, type Divergence } from './divergence.ts';
+import { Acceptor } from './accept.ts';
+import { type CallCheck, checkCall } from './call-check.ts';
+import { type Finding, initializes } from './compare.ts';
+import { diagnose } from './diagnose.ts';
+import { DEPLOYMENT, type Divergence, UNEXPLAINED_WRITE } from './divergence.ts';
 import { budgetOf } from './gas.ts';
-import { Judge } from './judge.ts';
+import { type Breach, InvariantCheck } from './invariant-check.ts';
 import { type Rereading, StateCheck } from './state-check.ts';
 import { count, type Tally, tallyCalls } from './tally.ts';
-import { type Target, upgradedVariant } from './target.ts';
-
-export const UNEXPLAINED_WRITE = 'unexplained write';
+import type { Target } from './target.ts';
 
 export interface StepOptions {
   readonly tally: Tally;
@@ -33,8 +31,8 @@ export interface StepOptions {
   readonly check?: 'outcome' | 'state' | 'full';
   /** By default, as the target says. */
   readonly rereading?: Rereading | undefined;
-  /** Further facts to compare. */
-  readonly also?: readonly Question[] | undefined;
+  /** Further queries to compare. */
+  readonly also?: readonly Query[] | undefined;
   /** When it aborts, the step throws its reason, even in mid-transaction. The session must then be rewound. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -45,12 +43,14 @@ export interface StepResult {
   readonly execution: Execution | undefined;
   readonly state: StateCheck;
   readonly divergence: Divergence | undefined;
+  /** How much of the call was accepted without agreeing. With its `outcome`, the step was taken back on both sides. */
+  readonly accepted: CallCheck['accepted'];
 }
 
 export class Session {
-  readonly facts = new Facts();
+  readonly facts: Facts;
   readonly observer: Observer;
-  private readonly judge: Judge;
+  private readonly invariantCheck: InvariantCheck;
   private stepsTaken = 0;
   private markedWorld: World;
 
@@ -63,8 +63,9 @@ export class Session {
     /** The model's state. */
     public world: World,
   ) {
-    this.observer = new Observer(chain);
-    this.judge = new Judge(invariants, setup);
+    this.facts = new Facts(world.system);
+    this.observer = new Observer(chain, world.system);
+    this.invariantCheck = new InvariantCheck(invariants, setup);
     this.markedWorld = world;
   }
 
@@ -81,71 +82,78 @@ export class Session {
     await this.chain.rewind();
     this.observer.rewind();
     this.facts.forgetRecent();
-    this.judge.forgetHistory();
+    this.invariantCheck.forgetHistory();
     this.world = this.markedWorld;
+    this.facts.system = this.world.system;
     this.stepsTaken = 0;
   }
 
   /** Stops watching facts that are known to differ, so that a search can go on past them. */
-  ignore(questions: readonly Question[]): void {
-    for (const { kind, args } of questions) this.observer.forget(this.facts.get(kind, args));
+  ignore(queries: readonly Query[]): void {
+    for (const fact of this.facts.all(queries)) this.observer.forget(fact);
   }
 
-  /** Compares facts as they are now, and watches them from now on. */
-  async compare(facts: Iterable<Fact>): Promise<Divergence | undefined> {
-    const state = new StateCheck(this.observer, this.facts, this.world, [], 'changed');
-    await state.include(facts);
-    return this.diagnose(state, state.findings(), [], undefined, undefined);
+  /** Compares queries as they are now, and watches them from now on. */
+  async compare(queries: readonly Query[], tally: Tally): Promise<Divergence | undefined> {
+    const state = new StateCheck(this.observer, this.facts, this.world, [], 'changed', this.acceptor(tally));
+    await state.include(this.facts.all(queries));
+    return diagnose({ step: 0, during: DEPLOYMENT, state, findings: state.findings(), breaches: [] });
   }
 
   /** @throws NotModelled before the bytecode runs, if the model does not cover the step. */
   async step(step: TraceStep, options: StepOptions): Promise<StepResult> {
     const { tally, prediction = predict(this.world, step), check = 'full', also = [], signal } = options;
     const { rereading = this.target.reread && check === 'full' ? 'all' : 'changed' } = options;
+    const { facts, world: before } = this;
+    const acceptor = this.acceptor(tally);
     this.chain.signal = signal;
-    const before = this.world;
-    this.world = prediction.world;
     this.stepsTaken++;
     const execution = isCall(step) ? await this.send(step, prediction, before) : undefined;
+    const call = isCall(step) && execution ? checkCall(step, before, prediction, execution, acceptor) : undefined;
+    const accepted = call?.accepted;
+    if (execution && accepted === 'outcome') {
+      await this.chain.undo(execution.writes);
+      const state = new StateCheck(this.observer, facts, before, [], 'changed', acceptor);
+      return { before, prediction, execution, state, divergence: undefined, accepted };
+    }
+
+    this.world = prediction.world;
     if ('wait' in step) this.chain.wait(step.wait);
     const writes = 'upgrade' in step ? await this.upgrade(tally) : (execution?.writes ?? []);
-    const findings = isCall(step) && execution ? compareOutcome(step, before, prediction, execution.receipt) : [];
-
-    const state = new StateCheck(this.observer, this.facts, this.world, writes, rereading);
+    const state = new StateCheck(this.observer, facts, this.world, writes, rereading, acceptor);
     await state.refresh('wait' in step ? this.observer.due() : []);
     if (check !== 'outcome') {
-      for (const change of prediction.changes) await state.include(showing(this.facts, change, before, this.world));
-      if (execution && initializes(prediction)) await state.include(namedIn(this.facts, execution.receipt.logs));
+      await state.include(facts.all(showingChanges(prediction.changes, before, this.world)));
+      if (execution && initializes(prediction))
+        await state.include(facts.all(namedInLogs(this.world, execution.receipt.logs)));
     }
-    if (also.length > 0) await state.include(also.map(({ kind, args }) => this.facts.get(kind, args)));
+    if (also.length > 0) await state.include(facts.all(also));
 
-    const [frame] = execution?.calls ?? [];
-    const call = frame && observedCall(frame);
-    let broken: string[] = [];
+    const findings = [...(call?.findings ?? [])];
+    let breaches: Breach[] = [];
     if (call && isCall(step)) {
-      // Until it is initialized, the escrow's getters are not specified.
-      const evaluates = check === 'full' && (before.escrow.initialized || isToSubject(call));
-      const scene = { call, args: step.args, state };
-      broken = await this.judge.review(scene, evaluates ? tally.invariants : undefined);
-      tallyCalls(tally, step, call);
+      const checked = { call: call.observed, args: step.args, state, before, followsExtension: call.followsExtension };
+      breaches = await this.invariantCheck.review(checked, check === 'full' ? tally.invariants : undefined);
+      breaches = breaches.filter((breach) => !acceptor.invariant(breach.id, breach.call));
+      tallyCalls(tally, before.system, step, call.observed);
       if (check !== 'outcome' && state.isComplete && !initializes(prediction))
         findings.push(...this.noteUnexplained(tally, step, state.unexplainedWrites()));
     }
     findings.push(...state.findings());
-    return {
-      before,
-      prediction,
-      execution,
-      state,
-      divergence: this.diagnose(state, findings, broken, prediction, call ?? step),
-    };
+    const during = 'wait' in step ? 'wait' : 'upgrade';
+    const divergence = diagnose({ step: this.stepsTaken, during: call ?? during, state, findings, breaches });
+    return { before, prediction, execution, state, divergence, accepted };
+  }
+
+  private acceptor(tally: Tally): Acceptor {
+    return new Acceptor(this.target.accept, this.world.system, tally.accepted);
   }
 
   private send(step: Call, prediction: Prediction, before: World): Promise<Execution> {
-    const data = calldataOf(step);
+    const data = calldataOf(before.system, step);
     return this.chain.transact({
       from: step.from,
-      to: targetOf(step),
+      to: targetOf(before.system, step),
       data,
       value: step.value,
       budget: budgetOf(data, prediction, before),
@@ -158,41 +166,19 @@ export class Session {
     for (const implementation of this.implementations) {
       if (implementation.isUpgrade) writes.push(...(await switchBeacon(this.chain, implementation)).writes);
     }
-    this.world = withVariant(this.world, upgradedVariant(this.target));
+    this.world = withSystem(this.world, this.target.upgraded);
+    this.facts.system = this.target.upgraded;
     return writes;
   }
 
   private noteUnexplained(tally: Tally, step: Call, writes: readonly Write[]): Finding[] {
     if (writes.length > 0) count(tally.unexplainedWrites, step.call, writes.length);
+    const { system } = this.world;
     return (this.target.strictWrites ? writes : []).map(({ slot, previous, next }) => ({
-      field: `${contractAt(slot.address)} slot ${toBytes32(slot.key)}`,
+      field: `${system.nameOf(slot.address)} slot ${toBytes32(slot.key)}`,
       model: `stays 0x${previous.toString(16)}, or shows in a getter`,
       bytecode: `0x${next.toString(16)}`,
-      symptom: `${contractAt(slot.address)} ${UNEXPLAINED_WRITE}`,
+      symptom: `${system.nameOf(slot.address)} ${UNEXPLAINED_WRITE}`,
     }));
-  }
-
-  private diagnose(
-    state: StateCheck,
-    findings: readonly Finding[],
-    broken: readonly string[],
-    prediction: Prediction | undefined,
-    actual: ObservedCall | TraceStep | undefined,
-  ): Divergence | undefined {
-    if (findings.length === 0 && state.mismatches.length === 0 && broken.length === 0) return undefined;
-    const call = actual && 'frame' in actual ? actual : undefined;
-    const wrong = call && prediction?.message && firstWrongOutcome(prediction.message, call);
-    const symptoms = [
-      ...new Set([...(wrong ? [wrong.symptom] : []), ...findings.map(({ symptom }) => symptom), ...broken]),
-    ];
-    const otherStep = actual === undefined ? DEPLOYMENT : 'wait' in actual ? 'wait' : 'upgrade';
-    return {
-      step: this.stepsTaken,
-      differences: findings.map(({ symptom: _symptom, ...difference }) => difference),
-      broken,
-      culprit: wrong ? wrong.culprit : call ? onlySuspect(call, symptoms[0] ?? '') : otherStep,
-      symptoms,
-      questions: state.mismatches.map(({ kind, args }) => ({ kind, args })),
-    };
   }
 }

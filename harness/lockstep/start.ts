@@ -1,32 +1,42 @@
 /** Sets up the starting world on both sides, comparing as it goes: deployment first, then each genesis step. */
-import { deployedWorld, genesis, initializations } from '../../model/genesis.ts';
-import type { Invariant } from '../../model/invariants/invariant.ts';
-import { accounts, type ContractName } from '../../model/names.ts';
-import { calldataOf, DEFAULT_SETUP, functionOf, type Setup } from '../../model/steps.ts';
-import { blankWorld, DEFAULT_VARIANT } from '../../model/world.ts';
+import { encodeCall } from '../../model/core/coding.ts';
+import { genesisOf } from '../../model/core/genesis.ts';
+import type { Invariant } from '../../model/core/invariant.ts';
+import type { Query } from '../../model/core/observation.ts';
+import type { Call, Setup } from '../../model/core/steps.ts';
+import { START_TIME } from '../../model/core/world.ts';
 import { Chain } from '../chain/chain.ts';
-import { deploy, type Deployment, DeploymentFailed, type Implementation } from '../chain/deploy.ts';
-import type { Question } from '../observe/fact.ts';
-import { namedIn, survey } from '../observe/questions.ts';
-import { describeOutcome, describeStep } from '../report/describe.ts';
+import { deploy, type Deployment, FaultyDeployment, RefusedDeployment } from '../deploy/deploy.ts';
+import type { Implementation } from '../deploy/deployer.ts';
+import { initializerCalls } from '../deploy/ways.ts';
+import { namedInLogs, watchedFromStart } from '../observe/watch.ts';
+import { describeStep } from '../trace/describe.ts';
+import { Acceptor } from './accept.ts';
+import { suggested } from './diagnose.ts';
 import { DEPLOYMENT, type Divergence } from './divergence.ts';
 import { Session } from './session.ts';
-import { emptyTally } from './tally.ts';
-import { type Target, variantOf } from './target.ts';
+import { type Counts, emptyTally } from './tally.ts';
+import type { Target } from './target.ts';
 
 export const OPEN_IMPLEMENTATION = "implementation's initialize";
 
 /** Narrows the comparison of state to one stage's facts, to confirm a known failure quickly. */
 export interface Focus {
   readonly during?: string | undefined;
-  readonly questions: readonly Question[];
+  readonly queries: readonly Query[];
 }
 
 export interface Start {
   /** What is wrong with the build before any step is taken. */
   readonly findings: readonly Divergence[];
   /** Nothing if the world could not be set up at all. */
-  readonly session: Session | undefined;
+  readonly session?: Session;
+  readonly deployment?: Deployment;
+  readonly genesis?: readonly Call[];
+  /** Why the build rightly cannot be deployed as the setup says, if it cannot. */
+  readonly refusal?: string;
+  /** How often each accepted difference came up. */
+  readonly accepted: Counts;
 }
 
 export async function start(
@@ -35,86 +45,87 @@ export async function start(
   invariants: readonly Invariant[],
   { focus, signal }: { focus?: Focus | undefined; signal?: AbortSignal | undefined } = {},
 ): Promise<Start> {
-  const { timestamp, ether } = blankWorld();
-  const chain = await Chain.create(target.engine, timestamp);
+  const { system } = target;
+  const chain = await Chain.create(target.engine, START_TIME);
   chain.signal = signal;
-  for (const [[account], wei] of ether.entries()) await chain.fund(account, wei);
+  const tally = emptyTally();
+  const { accepted } = tally;
+  const acceptor = new Acceptor(target.accept, system, accepted);
 
-  const variant = variantOf(target.build);
   let deployment: Deployment;
   try {
-    deployment = await deploy(chain, target.build, target.upgrade, initializations(setup, variant));
+    deployment = await deploy(chain, target, setup);
   } catch (error) {
-    if (!(error instanceof DeploymentFailed)) throw error;
-    const outcome = describeOutcome(undefined, error.receipt);
-    return { findings: [faultyDeployment(error.contract, 'deployment', 'succeeds', outcome)], session: undefined };
+    if (error instanceof RefusedDeployment) return { findings: [], refusal: error.message, accepted };
+    if (!(error instanceof FaultyDeployment)) throw error;
+    const finding = faultyDeployment(`${error.contract} deployment`, error.model, error.bytecode);
+    return { findings: [{ ...finding, accept: [] }], accepted };
   }
-  const { implementations, logs } = deployment;
-  const findings = (await openImplementations(chain, implementations)).map(({ contract, isUpgrade }) =>
-    faultyDeployment(contract, `${isUpgrade ? 'upgrade ' : ''}${OPEN_IMPLEMENTATION}`, 'reverts', 'succeeds'),
-  );
+  const { implementations, logs, world } = deployment;
+  const findings = (await openImplementations(chain, target, implementations))
+    .map(({ contract, isUpgrade }) => `${contract} ${isUpgrade ? 'upgrade ' : ''}${OPEN_IMPLEMENTATION}`)
+    .filter((title) => !acceptor.deployment(title))
+    .map((title) => faultyDeployment(title, 'reverts', 'succeeds'));
 
-  const session = new Session(chain, target, implementations, invariants, setup, deployedWorld(setup, variant));
-  const { facts } = session;
-  const asked = (stage: string): readonly Question[] => (focus?.during === stage ? focus.questions : []);
+  const session = new Session(chain, target, implementations, invariants, setup, world);
+  const asked = (stage: string): readonly Query[] => (focus?.during === stage ? focus.queries : []);
   function note(divergence: Divergence | undefined, during: string): void {
     if (divergence === undefined) return;
     findings.push({ ...divergence, step: 0, during });
-    session.ignore(divergence.questions);
+    session.ignore(divergence.queries);
   }
 
-  const first = focus
-    ? asked(DEPLOYMENT).map(({ kind, args }) => facts.get(kind, args))
-    : [...survey(facts, session.world), ...namedIn(facts, logs)];
-  note(await session.compare(first), DEPLOYMENT);
+  const first = focus ? asked(DEPLOYMENT) : [...watchedFromStart(world), ...namedInLogs(world, logs)];
+  const differing = await session.compare(first, tally);
+  const contract = differing?.queries[0] && system.functions.get(differing.queries[0].kind)?.contract;
+  const isPredicted = deployment.contracts.some(({ name, read }) => name === contract && read === undefined);
+  note(
+    differing && isPredicted ? { ...differing, accept: [], remedy: `${contract}: { start: 'read' }` } : differing,
+    DEPLOYMENT,
+  );
 
-  const tally = emptyTally();
-  for (const step of focus?.during === DEPLOYMENT ? [] : genesis(setup)) {
-    const also = focus ? asked(describeStep(step)) : [];
-    const { divergence, execution } = await session.step(step, {
-      tally,
-      check: focus ? 'outcome' : 'state',
-      also,
-      signal,
-    });
-    const isRefused = execution?.receipt.ok === false;
+  const { steps: genesis } = genesisOf(world, setup);
+  for (const step of focus?.during === DEPLOYMENT ? [] : genesis) {
+    const stage = describeStep(system, step);
+    const check = focus ? 'outcome' : 'state';
+    const { divergence, execution } = await session.step(step, { tally, check, also: asked(stage), signal });
     // What follows from an earlier finding is not a finding of its own.
-    if (findings.every(({ questions }) => questions.length === 0)) note(divergence, describeStep(step));
-    else session.ignore(divergence?.questions ?? []);
-    if (isRefused) return { findings, session: undefined };
+    if (findings.every(({ queries }) => queries.length === 0)) note(divergence, stage);
+    else session.ignore(divergence?.queries ?? []);
+    if (divergence && execution?.receipt.ok === false) return { findings, deployment, genesis, accepted };
   }
   await session.mark();
-  return { findings, session };
+  return { findings, session, deployment, genesis, accepted };
 }
 
 /** The implementations that anyone can initialize, and so own. */
 async function openImplementations(
   chain: Chain,
+  { system, upgraded }: Target,
   implementations: readonly Implementation[],
 ): Promise<Implementation[]> {
-  const calls = initializations(DEFAULT_SETUP, DEFAULT_VARIANT);
-  const open: Implementation[] = [];
+  const open = new Set<Implementation>();
   for (const implementation of implementations) {
-    for (const call of calls.filter((step) => functionOf(step)?.contract === implementation.contract)) {
+    const fitted = implementation.isUpgrade ? upgraded : system;
+    for (const { fn, args } of initializerCalls(fitted, fitted.member(implementation.contract))) {
       const { answer } = await chain.inspect((sandbox) =>
-        sandbox.call(accounts.outsider, implementation.address, calldataOf(call)),
+        sandbox.call(system.definition.outsider, implementation.address, encodeCall(fn, args)),
       );
-      if (answer.ok) open.push(implementation);
+      if (answer.ok) open.add(implementation);
     }
   }
-  return open;
+  return [...open];
 }
 
-function faultyDeployment(contract: ContractName, what: string, model: string, bytecode: string): Divergence {
-  const field = `${contract} ${what}`;
-  const differences = [{ field, model, bytecode }];
+function faultyDeployment(field: string, model: string, bytecode: string): Divergence {
   return {
     step: 0,
     during: DEPLOYMENT,
-    differences,
+    differences: [{ field, model, bytecode }],
     broken: [],
     culprit: DEPLOYMENT,
     symptoms: [field],
-    questions: [],
+    queries: [],
+    accept: suggested([{ deployment: field }]),
   };
 }

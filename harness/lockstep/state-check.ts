@@ -1,22 +1,28 @@
 /** Compares the bytecode's state with the model's after one step, and lets the invariants look at any moment of it. */
-import type { Asset } from '../../model/assets.ts';
-import { BOND_ID } from '../../model/genesis.ts';
-import { bondAsset } from '../../model/invariants/readings.ts';
-import type { Deadline } from '../../model/messages.ts';
-import { contracts } from '../../model/names.ts';
-import type { World } from '../../model/world.ts';
+import type { Deadline } from '../../model/core/messages.ts';
+import type { Touched } from '../../model/core/observation.ts';
+import { known } from '../../model/core/system.ts';
+import type { Value } from '../../model/core/values.ts';
+import type { World } from '../../model/core/world.ts';
 import { OUT_OF_GAS } from '../chain/chain.ts';
 import { netWrites, type Write } from '../chain/recorder.ts';
 import { isStorage } from '../chain/slots.ts';
 import { contrast, type Fact, type Reading } from '../observe/fact.ts';
 import type { Facts } from '../observe/facts.ts';
 import { History } from '../observe/history.ts';
-import { Moment, NotReadYet, type Timeline } from '../observe/moment.ts';
-import { assetText, type Entry, holdingIn, type Observer } from '../observe/observer.ts';
+import type { Entry, Observer } from '../observe/observer.ts';
+import { NotReadYet, type Snapshot, snapshotClassOf, type Timeline } from '../observe/snapshot.ts';
+import { Sums, totalsOf } from '../observe/totals.ts';
+import type { Acceptor } from './accept.ts';
 import type { Finding } from './compare.ts';
 
-const BOND = bondAsset(BOND_ID);
-const BOND_TEXT = assetText(BOND);
+/** How a total's records at one moment differ from the present ones. It moves to each moment that is asked about. */
+interface Books {
+  position: number;
+  last: bigint;
+  readonly records: Map<Fact, Reading>;
+  readonly sums: Sums;
+}
 
 /** Which answers are read again: those that the step may have changed, also any that is looked at, or every watched one. */
 export type Rereading = 'changed' | 'needed' | 'all';
@@ -28,20 +34,19 @@ export class StateCheck implements Timeline {
   readonly trustsSlots: boolean;
   /** What the facts that were read again had been before the step. */
   private readonly previous = new Map<Fact, Reading>();
-  private readonly moments = new Map<number, Moment>();
+  private readonly moments = new Map<number, Snapshot>();
   private readonly netWrites: Write[];
-  /** How the escrow records at one moment differ from the present ones. It moves to each moment that is asked about. */
-  private books:
-    { position: number; lastId: bigint; records: Map<Fact, Reading>; totals: Map<string, bigint> } | undefined;
+  private books: Map<string, Books> | undefined;
   /** A getter has run out of gas. That is a finding already, and each further one would take as long. */
   private hasLooped = false;
 
   constructor(
     readonly observer: Observer,
     readonly facts: Facts,
-    private readonly expected: World,
+    readonly expected: World,
     writes: readonly Write[],
     private readonly rereading: Rereading,
+    private readonly acceptor: Acceptor,
   ) {
     this.history = new History(writes);
     this.netWrites = netWrites(writes);
@@ -81,77 +86,71 @@ export class StateCheck implements Timeline {
     return this.trustsSlots || this.compared.has(fact) ? this.observer.entry(fact) : undefined;
   }
 
-  momentAt(position: number): Moment {
+  snapshotAt(position: number): Snapshot {
     let moment = this.moments.get(position);
     if (moment === undefined) {
-      moment = new Moment(this, position, position === 0 ? this.previous : new Map<Fact, Reading>());
+      moment = new (snapshotClassOf(this.expected.system))(
+        this,
+        position,
+        position === 0 ? this.previous : new Map<Fact, Reading>(),
+      );
       this.moments.set(position, moment);
     }
     return moment;
   }
 
   /** @returns false if the facts are not worth the time that reading them would take. */
-  async supply({ facts, moment }: NotReadYet): Promise<boolean> {
+  async supply({ facts, snapshot: moment }: NotReadYet): Promise<boolean> {
     await this.include(facts);
     if (this.hasLooped) return false;
     for (const fact of facts) if (moment.known(fact) === undefined) await moment.read(fact);
     return true;
   }
 
-  escrowedAt(moment: Moment, asset: Asset): bigint {
+  totalAt(moment: Snapshot, name: string, key: readonly Value[]): bigint {
     const { observer, facts, history } = this;
+    const total = known(totalsOf(this.expected.system), name, 'total');
     const end = history.writes.length;
-    if (moment.position >= end) return observer.escrowed(asset);
-    const lastId = moment.view('escrow.nextEscrowId');
-    const books = (this.books ??= {
+    if (moment.position >= end) return observer.sums.get(name, key);
+    const last = moment.view(total.last) as bigint;
+    const books = this.books?.get(name) ?? {
       position: end,
-      lastId: this.momentAt(end).view('escrow.nextEscrowId'),
-      records: new Map(),
-      totals: new Map(),
-    });
+      last: this.snapshotAt(end).view(total.last) as bigint,
+      records: new Map<Fact, Reading>(),
+      sums: new Sums([[name, total]]),
+    };
+    (this.books ??= new Map()).set(name, books);
     // Nobody watches a record that a revert has since taken away. Each took a write, which bounds a faulty counter.
-    const undone = Array.from({ length: Math.min(Number(lastId - books.lastId), end) }, (_, i) =>
-      facts.getter('escrow.getEscrow', books.lastId + BigInt(i + 1)),
+    const undone = Array.from({ length: Math.min(Number(last - books.last), end) }, (_, i) =>
+      facts.get(total.record, [books.last + BigInt(i + 1)]),
     );
-    const changed = this.touched(books.position, moment.position).filter(({ kind }) => kind === 'escrow.getEscrow');
+    const changed = this.readersBetween(books.position, moment.position).filter(({ kind }) => kind === total.record);
     const records = [...new Set([...changed, ...undone])];
     const unread = records.filter((fact) => moment.known(fact) === undefined);
     if (unread.length > 0) throw new NotReadYet(unread, moment);
 
-    const add = (fact: Fact, reading: Reading | undefined, sign: bigint): void => {
-      const holding = holdingIn(fact, reading);
-      if (holding === undefined) return;
-      const key = assetText(holding.asset);
-      books.totals.set(key, (books.totals.get(key) ?? 0n) + sign * holding.amount);
-    };
     for (const fact of records) {
-      add(fact, books.records.get(fact) ?? observer.entry(fact)?.answer, -1n);
+      books.sums.replace(fact, books.records.get(fact) ?? observer.entry(fact)?.answer, moment.known(fact));
       books.records.set(fact, moment.known(fact) as Reading);
-      add(fact, moment.known(fact), 1n);
     }
     books.position = moment.position;
-    books.lastId += BigInt(undone.length);
-    return observer.escrowed(asset) + (books.totals.get(assetText(asset)) ?? 0n);
+    books.last += BigInt(undone.length);
+    return observer.sums.get(name, key) + books.sums.get(name, key);
   }
 
-  /** The bond, and every asset whose books were looked at again, or may have changed between two moments. */
-  assets(between?: { readonly start: number; readonly end: number }): Asset[] {
-    if (!this.expected.escrow.initialized) return [];
-    const assets = new Map([[BOND_TEXT, BOND]]);
-    for (const fact of between ? this.touched(between.start, between.end) : this.compared) {
-      const asset = fact.asset ?? holdingIn(fact, this.observer.entry(fact)?.answer)?.asset;
-      if (asset) assets.set(assetText(asset), asset);
-    }
-    return [...assets.values()];
+  /** The facts that were looked at again, or that may have changed between two moments. */
+  *touched(between?: { readonly start: number; readonly end: number }): Generator<Touched> {
+    for (const fact of between ? this.readersBetween(between.start, between.end) : this.compared)
+      yield { kind: fact.kind, args: fact.args, answer: () => this.observer.entry(fact)?.answer.value };
   }
 
-  private touched(one: number, other: number): Fact[] {
+  private readersBetween(one: number, other: number): Fact[] {
     return [...this.history.slotsBetween(one, other)].flatMap((slot) => [...this.observer.readersOf(slot)]);
   }
 
   findings(): Finding[] {
     return this.mismatches.flatMap((fact) => {
-      const rows = contrast(fact, [fact.predict(this.expected), this.actual(fact)]);
+      const rows = contrast(fact, [fact.predict(this.expected) ?? '', this.actual(fact)]);
       return rows.map(({ field, values: [model = '', bytecode = ''] }) => ({
         field,
         model,
@@ -166,11 +165,11 @@ export class StateCheck implements Timeline {
     return this.observer.entry(fact)?.answer.text ?? '';
   }
 
-  /** Changes to the escrow's or the timelock's storage that no fact reads. A lock's first use, from zero and twice in one step, is not one. */
+  /** Changes to a tested contract's storage that no fact reads. A lock's first use, from zero and twice in one step, is not one. */
   unexplainedWrites(): Write[] {
     return this.netWrites.filter(
       ({ slot, previous }) =>
-        (slot.address === contracts.escrow || slot.address === contracts.timelock) &&
+        this.expected.system.at(slot.address)?.isSubject === true &&
         isStorage(slot) &&
         this.observer.readersOf(slot).size === 0 &&
         (previous !== 0n || this.history.timesWritten(slot) === 1),
@@ -181,7 +180,8 @@ export class StateCheck implements Timeline {
     if (this.compared.has(fact)) return;
     this.compared.add(fact);
     const deadline: Deadline = { time: undefined };
-    if (this.actual(fact) !== fact.predict(this.expected, deadline)) {
+    const expected = fact.predict(this.expected, deadline);
+    if (expected !== undefined && this.actual(fact) !== expected && !this.acceptor.getter(fact)) {
       this.mismatches.push(fact);
       this.hasLooped ||= this.actual(fact).includes(OUT_OF_GAS);
     }

@@ -1,6 +1,8 @@
 /** Counts of what was really checked. Plain data, so that workers' tallies can be added up. */
-import type { Call } from '../../model/steps.ts';
-import { flatten, isToSubject, type ObservedCall } from './calls.ts';
+import { flatten } from '../../model/core/messages.ts';
+import type { Call } from '../../model/core/steps.ts';
+import type { System } from '../../model/core/system.ts';
+import { isToSubject, type ObservedCall } from './calls.ts';
 
 export type Counts = Record<string, number>;
 
@@ -15,15 +17,32 @@ export interface Tally {
   outcomes: Record<string, Counts>;
   /** Per handler, how often it made its calls, and how often a failed clamp skipped it. */
   handlers: Record<string, Counts>;
-  /** Per step function, how many changed slots of the escrow or the timelock no getter or probe reads. */
+  /** Per step function, how many changed slots of a tested contract no getter or probe reads. */
   unexplainedWrites: Counts;
+  /** How often each accepted difference came up, by its position in the config. */
+  accepted: Counts;
+  /** Why a build would not be deployed in one of the other ways, with how many sequences that cost. */
+  refusals: Counts;
+  /** How many sequences started from each setup, by its key. */
+  setups: Counts;
 }
 
 export const SUCCESS = 'success';
 export const EMPTY_REVERT = 'empty revert';
 
 export function emptyTally(): Tally {
-  return { steps: 0, sequences: 0, upgrades: 0, invariants: {}, outcomes: {}, handlers: {}, unexplainedWrites: {} };
+  return {
+    steps: 0,
+    sequences: 0,
+    upgrades: 0,
+    invariants: {},
+    outcomes: {},
+    handlers: {},
+    unexplainedWrites: {},
+    accepted: {},
+    refusals: {},
+    setups: {},
+  };
 }
 
 export function count(counts: Counts, key: string, times = 1): void {
@@ -34,10 +53,10 @@ export function countIn(table: Record<string, Counts>, row: string, column: stri
   count((table[row] ??= {}), column, times);
 }
 
-export function tallyCalls(tally: Tally, step: Call, root: ObservedCall): void {
+export function tallyCalls(tally: Tally, system: System, step: Call, root: ObservedCall): void {
   tally.steps++;
   for (const call of flatten(root)) {
-    const label = call === root ? step.call : isToSubject(call) ? call.fn?.label : undefined;
+    const label = call === root ? step.call : isToSubject(system, call) ? call.fn?.label : undefined;
     if (label !== undefined)
       countIn(tally.outcomes, label, call.error === undefined ? SUCCESS : call.error || EMPTY_REVERT);
   }
@@ -47,7 +66,7 @@ export function addTally(total: Tally, part: Tally): void {
   total.steps += part.steps;
   total.sequences += part.sequences;
   total.upgrades += part.upgrades;
-  for (const field of ['invariants', 'unexplainedWrites'] as const) {
+  for (const field of ['invariants', 'unexplainedWrites', 'accepted', 'refusals', 'setups'] as const) {
     for (const [key, times] of Object.entries(part[field])) count(total[field], key, times);
   }
   for (const field of ['outcomes', 'handlers'] as const) {

@@ -1,14 +1,15 @@
-import { functions } from '../../model/abi/catalog.ts';
-import type { Variant } from '../../model/world.ts';
-import { type Build, REPLACEABLE } from '../build/build.ts';
-import type { UpgradeBuild } from '../chain/deploy.ts';
+import type { System } from '../../model/core/system.ts';
+import type { Artifact, Build, Replacements } from '../build/build.ts';
 import type { EngineName } from '../chain/engine.ts';
+import type { Acceptance } from './accept.ts';
 
 /** What is tested, and how. Plain data, so that it can be sent to a worker. */
-export interface Target {
+export interface TargetData {
   readonly build: Build;
   /** The contracts that an upgrade step switches to. Empty if there is no second build. */
-  readonly upgrade: UpgradeBuild;
+  readonly upgrade: Replacements;
+  /** The bundled contracts that are there only because the world needs one. */
+  readonly standingBy?: readonly string[];
   readonly engine: EngineName;
   /** Every watched fact is read again after every step. */
   readonly reread?: boolean;
@@ -16,18 +17,27 @@ export interface Target {
   readonly strictWrites: boolean;
 }
 
-/** Which of the correct variants a build is, going by its ABIs. */
-export function variantOf(build: Build): Variant {
-  const { errors, functions: own } = build.timelock;
-  const optional = functions.filter((fn) => fn.contract === 'timelock' && !fn.specified).map((fn) => fn.signature);
-  return {
-    constructed: REPLACEABLE.filter((contract) => build[contract].constructed),
-    failedCall: errors.includes('FailedInnerCall') && !errors.includes('FailedCall') ? 'FailedInnerCall' : 'FailedCall',
-    lacks: optional.filter((signature) => !own.some((fn) => fn.signature === signature)),
-  };
+export interface Target extends TargetData {
+  /** The descriptions, fitted to the build. */
+  readonly system: System;
+  /** The same after an upgrade step. */
+  readonly upgraded: System;
+  readonly accept: readonly Acceptance[];
 }
 
-/** The variant after an upgrade step. */
-export function upgradedVariant({ build, upgrade }: Target): Variant {
-  return variantOf({ ...build, ...upgrade });
+/** A fixture is just what its description says, and has no variants to tell apart. */
+export function fit(described: System, build: Partial<Record<string, Artifact>>): System {
+  const replaceable = [...described.members.values()].filter(({ placement }) => placement.role);
+  return described.fittedTo(Object.fromEntries(replaceable.map(({ name }) => [name, build[name]])));
+}
+
+export function targetOf(described: System, data: TargetData, accept: readonly Acceptance[] = []): Target {
+  const { build, upgrade } = data;
+  const system = fit(described, build);
+  const upgraded = Object.keys(upgrade).length > 0 ? fit(described, { ...build, ...upgrade }) : system;
+  return { ...data, system, upgraded, accept };
+}
+
+export function dataOf({ system, upgraded, accept, ...data }: Target): TargetData {
+  return data;
 }

@@ -1,11 +1,12 @@
 /** Runs traces against one build. A random run, a replay and a shrink attempt all come through here. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Invariant } from '../../model/invariants/invariant.ts';
-import { type Setup, setupKey } from '../../model/steps.ts';
-import { NotModelled } from '../../model/revert.ts';
+import type { Invariant } from '../../model/core/invariant.ts';
+import { NotModelled } from '../../model/core/revert.ts';
+import { type Setup, setupKey } from '../../model/core/steps.ts';
+import { InputError } from '../errors.ts';
 import type { Trace, TraceStep } from '../trace/trace.ts';
-import type { Divergence } from './divergence.ts';
-import { type Session, type StepOptions, type StepResult, UNEXPLAINED_WRITE } from './session.ts';
+import { type Divergence, UNEXPLAINED_WRITE } from './divergence.ts';
+import type { Session, StepOptions, StepResult } from './session.ts';
 import { type Start, start } from './start.ts';
 import { emptyTally, type Tally } from './tally.ts';
 import type { Target } from './target.ts';
@@ -17,6 +18,10 @@ export class InapplicableStep extends Error {
     reason: string,
   ) {
     super(reason);
+  }
+
+  in(file: string): InputError {
+    return new InputError(`${file}: ${this.step === 0 ? 'setup' : `step ${this.step}`}: ${this.message}`);
   }
 }
 
@@ -54,7 +59,7 @@ export class Tester {
 
   constructor(
     readonly target: Target,
-    private readonly invariants: readonly Invariant[],
+    private readonly invariants: readonly Invariant[] = target.system.invariants,
   ) {}
 
   /**
@@ -77,15 +82,25 @@ export class Tester {
     return (performance.now() - startedAt) / 1000;
   }
 
+  /** The starting world, if it has been set up. It is not rewound. */
+  started(setup: Setup): Start | undefined {
+    return this.starts.get(setupKey(setup));
+  }
+
+  allStarted(): Start[] {
+    return [...this.starts.values()];
+  }
+
   /** What was found while the world was set up, if it has been. */
   findingsAtStart(setup: Setup): readonly Divergence[] {
-    return this.starts.get(setupKey(setup))?.findings ?? [];
+    return this.started(setup)?.findings ?? [];
   }
 
   /** @returns the first step's divergence, or else the first finding at the start. Nothing more is found once the signal aborts. */
   async replay(trace: Trace, { tally = emptyTally(), onStep, signal }: Audience = {}): Promise<Divergence | undefined> {
     const found = await unlessAborted(signal, async () => {
-      const { session } = await this.start(trace.setup, signal);
+      const { session, refusal } = await this.start(trace.setup, signal);
+      if (refusal !== undefined) throw new InapplicableStep(0, refusal);
       for (const [i, step] of trace.steps.entries()) {
         if (session === undefined) break;
         const result = await this.take(session, step, i, { tally, signal });
@@ -125,7 +140,7 @@ export class Tester {
     for (const [i, step] of trace.steps.slice(0, found.step).entries()) {
       if (session === undefined) break;
       const left = found.step - i;
-      const last = left === 1 ? ({ rereading: 'needed', also: found.questions } as const) : {};
+      const last = left === 1 ? ({ rereading: 'needed', also: found.queries } as const) : {};
       const take = (): Promise<StepResult> => this.take(session, step, i, { tally, signal, ...last });
       const result = await (left > CONFIRMED_STEPS ? take() : session.chain.onPlainEngine(take));
       if (left <= CONFIRMED_STEPS) onStep?.(step, result);

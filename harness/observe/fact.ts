@@ -1,8 +1,8 @@
-/** A fact is one question about state that both sides can answer: a getter, a hidden counter or an ether balance. */
-import type { Asset } from '../../model/assets.ts';
-import type { Deadline } from '../../model/messages.ts';
-import type { Answer, Value } from '../../model/values.ts';
-import type { World } from '../../model/world.ts';
+/** A fact is one query about state, as both sides answer it: a getter, a probe or an ether balance. */
+import type { Deadline } from '../../model/core/messages.ts';
+import type { Query } from '../../model/core/observation.ts';
+import type { Answer } from '../../model/core/values.ts';
+import type { World } from '../../model/core/world.ts';
 import type { Chain, Inspection } from '../chain/chain.ts';
 import type { Slot } from '../chain/slots.ts';
 
@@ -13,20 +13,11 @@ export interface Reading {
   readonly value: Answer;
 }
 
-/** A fact as plain data. */
-export interface Question {
-  /** A getter, such as `escrow.getEscrow`, or `reserve`, `activeEscrows` or `ether`. */
-  readonly kind: string;
-  readonly args: readonly Value[];
-}
-
-export interface Fact extends Question {
-  /** The asset whose books it belongs to. */
-  readonly asset?: Asset | undefined;
+export interface Fact extends Query {
   /** Such as `escrow.getEscrow(3)`. */
   name(): string;
-  /** The text of the reading that the model expects. */
-  predict(world: World, deadline?: Deadline): string;
+  /** The text of the reading that the model expects. Nothing for a getter that it does not cover. */
+  predict(world: World, deadline?: Deadline): string | undefined;
   /** @param earlier Values to put in some slots first, to read an earlier moment. */
   read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Promise<Inspection<Reading>>;
   /** A reading's text, for people. */

@@ -1,11 +1,12 @@
-/** Hands out facts, the same object for the same question, so that they can be keys. */
-import { functionsByLabel, known } from '../../model/abi/catalog.ts';
-import type { Asset } from '../../model/assets.ts';
-import type { ArgsOf, FunctionLabel } from '../../model/contracts/index.ts';
-import type { Address, Value } from '../../model/values.ts';
-import { activeEscrows, ether, reserve } from './counters.ts';
+/** Hands out facts, the same object for the same query, so that they can be keys. */
+import { allFit, declarationOf } from '../../model/core/abi.ts';
+import type { Query } from '../../model/core/observation.ts';
+import { ModelError } from '../../model/core/revert.ts';
+import { known, type System } from '../../model/core/system.ts';
+import type { Address, Value } from '../../model/core/values.ts';
 import type { Fact } from './fact.ts';
 import { Getter } from './getter.ts';
+import { ether, probed } from './probe.ts';
 
 /** A tree with one level per argument: looking up a fact builds no text. */
 interface Node {
@@ -17,26 +18,21 @@ export class Facts {
   private readonly root: Node = {};
   private recent: { siblings: Map<unknown, Node>; key: unknown }[] = [];
 
-  getter<Label extends FunctionLabel>(label: Label, ...args: ArgsOf<Label>): Fact {
-    return this.get(label, args as Value[]);
-  }
-
-  reserve(asset: Asset): Fact {
-    return this.get('reserve', [asset.type, asset.token, asset.id]);
-  }
-
-  activeEscrows(module: Address): Fact {
-    return this.get('activeEscrows', [module]);
-  }
-
-  ether(account: Address): Fact {
-    return this.get('ether', [account]);
-  }
+  /** @param system The one that the world follows, which an upgrade changes. */
+  constructor(public system: System) {}
 
   get(kind: string, args: readonly Value[]): Fact {
     let node = this.child(this.root, kind);
     for (const arg of args) node = this.child(node, typeof arg === 'object' ? String(arg) : arg);
-    return (node.fact ??= create(kind, args));
+    return (node.fact ??= this.create(kind, args));
+  }
+
+  /** The facts for the queries, without those of getters that this build does not have. */
+  all(queries: readonly Query[]): Fact[] {
+    const { functions } = this.system;
+    return queries
+      .filter(({ kind }) => functions.get(kind)?.status !== 'absent')
+      .map(({ kind, args }) => this.get(kind, args));
   }
 
   keepAll(): void {
@@ -58,22 +54,16 @@ export class Facts {
     }
     return node;
   }
-}
 
-function create(kind: string, args: readonly Value[]): Fact {
-  const [type, token, id] = args as ArgsOf<'escrow.getSweepableAmount'>;
-  switch (kind) {
-    case 'reserve':
-      return reserve({ type, token, id });
-    case 'activeEscrows':
-      return activeEscrows(args[0] as Address);
-    case 'ether':
-      return ether(args[0] as Address);
-    default:
-      return new Getter(
-        known(functionsByLabel, kind),
-        args,
-        kind === 'escrow.getSweepableAmount' ? { type, token, id } : undefined,
-      );
+  private create(kind: string, args: readonly Value[]): Fact {
+    const { system } = this;
+    if (kind === 'ether') return ether(system, args[0] as Address);
+    const probe = system.probes.get(kind);
+    if (probe) return probed(system, { kind, args }, probe);
+    const fn = known(system.functions, kind, 'getter');
+    if (!fn.view) throw new ModelError(`${kind} is not a view function, so it cannot be read`);
+    if (!allFit(fn.inputs, args))
+      throw new ModelError(`${kind} takes (${declarationOf(fn.inputs)}), not (${args.join(', ')})`);
+    return new Getter(system, fn, args);
   }
 }

@@ -1,21 +1,13 @@
-import type { AbiFunction } from '../../model/abi/catalog.ts';
-import {
-  decodeAnswer,
-  encodeAnswer,
-  encodeCall,
-  encodeRevert,
-  fieldsOf,
-  type Receipt,
-} from '../../model/abi/coding.ts';
-import type { Asset } from '../../model/assets.ts';
-import { type Deadline, Frame } from '../../model/messages.ts';
-import { contracts } from '../../model/names.ts';
-import { catching, Revert } from '../../model/revert.ts';
-import type { Answer, Hex, Value } from '../../model/values.ts';
-import type { World } from '../../model/world.ts';
+import type { AbiFunction } from '../../model/core/abi.ts';
+import { decodeAnswer, encodeAnswer, encodeCall, fieldsOf, type Receipt } from '../../model/core/coding.ts';
+import { type Deadline, Frame } from '../../model/core/messages.ts';
+import { NotModelled, Revert } from '../../model/core/revert.ts';
+import type { System } from '../../model/core/system.ts';
+import type { Answer, Hex, Value } from '../../model/core/values.ts';
+import type { World } from '../../model/core/world.ts';
 import type { Chain, Inspection } from '../chain/chain.ts';
 import type { Slot } from '../chain/slots.ts';
-import { describeCalldata, describeOutcome, describeValue } from '../report/describe.ts';
+import { describeCalldata, describeOutcome, describeValue } from '../trace/describe.ts';
 import type { Fact, Reading } from './fact.ts';
 
 /** A reading's text is the return data alone, or the revert data and the reason for a halt behind this mark. */
@@ -50,9 +42,9 @@ export class Getter implements Fact {
   private readonly question: string;
 
   constructor(
+    private readonly system: System,
     private readonly fn: AbiFunction,
     readonly args: readonly Value[],
-    readonly asset: Asset | undefined,
   ) {
     this.kind = fn.label;
     this.calldata = encodeCall(fn, args);
@@ -60,32 +52,39 @@ export class Getter implements Fact {
   }
 
   name(): string {
-    return describeCalldata(contracts[this.fn.contract], this.calldata);
+    return describeCalldata(this.system, this.fn.address, this.calldata);
   }
 
-  predict(world: World, deadline?: Deadline): string {
-    const answer = catching(() => Frame.view(world, this.fn, this.args, deadline));
-    return answer instanceof Revert ? FAILED + encodeRevert(answer.error, answer.args) : encodeAnswer(this.fn, answer);
+  predict(world: World, deadline?: Deadline): string | undefined {
+    const fn = world.system === this.system ? this.fn : world.system.functions.get(this.kind);
+    if (fn?.status !== 'modelled') return undefined;
+    try {
+      return encodeAnswer(fn, Frame.view(world, fn, this.args, deadline));
+    } catch (thrown) {
+      if (thrown instanceof Revert) return FAILED + thrown.data;
+      if (thrown instanceof NotModelled) return undefined;
+      throw thrown;
+    }
   }
 
   read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Promise<Inspection<Reading>> {
     return chain.inspect(
-      async (sandbox) => new GetterReading(this.fn, await sandbox.view(contracts[this.fn.contract], this.calldata)),
+      async (sandbox) => new GetterReading(this.fn, await sandbox.view(this.fn.address, this.calldata)),
       earlier,
       this.question,
     );
   }
 
   describe(text: string): string {
-    return describeOutcome(this.fn, receiptIn(text)).replace(/^returns (?!raw|nothing)/, '');
+    return describeOutcome(this.system, this.fn, receiptIn(text)).replace(/^returns (?!raw|nothing)/, '');
   }
 
   fields(text: string): Record<string, string> | undefined {
     const { fn } = this;
     const values = new GetterReading(fn, receiptIn(text)).value;
-    if (typeof values !== 'object' || encodeAnswer(fn, values) !== text) return undefined;
+    if (typeof values !== 'object' || fieldsOf(fn).length < 2 || encodeAnswer(fn, values) !== text) return undefined;
     return Object.fromEntries(
-      fieldsOf(fn).map((output, i) => [output.name ?? `${i}`, describeValue(output, values[i] ?? [])]),
+      fieldsOf(fn).map((output, i) => [output.name ?? `${i}`, describeValue(this.system, output, values[i] ?? [])]),
     );
   }
 }

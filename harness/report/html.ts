@@ -7,7 +7,7 @@ import { code, list, prose, type Section, table, type Tone } from './html/parts.
 import { SCRIPT } from './html/script.ts';
 import { STYLE } from './html/style.ts';
 import type { Report } from './report.ts';
-import { number, withSource } from './wording.ts';
+import { acceptedLines, number, withSource } from './wording.ts';
 
 const VERDICTS: Record<Report['verdict'], { tone: Tone; word: string; meaning: string }> = {
   passed: {
@@ -48,26 +48,35 @@ function figures({ steps, seconds, failures, search, traces, engine }: Report): 
 
 function sectionsOf(report: Report): Section[] {
   const { notes, failures, claims, sources, traces } = report;
-  const sourceRows = sources.map(({ contract, name, source, from, upgradeTo, upgradeName, upgradeSource }) => ({
-    cells: [
-      contract,
-      withSource(name, source),
-      [
-        code(from),
-        upgradeTo !== undefined &&
-          markup`, upgraded to ${upgradeName && `${withSource(upgradeName, upgradeSource)} in `}${code(upgradeTo)}`,
+  const sourceRows = sources.map(
+    ({ contract, name, source, from, upgradeTo, upgradeName, upgradeSource, version }) => ({
+      cells: [
+        contract,
+        withSource(name, source) + (version ? `, as ${version}` : ''),
+        [
+          code(from),
+          upgradeTo !== undefined &&
+            markup`, upgraded to ${upgradeName && `${withSource(upgradeName, upgradeSource)} in `}${code(upgradeTo)}`,
+        ],
       ],
-    ],
-  }));
+    }),
+  );
   const traceRows = traces.map(({ file, steps, passed }) => ({
     cells: [file, number(steps), passed ? 'passed' : 'failed'],
     marked: !passed,
   }));
+  const starts = sources.flatMap(({ contract, startsRead = [] }) =>
+    startsRead.map(
+      ({ deployedWith, state }) => markup`<p>${contract}, read after ${code(deployedWith)}</p>${list(state.map(code))}`,
+    ),
+  );
   const counterexamples = failures.map((failure) => counterexample(failure, claims));
   return [
     { id: 'notes', title: 'Notes', body: list(notes.map(prose)) },
     { id: 'failures', title: 'Counterexamples', body: failures.length > 0 && counterexamples },
     { id: 'contracts', title: 'Contracts', body: table('sources', ['Contract', 'Artifact', 'From'], sourceRows) },
+    { id: 'starts', title: 'Starting state', body: starts.length > 0 && starts },
+    { id: 'accepted', title: 'Accepted differences', body: list(acceptedLines(report)) },
     ...coverage(report),
     { id: 'traces', title: 'Traces', body: table('counts', ['File', 'Steps', 'Result'], traceRows) },
   ].filter(({ body }) => body !== false);

@@ -1,38 +1,40 @@
 /** What a command did not cover, so that a pass says what it is worth. */
-import { functions, functionsOf } from '../../model/abi/catalog.ts';
-import type { FunctionLabel } from '../../model/contracts/index.ts';
-import { reverts } from '../../model/outcomes.ts';
-import type { Build, Subject } from '../build/build.ts';
+import { parseEntry } from '../../model/core/abi.ts';
+import type { Member } from '../../model/core/member.ts';
 import { EMPTY_REVERT, SUCCESS, type Tally } from '../lockstep/tally.ts';
-import { variantOf } from '../lockstep/target.ts';
 
-export function unreachedOutcomes(
-  { outcomes }: Tally,
-  build: Build,
-  subjects: readonly Subject[],
-): Record<string, string[]> {
-  const variant = variantOf(build);
-  const unreached: Record<string, string[]> = {};
-  for (const { contract, label, name, signature } of functions) {
-    const isAbsent = contract === 'timelock' && variant.lacks.includes(signature);
-    if (!subjects.some((subject) => subject === contract) || isAbsent) continue;
-    const errors = (reverts[label as FunctionLabel] ?? []).map((error) =>
-      error === 'FailedCall' ? variant.failedCall : error || EMPTY_REVERT,
-    );
-    const possible =
-      name === 'initialize' && variant.constructed.includes(contract) ? [EMPTY_REVERT] : [SUCCESS, ...errors];
-    const missing = possible.filter((outcome) => outcomes[label]?.[outcome] === undefined);
-    if (missing.length > 0) unreached[label] = missing;
-  }
-  return unreached;
+/** The errors that a function's description lists, apart from those that an extension has something else in place of. */
+function revertsOf({ model: { layers } }: Member, name: string): string[] {
+  const level = layers.findLastIndex(({ reverts }) => reverts?.[name]);
+  const isReplaced = (error: string): boolean => layers.slice(level + 1).some(({ errors }) => errors?.[error]);
+  return (layers[level]?.reverts?.[name] ?? [])
+    .filter((error) => !isReplaced(error))
+    .map((error) => error || EMPTY_REVERT);
 }
 
-export function neverCalled({ outcomes }: Tally, build: Build, subjects: readonly Subject[]): string[] {
-  return subjects.flatMap((subject) =>
-    build[subject].functions
-      .filter(
-        ({ signature, view }) => !view && outcomes[functionsOf[subject].get(signature)?.label ?? ''] === undefined,
-      )
-      .map(({ signature }) => `${subject}.${signature}`),
+export function unreachedOutcomes({ outcomes }: Tally, subjects: readonly Member[]): Record<string, string[]> {
+  const reached = new Set(Object.values(outcomes).flatMap(Object.keys));
+  const missing = subjects.flatMap((subject) => {
+    const functions = subject.allFunctions.filter(({ status }) => status === 'modelled');
+    // Nothing says which functions a user's errors belong to, so they are listed under the contract.
+    const declared = subject.model.derived
+      .flatMap(({ abi = [] }) => abi.map(parseEntry))
+      .filter(({ kind }) => kind === 'error');
+    return [
+      ...functions.map(
+        ({ label, name }) =>
+          [label, [SUCCESS, ...revertsOf(subject, name)].filter((outcome) => !outcomes[label]?.[outcome])] as const,
+      ),
+      [subject.name, declared.map(({ name }) => name).filter((name) => !reached.has(name))] as const,
+    ];
+  });
+  return Object.fromEntries(missing.filter(([, names]) => names.length > 0));
+}
+
+export function neverCalled({ outcomes }: Tally, subjects: readonly Member[]): string[] {
+  return subjects.flatMap(({ allFunctions }) =>
+    allFunctions
+      .filter(({ label, view, status }) => !view && status !== 'absent' && outcomes[label] === undefined)
+      .map(({ contract, signature }) => `${contract}.${signature}`),
   );
 }

@@ -1,6 +1,5 @@
 /** The result of a command, as plain JSON data. The terminal summary, JUnit and HTML are all made from it. */
 import type { EngineName } from '../chain/engine.ts';
-import type { Suite } from '../generate/stage.ts';
 import type { Difference } from '../lockstep/divergence.ts';
 import type { Counts } from '../lockstep/tally.ts';
 
@@ -50,14 +49,18 @@ export interface Failure {
   readonly differences: readonly Difference[];
   /** The IDs of the broken invariants. */
   readonly broken: readonly string[];
+  /** The entries of a config's `accept` that would let it pass, if it is meant. */
+  readonly accept: readonly string[];
+  /** Another entry of a config that would. */
+  readonly remedy?: string;
   /** The steps up to the diverging one. Of a long trace, only the last ones. */
   readonly story: readonly StepAccount[];
-  /** The shell command that replays it. Empty if only the user's own invariants show the failure. */
+  /** The shell command that replays it. Empty if it needs invariants or a config that were given as values. */
   readonly command: string;
 }
 
 export interface Source {
-  /** `escrow`, `timelock`, `assets` or `bond`. */
+  /** `escrow`, `timelock`, `assets`, `bond`, or a name from the config. */
   readonly contract: string;
   /** The artifact's name. */
   readonly name: string;
@@ -69,6 +72,10 @@ export interface Source {
   readonly upgradeTo?: string | undefined;
   readonly upgradeName?: string | undefined;
   readonly upgradeSource?: string | undefined;
+  /** The version that it is modelled as, unless that is the latest. */
+  readonly version?: string;
+  /** Each deployment whose result the model could not predict, with the state that was read from the chain. */
+  readonly startsRead?: readonly { readonly deployedWith: string; readonly state: readonly string[] }[];
 }
 
 export interface Report {
@@ -85,9 +92,15 @@ export interface Report {
 
   readonly engine: EngineName;
   readonly sources: readonly Source[];
+  /** The names of the contracts under test. */
+  readonly subjects: readonly string[];
+  /** The path of the config, if there is one. */
+  readonly config?: string | undefined;
+  /** Each entry of the config's `accept`, with the number of times that it excused a difference. */
+  readonly accepted: readonly { readonly entry: string; readonly reason: string; readonly count: number }[];
   /** How the sequences were generated. */
   readonly search?: {
-    readonly suite: Suite;
+    readonly suite: string;
     readonly seed: number;
     readonly workers: number;
     readonly sequences: number;

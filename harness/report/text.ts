@@ -4,7 +4,18 @@ import { DEPLOYMENT } from '../lockstep/divergence.ts';
 import { EMPTY_REVERT, SUCCESS } from '../lockstep/tally.ts';
 import { printable, printableJson } from '../printable.ts';
 import type { CallAccount, Failure, Report, StepAccount } from './report.ts';
-import { isTested, NO_COMMAND, NOT_CONFIRMED, notSaved, number, plural, withSource } from './wording.ts';
+import {
+  acceptedLines,
+  configFor,
+  IF_INTENDED,
+  isTested,
+  NO_COMMAND,
+  NOT_CONFIRMED,
+  notSaved,
+  number,
+  plural,
+  withSource,
+} from './wording.ts';
 
 type Palette = ReturnType<typeof colors.createColors>;
 
@@ -85,6 +96,7 @@ export function formatFailure(
       `Trace:   ${printable(unsaved ? notSaved(unsaved.reason) : trace)}`,
       ...(unsaved ? indent(printableJson(unsaved.text).split('\n')) : []),
       `Replay:  ${printable(command || NO_COMMAND)}`,
+      ...(configFor(failure).length > 0 ? ['', IF_INTENDED, ...indent(configFor(failure).map(printable))] : []),
     ]),
     '',
   ].join('\n');
@@ -123,9 +135,9 @@ function inColumns(rows: readonly (readonly string[])[], count: number, width: n
   return table(merged, (column) => column % (width + 1) !== 0);
 }
 
-function reach({ outcomes }: Report): string[] {
-  const rows = Object.entries(outcomes)
-    .filter(([label]) => isTested(label))
+function reach(report: Report): string[] {
+  const rows = Object.entries(report.outcomes)
+    .filter(([label]) => isTested(report, label))
     .sort(([a], [b]) => a.localeCompare(b, 'en'))
     .map(([label, counts]) => {
       const [calls, successes] = [sum(Object.values(counts)), counts[SUCCESS] ?? 0];
@@ -172,7 +184,7 @@ function coverage(report: Report, { bold, yellow }: Palette): string[] {
 }
 
 function verdictLine(
-  { command, verdict, steps, seconds, failures, search, traces }: Report,
+  { command, verdict, steps, seconds, failures, search, traces, accepted }: Report,
   { bold, green, red, yellow }: Palette,
 ): string {
   const where = search
@@ -182,7 +194,9 @@ function verdictLine(
       : plural(traces.length, 'trace');
   const how = search ? `; suite ${search.suite}, seed ${search.seed}, ${plural(search.workers, 'worker')}` : '';
   const work = `${plural(steps, 'call')} compared in ${seconds.toFixed(1)} s (${where}${how})`;
-  if (verdict === 'passed') return `${green(bold('PASSED'))} ${work}. Model and bytecode agreed on all.`;
+  const excused = sum(accepted.map(({ count }) => count));
+  const exceptions = excused > 0 ? `, apart from ${plural(excused, 'accepted difference')}` : '';
+  if (verdict === 'passed') return `${green(bold('PASSED'))} ${work}. Model and bytecode agreed on all${exceptions}.`;
   if (verdict === 'interrupted') return `${yellow(bold('INTERRUPTED'))} ${work}. This is not a pass.`;
   return `${red(bold('FAILED'))} ${plural(failures.length, 'failure')}; ${work}.`;
 }
@@ -190,9 +204,9 @@ function verdictLine(
 export function formatReport(report: Report, { color = false }: { color?: boolean } = {}): string {
   const palette = colors.createColors(color);
   const { command, sources, failures, traces, notes, claims } = report;
-  const sourceRows = sources.map(({ contract, name, source, from, upgradeTo, upgradeName, upgradeSource }) => [
+  const sourceRows = sources.map(({ contract, name, source, from, upgradeTo, upgradeName, upgradeSource, version }) => [
     contract,
-    withSource(name, source),
+    withSource(name, source) + (version ? `, as ${version}` : ''),
     upgradeTo
       ? `${from}, upgraded to ${upgradeName ? `${withSource(upgradeName, upgradeSource)} in ` : ''}${upgradeTo}`
       : from,
@@ -204,10 +218,20 @@ export function formatReport(report: Report, { color = false }: { color?: boolea
           command === 'run' ? `${file} ${passed ? 'passes now' : 'still fails'}` : file,
         );
   return [
-    ...section('Contracts', table(sourceRows), palette.bold),
+    ...section(
+      'Contracts',
+      table([...sourceRows, ...(report.config === undefined ? [] : [['config', report.config]])]),
+      palette.bold,
+    ),
+    ...sources.flatMap(({ contract, startsRead = [] }) =>
+      startsRead.flatMap(({ deployedWith, state }) =>
+        section(`Starting state of ${contract}, read after ${deployedWith}`, state, palette.bold),
+      ),
+    ),
     ...section(command === 'run' ? 'Saved failures' : 'Recorded', listed, palette.bold),
     // A search that ends at its first failure has covered little, and the failure is what matters.
     ...(failures.length === 0 || (report.search && report.notEvaluated.length === 0) ? coverage(report, palette) : []),
+    ...section('Accepted differences', acceptedLines(report), palette.yellow),
     ...failures.map((failure) => formatFailure(failure, claims, palette)),
     ...notes.map(printable),
     verdictLine(report, palette),

@@ -1,10 +1,31 @@
 /** Small pieces of wording that all the forms of a report share. */
+import type { Failure, Report } from './report.ts';
 
 export const number = (value: number): string => Math.round(value).toLocaleString('en-US');
 export const plural = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-/** Whether a function belongs to one of the two contracts under test. */
-export const isTested = (label: string): boolean => /^(escrow|timelock)\./.test(label);
+/** Whether a function belongs to a contract under test. */
+export const isTested = ({ subjects }: Report, label: string): boolean =>
+  subjects.some((name) => `${label}.`.startsWith(`${name}.`));
+
+/** What a config would need for a failure to pass. Nothing if no entry can say it. */
+export function configFor({ accept, remedy }: Failure): string[] {
+  if (remedy !== undefined) return [`${remedy},`];
+  return accept.length <= 1
+    ? accept.map((entry) => `accept: [${entry}],`)
+    : ['accept: [', ...accept.map((entry) => `  ${entry},`), '],'];
+}
+
+export const IF_INTENDED = 'If this is intended, model it in lockstep.config.ts, or add:';
+
+/** Only a whole run that passed has had the chance to meet every accepted difference. */
+export function acceptedLines({ accepted, command, verdict }: Report): string[] {
+  const isFull = command === 'run' && verdict === 'passed';
+  return accepted.map(({ entry, reason, count }) => {
+    const times = count === 0 && isFull ? 'MATCHED NOTHING, so it may be out of date' : plural(count, 'time');
+    return `${entry}: ${times}. ${reason}`;
+  });
+}
 
 export const withSource = (name: string, source: string | undefined): string =>
   source === undefined ? name : `${name} (${source})`;
@@ -13,6 +34,6 @@ export const NOT_CONFIRMED =
   'Not confirmed: the command was interrupted before the unmodified VM had run this trace. A replay confirms it.';
 
 export const NO_COMMAND =
-  "the command line cannot reproduce this, as it lacks your own invariants. Use the library's replay(file, { invariants }).";
+  "the command line cannot reproduce this, as it lacks your own invariants or config. Put them in a config file, or use the library's replay.";
 
 export const notSaved = (reason: string): string => `not saved (${reason}). Save this text as failure.json:`;

@@ -5,9 +5,10 @@ import { MessageChannel } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
 import { identityOf } from '../lockstep/divergence.ts';
 import { addTally, emptyTally, type Tally } from '../lockstep/tally.ts';
+import { dataOf } from '../lockstep/target.ts';
 import type { Tester } from '../lockstep/tester.ts';
 import { packageRoot } from '../package-root.ts';
-import { type Found, hunt, type Plan, type SequenceResult } from './hunt.ts';
+import { type Found, fuzz, type Plan, type SequenceResult } from './fuzz.ts';
 import { Schedule } from './schedule.ts';
 import type { Assignment } from './worker.ts';
 
@@ -21,6 +22,8 @@ export interface SearchOptions {
   readonly seconds: number;
   readonly sequences: number;
   readonly workers: number;
+  /** The config that each further thread loads. */
+  readonly configFile?: string | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
@@ -79,9 +82,9 @@ export async function search(tester: Tester, plan: Plan, options: SearchOptions)
   pool?.on('error', (cause) => crash(new Error('a worker crashed', { cause })));
   signal?.addEventListener('abort', stop);
   try {
-    const assignment = { target: tester.target, plan, cells: schedule.cells };
+    const assignment = { target: dataOf(tester.target), configFile: options.configFile, plan, cells: schedule.cells };
     const threads = pool ? Array.from({ length: helpers }, () => assign(pool, assignment, report).catch(crash)) : [];
-    await Promise.all([hunt(tester, plan, schedule, report, signal).catch(crash), ...threads]);
+    await Promise.all([fuzz(tester, plan, schedule, report, signal).catch(crash), ...threads]);
   } finally {
     signal?.removeEventListener('abort', stop);
     // The pool waits for every thread to exit, and would wait for ever on one that has exited already.

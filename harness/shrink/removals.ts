@@ -1,34 +1,32 @@
 /** Shorter versions of a trace. */
-import { predict, type Prediction } from '../../model/predict.ts';
-import { isCall, type Step } from '../../model/steps.ts';
-import type { World } from '../../model/world.ts';
+import type { Prediction } from '../../model/core/predict.ts';
+import { isCall, type Step } from '../../model/core/steps.ts';
+import type { World } from '../../model/core/world.ts';
 import { mapLeaves, rewrite } from './rewrite.ts';
-
-/** The model's account of each step. */
-export function predictAll(world: World, steps: readonly Step[]): Prediction[] {
-  const predictions: Prediction[] = [];
-  for (const step of steps) predictions.push(predict(predictions.at(-1)?.world ?? world, step));
-  return predictions;
-}
 
 /** Without the steps that change nothing, other than the last. */
 export function withoutIdleSteps(steps: readonly Step[], predictions: readonly Prediction[]): Step[] {
   return steps.filter((step, i) => i === steps.length - 1 || !isCall(step) || predictions[i]?.changes.length !== 0);
 }
 
-/** Without a run of steps: first with later escrow ids lowered by the escrows that the run created, then as they are. */
+/**
+ * Without a run of steps: first with later ids lowered by as many as the run issued, then as they are.
+ * @param worlds The model's state before each step.
+ */
 export function* without(
   steps: readonly Step[],
-  lastIds: readonly bigint[],
+  worlds: readonly World[],
   start: number,
   end: number,
 ): Generator<Step[]> {
   const [head, tail] = [steps.slice(0, start), steps.slice(end)];
-  const [before = 0n, after = 0n] = [lastIds[start - 1], lastIds[end - 1]];
-  if (after > before) {
-    const renumbered = rewrite(tail, (invocation) =>
-      mapLeaves(invocation, (id, { name }) => {
-        if (name !== 'escrowId' || typeof id !== 'bigint' || id <= before) return id;
+  const [first, last] = [worlds[start] as World, worlds[end] as World];
+  for (const { counter } of first.system.shrinking) {
+    const [before = 0n, after = 0n] = [counter?.last(first), counter?.last(last)];
+    if (after <= before) continue;
+    const renumbered = rewrite(first.system, tail, (invocation) =>
+      mapLeaves(invocation, (id, { name = '' }) => {
+        if (!counter?.isId(name, invocation) || typeof id !== 'bigint' || id <= before) return id;
         return id > after ? id - (after - before) : before;
       }),
     );

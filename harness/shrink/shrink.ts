@@ -1,16 +1,15 @@
 /** Reduces a failing trace to a short and simple one that still shows the same failure. */
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { startingWorld } from '../../model/genesis.ts';
-import type { Prediction } from '../../model/predict.ts';
-import { DEFAULT_SETUP, isCall, type Setup, setupKey, type Step } from '../../model/steps.ts';
-import type { World } from '../../model/world.ts';
+import type { Prediction } from '../../model/core/predict.ts';
+import { isCall, type Setup, setupKey, type Step } from '../../model/core/steps.ts';
+import type { System } from '../../model/core/system.ts';
+import type { World } from '../../model/core/world.ts';
 import { type Divergence, isSameFailure } from '../lockstep/divergence.ts';
-import { variantOf } from '../lockstep/target.ts';
-import { InapplicableStep, type Tester } from '../lockstep/tester.ts';
+import { InapplicableStep, type StepListener, type Tester } from '../lockstep/tester.ts';
 import type { Trace } from '../trace/trace.ts';
-import { predictAll, without, withoutIdleSteps, withoutPairs } from './removals.ts';
-import { unwrapped, withPlainAsset, withSimplerCalls } from './restructurings.ts';
+import { without, withoutIdleSteps, withoutPairs } from './removals.ts';
+import { plainer, unwrapped, withSimplerCalls } from './restructurings.ts';
 import { substitutions, withStandIns } from './substitutions.ts';
 
 export interface Counterexample {
@@ -30,6 +29,16 @@ const SHORT = 16;
 /** Once this many steps have run, values are left as they are. Steps are still removed. */
 const STEP_BUDGET = 20_000;
 
+interface History {
+  readonly predictions: Prediction[];
+  readonly worlds: World[];
+}
+
+/** A long batch costs as much as many steps. */
+function sizeOf(step: Step): number {
+  return isCall(step) ? Math.max(1, ...step.args.map((arg) => (typeof arg === 'object' ? arg.length / 8 : 0))) : 1;
+}
+
 function fingerprint(setup: Setup, steps: readonly Step[]): string {
   const text = steps.map((step) =>
     Object.values(step).map((field) => (Array.isArray(field) ? field.join(';') : field)),
@@ -41,11 +50,12 @@ function fingerprint(setup: Setup, steps: readonly Step[]): string {
 
 class Shrinker {
   private readonly tried = new Set<string>();
-  private readonly worlds = new Map<Setup, World>();
+  private readonly system: System;
   private original: Divergence;
   private stepsRun = 0;
   private improvements = 0;
-  private known: Prediction[] | undefined;
+  /** The model's account of each step, and its state before it. */
+  private history: History = { predictions: [], worlds: [] };
 
   constructor(
     private readonly tester: Tester,
@@ -54,28 +64,35 @@ class Shrinker {
     private divergence: Divergence,
     private readonly options: Constraints,
   ) {
+    this.system = tester.target.system;
     this.original = divergence;
     this.tried.add(fingerprint(setup, steps));
   }
 
   async run(): Promise<Counterexample> {
-    await this.accept(withoutIdleSteps(this.steps, this.predictions()));
+    const { system } = this;
+    await this.replay(this.setup, this.steps).then(([, history]) => (this.history = history));
+    if (this.history.worlds.length === this.steps.length) await this.reduce(system);
+    return { trace: { setup: this.setup, steps: this.steps }, divergence: this.divergence };
+  }
+
+  private async reduce(system: System): Promise<void> {
+    await this.accept(withoutIdleSteps(this.steps, this.history.predictions));
     let before: number;
     do {
       before = this.improvements;
       await this.removeRuns(Math.ceil(this.steps.length / SHORT));
-      if (setupKey(this.setup) !== setupKey(DEFAULT_SETUP)) await this.accept(this.steps, DEFAULT_SETUP);
-      await this.accept(withPlainAsset(this.steps));
-      while (await this.acceptFirst(() => unwrapped(this.steps, this.predictions())));
-      while (await this.acceptFirst(() => withSimplerCalls(this.steps)));
+      if (setupKey(this.setup) !== setupKey(system.usualSetup)) await this.accept(this.steps, system.usualSetup);
+      await this.accept(plainer(system, this.steps));
+      while (await this.acceptFirst(() => unwrapped(system, this.steps, this.history.predictions)));
+      while (await this.acceptFirst(() => withSimplerCalls(system, this.steps)));
       // While a trace is still getting shorter, simplifying its values is mostly wasted.
       if (this.improvements > before) continue;
       await this.simplifyValues();
       await this.removeRuns(1);
       if (this.steps.length <= SHORT)
-        await this.acceptFirst(() => [...withoutPairs(this.steps), ...withStandIns(this.steps)]);
+        await this.acceptFirst(() => [...withoutPairs(this.steps), ...withStandIns(system, this.steps)]);
     } while (this.improvements > before && !this.options.signal?.aborted);
-    return { trace: { setup: this.setup, steps: this.steps }, divergence: this.divergence };
   }
 
   /** Tries runs of half the steps, then a quarter, and so on down to the smallest size. The last step is the failing one. */
@@ -86,19 +103,18 @@ class Shrinker {
       size = size === 1 ? 0 : Math.ceil(size / 2)
     ) {
       for (let end = this.steps.length - 1; end > 0; end = Math.min(end - size, this.steps.length - 1)) {
-        const lastIds = this.predictions().map(({ world }) => world.escrow.lastId);
-        for (const candidate of without(this.steps, lastIds, Math.max(0, end - size), end))
+        for (const candidate of without(this.steps, this.history.worlds, Math.max(0, end - size), end))
           if (await this.accept(candidate)) break;
       }
     }
   }
 
   private async simplifyValues(): Promise<void> {
-    for (const candidates of substitutions(this.steps)) {
+    for (const candidates of substitutions(this.system, this.steps)) {
       await this.acceptFirst(() => mapLazily(candidates, (substitute) => substitute(this.steps)));
     }
     for (let i = 0; i < this.steps.length && this.steps.length <= SHORT; i++) {
-      for (const candidates of substitutions(this.steps.slice(i, i + 1))) {
+      for (const candidates of substitutions(this.system, this.steps.slice(i, i + 1))) {
         await this.acceptFirst(() =>
           mapLazily(candidates, (substitute) => this.steps.toSpliced(i, 1, ...substitute(this.steps.slice(i, i + 1)))),
         );
@@ -107,8 +123,11 @@ class Shrinker {
   }
 
   private async acceptFirst(candidates: () => Iterable<readonly Step[]>): Promise<boolean> {
-    if (this.stepsRun > STEP_BUDGET || this.options.signal?.aborted) return false;
-    for (const candidate of candidates()) if (await this.accept(candidate)) return true;
+    const isSpent = (): boolean => this.stepsRun > STEP_BUDGET || this.options.signal?.aborted === true;
+    for (const candidate of isSpent() ? [] : candidates()) {
+      if (await this.accept(candidate)) return true;
+      if (isSpent()) break;
+    }
     return false;
   }
 
@@ -117,12 +136,9 @@ class Shrinker {
     const key = fingerprint(setup, steps);
     if (this.tried.has(key) || signal?.aborted || !steps.some(isCall)) return false;
     this.tried.add(key);
-    this.stepsRun += steps.length;
+    this.stepsRun += steps.reduce((sum, step) => sum + sizeOf(step), 0);
     await nextTurn();
-    const divergence = await this.tester.replay({ setup, steps }, { signal }).catch((error: unknown) => {
-      if (error instanceof InapplicableStep) return undefined;
-      throw error;
-    });
+    const [divergence, history] = await this.replay(setup, steps);
     if (
       !divergence ||
       divergence.step === 0 ||
@@ -135,15 +151,23 @@ class Shrinker {
     this.steps = steps.slice(0, divergence.step);
     this.setup = setup;
     this.divergence = divergence;
-    this.known = undefined;
+    this.history = history;
     this.improvements++;
     return true;
   }
 
-  private predictions(): Prediction[] {
-    const world = this.worlds.get(this.setup) ?? startingWorld(this.setup, variantOf(this.tester.target.build));
-    this.worlds.set(this.setup, world);
-    return (this.known ??= predictAll(world, this.steps));
+  private async replay(setup: Setup, steps: readonly Step[]): Promise<[Divergence | undefined, History]> {
+    const history: History = { predictions: [], worlds: [] };
+    const onStep: StepListener = (_, { before, prediction }) => {
+      history.predictions.push(prediction);
+      history.worlds.push(before);
+    };
+    try {
+      return [await this.tester.replay({ setup, steps }, { signal: this.options.signal, onStep }), history];
+    } catch (error) {
+      if (error instanceof InapplicableStep) return [undefined, history];
+      throw error;
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 /** Checks on the shape of parsed JSON, and the wording of their refusals. */
-import { distance } from 'fastest-levenshtein';
+import { suggestion } from '../../model/core/suggestion.ts';
 import { InputError } from '../errors.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
@@ -30,7 +30,8 @@ export function clip(text: string): string {
 export function quote(json: unknown): string {
   if (Array.isArray(json)) return 'a list';
   if (isObject(json)) return 'an object';
-  return JSON.stringify(typeof json === 'string' ? clip(json) : json);
+  if (typeof json === 'function') return 'a function';
+  return typeof json === 'string' ? JSON.stringify(clip(json)) : clip(String(json));
 }
 
 export function mismatch(json: unknown, field: string, expected: string): FieldError {
@@ -38,18 +39,6 @@ export function mismatch(json: unknown, field: string, expected: string): FieldE
     field,
     json === undefined ? `is missing; expected ${expected}` : `expected ${expected}, found ${quote(json)}`,
   );
-}
-
-/** Ends a message with the nearest choice if one is near, and otherwise with all of them if they are few. */
-export function suggestion(word: string, choices: Iterable<string>): string {
-  const typed = clip(word).toLowerCase();
-  const all = [...choices];
-  // A name without its prefix, such as `ZeroAmount` or `claim`, is as near as a slip of one letter.
-  const gapTo = (choice: string): number =>
-    Math.min(distance(typed, choice), choice.endsWith(`.${typed}`) || choice.endsWith(`_${typed}`) ? 1 : Infinity);
-  const [nearest] = all.map((choice) => ({ choice, gap: gapTo(choice.toLowerCase()) })).sort((a, b) => a.gap - b.gap);
-  if (nearest && nearest.gap <= Math.max(2, typed.length / 3)) return `; did you mean "${nearest.choice}"?`;
-  return all.length > 0 && all.length <= 25 ? `; expected one of ${all.join(', ')}` : '';
 }
 
 export function unknownName(kind: string, word: string, field: string, choices: Iterable<string>): FieldError {

@@ -1,7 +1,5 @@
 /** The facts of the trace format that the reader, the writer and the schema share. */
-import type { Parameter } from '../../model/abi/catalog.ts';
-import type { Setup } from '../../model/steps.ts';
-import { MAX_UINT } from '../../model/values.ts';
+import type { Parameter } from '../../model/core/abi.ts';
 import { MEBIBYTE } from '../files.ts';
 
 export const VERSION = 1;
@@ -33,13 +31,11 @@ export const KEYS = {
     steps: 'The transactions, waits and upgrades, in order.',
   },
   setup: {
-    protectEscrow: 'The bond token refuses transfers pushed into the escrow.',
-    setAssetManager: 'Genesis gives the escrow its asset manager.',
-    initialize: 'The proxies of the escrow and the timelock are initialized as they are deployed.',
+    initialize: 'The proxies of the tested contracts are initialized as they are deployed.',
     deployWith:
       "Other arguments for a contract's constructor or initializer. Genesis then leaves that contract as it is.",
-  } satisfies Record<keyof Setup, string>,
-  deployWith: { escrow: 'The arguments of escrow.initialize.', timelock: 'The arguments of timelock.initialize.' },
+    initializers: "The signature of an initializer of the build's own, to deploy a contract with.",
+  },
   call: {
     from: 'The sender.',
     call: 'contract.function, or a bare name for empty calldata.',
@@ -66,19 +62,10 @@ export const PATTERNS = {
   address: /^0[xX][0-9a-fA-F]{40}$/,
   bytes32: /^0[xX][0-9a-fA-F]{1,64}$/,
   bytes4: /^0[xX][0-9a-fA-F]{8}$/,
+  int: /^(-?[0-9]+|0[xX][0-9a-fA-F]+)$/,
   bytes: /^0[xX][0-9a-fA-F]*$/,
 } as const;
 
 export const ADDRESS: Parameter = { type: 'address' };
 export const UINT: Parameter = { type: 'uint256' };
 export const TOPICS: Parameter = { type: 'bytes32[]' };
-
-/** The type of an array's items, or nothing if the parameter is not an array. */
-export function itemOf(parameter: Parameter): Parameter | undefined {
-  return parameter.type.endsWith('[]') ? { ...parameter, type: parameter.type.slice(0, -2) } : undefined;
-}
-
-/** Whether an integer is in the range of a type such as `uint8`. */
-export function fitsIn(type: string, value: bigint): boolean {
-  return value >= 0n && value <= (type === 'uint256' ? MAX_UINT : 2n ** BigInt(type.slice('uint'.length)) - 1n);
-}

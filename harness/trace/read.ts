@@ -1,11 +1,11 @@
 /** Finds and reads traces. Every refusal is an InputError that names the file, the step or field, and the cause. */
 import path from 'node:path';
-import { functionsByLabel, known } from '../../model/abi/catalog.ts';
-import { refusedDeployment } from '../../model/genesis.ts';
-import { nameOf, senders } from '../../model/names.ts';
-import { DEFAULT_SETUP, functionOf, isCall, type Setup } from '../../model/steps.ts';
-import type { Address } from '../../model/values.ts';
-import { START_TIME } from '../../model/world.ts';
+import { END_OF_TIME } from '../../model/core/generate/scenario.ts';
+import type { Member } from '../../model/core/member.ts';
+import { functionOf, isCall, type Setup } from '../../model/core/steps.ts';
+import type { System } from '../../model/core/system.ts';
+import type { Address, Value } from '../../model/core/values.ts';
+import { START_TIME } from '../../model/core/world.ts';
 import { InputError } from '../errors.ts';
 import { listJsonFiles, MEBIBYTE, readText, statOf } from '../files.ts';
 import {
@@ -21,10 +21,10 @@ import {
   within,
   withKeys,
 } from './fields.ts';
-import { fitsIn, FORMAT, KEYS, LIMITS, VERSION } from './format.ts';
+import { FORMAT, KEYS, LIMITS, VERSION } from './format.ts';
 import { parseDocument, stepLabel } from './json.ts';
 import { readExpect } from './read-expect.ts';
-import { Budget, readAddress, readInvocation, readUint, readValues } from './read-values.ts';
+import { readAddress, Reader, readInteger, readInvocation, readValues } from './read-values.ts';
 import type { Trace, TraceStep } from './trace.ts';
 
 /** Comes before every other check, since nothing else can be said of a file in another format. */
@@ -46,59 +46,74 @@ function checkFormat(json: unknown): void {
   throw mismatch(json.format, 'format', `"${FORMAT}"`);
 }
 
-function readDeployments(json: unknown): Setup['deployWith'] {
-  const given = Object.entries(withKeys(json, 'setup.deployWith', KEYS.deployWith)).map(([contract, args]) => {
-    const { label, inputs } = known(functionsByLabel, `${contract}.initialize`);
-    return [
-      contract,
-      readValues(`${label} takes`, inputs, args, `setup.deployWith.${contract}`, new Budget()),
-    ] as const;
-  });
-  const deployWith = Object.fromEntries(given);
-  const refusal = refusedDeployment({ ...DEFAULT_SETUP, deployWith });
-  if (refusal) throw new FieldError('setup.deployWith', refusal);
-  return deployWith;
-}
-
-function readSetup(json: unknown = {}): Setup {
-  const { deployWith, ...options } = withKeys(json, 'setup', KEYS.setup);
-  return {
-    ...DEFAULT_SETUP,
-    ...Object.fromEntries(Object.entries(options).map(([key, value]) => [key, asBoolean(value, `setup.${key}`)])),
-    ...(deployWith !== undefined && { deployWith: readDeployments(deployWith) }),
-  };
-}
-
-function readSender(json: unknown): Address {
-  const sender = readAddress(json, 'from');
-  if (senders.includes(sender)) return sender;
-  throw new FieldError(
-    'from',
-    `${quote(json)} cannot send a transaction; the senders are ${senders.map(nameOf).join(', ')}`,
+/** A table with an entry for some of the tested contracts. */
+function perSubject<T>(
+  system: System,
+  json: unknown,
+  field: string,
+  read: (subject: Member, entry: unknown, field: string) => T,
+): Record<string, T> {
+  const given = withKeys(json, field, Object.fromEntries(system.subjects.map(({ name }) => [name, ''])));
+  return Object.fromEntries(
+    Object.entries(given).map(([name, entry]) => [name, read(system.member(name), entry, `${field}.${name}`)]),
   );
 }
 
-function readAction(json: unknown, budget: Budget): TraceStep {
+function readSetup(reader: Reader, json: unknown = {}): Setup {
+  const { system } = reader;
+  const { deployWith, initializers, ...switches } = withKeys(json, 'setup', {
+    ...system.definition.switches,
+    ...KEYS.setup,
+  });
+  const readArguments = ({ name, creation }: Member, args: unknown, field: string): Value[] =>
+    readValues(`${name}.${creation?.name} takes`, creation?.inputs ?? [], args, field, reader);
+  return {
+    ...system.usualSetup,
+    ...Object.fromEntries(Object.entries(switches).map(([key, value]) => [key, asBoolean(value, `setup.${key}`)])),
+    ...(deployWith !== undefined && { deployWith: perSubject(system, deployWith, 'setup.deployWith', readArguments) }),
+    ...(initializers !== undefined && {
+      initializers: perSubject(system, initializers, 'setup.initializers', (_, signature, field) =>
+        asString(signature, field),
+      ),
+    }),
+  };
+}
+
+function readSender(json: unknown, reader: Reader): Address {
+  const { system } = reader;
+  const sender = readAddress(json, 'from', reader);
+  if (system.canSend(sender)) return sender;
+  const senders = [...system.addresses].filter(([, address]) => system.canSend(address)).map(([name]) => name);
+  throw new FieldError(
+    'from',
+    `${quote(json)} cannot send a transaction; the senders are ${senders.join(', ')}, and any other address without code`,
+  );
+}
+
+function readAction(json: unknown, reader: Reader): TraceStep {
   const kind = kindOf(json, '', { call: KEYS.call, wait: KEYS.wait, upgrade: KEYS.upgrade });
   const { from, call, args, value = 0, expect, wait, upgrade } = json as JsonObject;
-  if (kind === 'wait') return { wait: readUint(wait, 'wait') };
+  if (kind === 'wait') return { wait: readInteger(wait, 'wait', reader) };
   if (kind === 'upgrade') {
     if (upgrade !== true) throw mismatch(upgrade, 'upgrade', 'true');
     return { upgrade };
   }
-  const step = { from: readSender(from), ...readInvocation(call, args, '', budget), value: readUint(value, 'value') };
-  return expect === undefined ? step : { ...step, expect: readExpect(functionOf(step), expect, budget) };
+  const step = {
+    from: readSender(from, reader),
+    ...readInvocation(call, args, '', reader),
+    value: readInteger(value, 'value', reader),
+  };
+  return expect === undefined ? step : { ...step, expect: readExpect(functionOf(reader.system, step), expect, reader) };
 }
 
-function readSteps(list: readonly unknown[], file: string, lines: readonly number[]): TraceStep[] {
-  const budget = new Budget();
+function readSteps(reader: Reader, list: readonly unknown[], file: string, lines: readonly number[]): TraceStep[] {
   let clock = START_TIME;
   return list.map((json, i) =>
     within(`${file}: ${stepLabel(i, lines[i])}`, () => {
-      const step = readAction(json, budget);
+      const step = readAction(json, reader);
       if ('wait' in step) {
         clock += step.wait;
-        if (!fitsIn('uint64', clock))
+        if (clock > END_OF_TIME)
           throw new FieldError('wait', `takes the clock to ${clock}, which does not fit in 64 bits`);
       }
       const { note } = json as JsonObject;
@@ -108,7 +123,7 @@ function readSteps(list: readonly unknown[], file: string, lines: readonly numbe
 }
 
 /** `file` is only for messages. */
-export function parseTrace(text: string, file: string): Trace {
+export function parseTrace(system: System, text: string, file: string): Trace {
   if (text.length > LIMITS.fileBytes)
     throw new InputError(`${file}: is larger than the limit of ${LIMITS.fileBytes / MEBIBYTE} MiB`);
   if (text.trim() === '') throw new InputError(`${file}: is empty`);
@@ -123,15 +138,16 @@ export function parseTrace(text: string, file: string): Trace {
       fields.invariants === undefined
         ? []
         : asList(fields.invariants, 'invariants').map((id, i) => asString(id, `invariants[${i}]`));
-    const setup = readSetup(fields.setup);
-    const steps = readSteps(asList(fields.steps, 'steps'), file, stepLines);
+    const reader = new Reader(system);
+    const setup = readSetup(reader, fields.setup);
+    const steps = readSteps(reader, asList(fields.steps, 'steps'), file, stepLines);
     if (!steps.some(isCall)) throw new FieldError('steps', 'there is no call, so the trace would test nothing');
     return { ...title, ...(invariants.length > 0 && { invariants }), setup, steps };
   });
 }
 
-export function readTrace(file: string): Trace {
-  return parseTrace(readText(file, LIMITS.fileBytes), file);
+export function readTrace(system: System, file: string): Trace {
+  return parseTrace(system, readText(file, LIMITS.fileBytes), file);
 }
 
 function tracesAt(place: string): string[] {

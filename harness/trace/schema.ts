@@ -1,8 +1,8 @@
 /** The JSON Schema of a trace, for editors. It is built from the tables that the reader uses, which checks more. */
-import { errors, events, functions, functionsOf, known, type Parameter } from '../../model/abi/catalog.ts';
-import { addresses, constants, nameOf, senders } from '../../model/names.ts';
-import { CONFIGURABLE, DEFAULT_SETUP } from '../../model/steps.ts';
-import { FORMAT, itemOf, KEYS, LIMITS, PATTERNS, TOPICS } from './format.ts';
+import { arrayOf, type Parameter } from '../../model/core/abi.ts';
+import type { Member } from '../../model/core/member.ts';
+import type { System } from '../../model/core/system.ts';
+import { FORMAT, KEYS, LIMITS, PATTERNS, TOPICS } from './format.ts';
 
 type Schema = Readonly<Record<string, unknown>>;
 
@@ -36,7 +36,7 @@ function ifHas(key: string, then: Schema, otherwise: Schema): Schema {
 }
 
 function valueSchema(parameter: Parameter): Schema {
-  const item = itemOf(parameter);
+  const item = arrayOf(parameter)?.item;
   if (item) return { ...LIST, items: valueSchema(item), maxItems: LIMITS.items };
   if (parameter.components) return tuple(parameter.components);
   return ref(parameter.type.startsWith('uint') ? 'uint' : parameter.type);
@@ -69,10 +69,11 @@ function gives(parameters: readonly Parameter[]): Schema {
   return { properties: { expect: { type: 'object', properties: { returns } } } };
 }
 
-const valueDefinitions: Record<string, Schema> = {
-  constant: { enum: Object.keys(constants) },
+const valueDefinitions = ({ constants, addresses }: System): Record<string, Schema> => ({
+  constant: { enum: [...constants.keys()] },
+  string: STRING,
   hex: matching(PATTERNS.bytes),
-  address: { anyOf: [{ enum: Object.keys(addresses) }, matching(PATTERNS.address)] },
+  address: { anyOf: [{ enum: [...addresses.keys()] }, matching(PATTERNS.address)] },
   uint: {
     anyOf: [
       ref('constant'),
@@ -84,11 +85,15 @@ const valueDefinitions: Record<string, Schema> = {
   bytes4: matching(PATTERNS.bytes4),
   bytes32: { anyOf: [ref('constant'), matching(PATTERNS.bytes32)] },
   bytes: { if: { type: 'object' }, then: ref('payload'), else: ref('hex') },
-};
+});
 
-function stepDefinitions(): Record<string, Schema> {
-  const callables = [...functions, ...Object.keys(addresses).map((label) => ({ label, inputs: [], outputs: [] }))];
-  const from = { anyOf: [{ enum: senders.map(nameOf) }, matching(PATTERNS.address)] };
+function stepDefinitions(system: System): Record<string, Schema> {
+  const senders = [...system.addresses].filter(([, address]) => system.canSend(address)).map(([name]) => name);
+  const callables = [
+    ...new Set(system.functions.values()),
+    ...Array.from(system.addresses.keys(), (label) => ({ label, inputs: [], outputs: [] })),
+  ];
+  const from = { anyOf: [{ enum: senders }, matching(PATTERNS.address)] };
   const call = ref('callable');
   return {
     callable: { enum: callables.map(({ label }) => label) },
@@ -119,7 +124,8 @@ function stepDefinitions(): Record<string, Schema> {
   };
 }
 
-function expectDefinitions(): Record<string, Schema> {
+function expectDefinitions(system: System): Record<string, Schema> {
+  const [errors, events] = [[...new Set(system.errors.values())], [...new Set(system.events.values())]];
   const reverts = { anyOf: [{ enum: ['', ...errors.map(({ name }) => name)] }, ref('hex')] };
   const logs = { ...LIST, items: ifHas('topics', ref('rawLog'), ref('event')) };
   return {
@@ -144,17 +150,30 @@ function expectDefinitions(): Record<string, Schema> {
   };
 }
 
-export function traceJsonSchema(): Schema {
-  const options = Object.entries(DEFAULT_SETUP).map(([key, value]) => [key, { type: 'boolean', default: value }]);
-  const deployments = CONFIGURABLE.map((name) => [name, tuple(known(functionsOf[name], 'initialize').inputs)]);
+export function traceJsonSchema(system: System): Schema {
+  const options = Object.entries(system.usualSetup).map(([key, value]) => [key, { type: 'boolean', default: value }]);
+  const perSubject = (describe: (name: string) => string, schemaOf: (subject: Member) => Schema): Schema =>
+    object(
+      Object.fromEntries(system.subjects.map(({ name }) => [name, describe(name)])),
+      Object.fromEntries(system.subjects.map((subject) => [subject.name, schemaOf(subject)])),
+      [],
+    );
+  const deployWith = perSubject(
+    (name) => `The arguments of ${name}.initialize.`,
+    ({ creation }) => tuple(creation?.inputs ?? []),
+  );
+  const initializers = perSubject(
+    (name) => `An initializer of the ${name}.`,
+    () => STRING,
+  );
   const fields = {
     $schema: STRING,
     format: { const: FORMAT },
     title: STRING,
     invariants: { ...LIST, items: STRING },
     setup: object(
-      KEYS.setup,
-      { ...Object.fromEntries(options), deployWith: object(KEYS.deployWith, Object.fromEntries(deployments), []) },
+      { ...system.definition.switches, ...KEYS.setup },
+      { ...Object.fromEntries(options), deployWith, initializers },
       [],
     ),
     steps: { ...LIST, items: ref('step'), minItems: 1, maxItems: LIMITS.steps },
@@ -163,6 +182,6 @@ export function traceJsonSchema(): Schema {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'Lockstep trace',
     ...object(KEYS.trace, fields, ['format', 'steps']),
-    definitions: { ...stepDefinitions(), ...expectDefinitions(), ...valueDefinitions },
+    definitions: { ...stepDefinitions(system), ...expectDefinitions(system), ...valueDefinitions(system) },
   };
 }

@@ -1,17 +1,10 @@
 /** Writes a trace, one step to a line, with names wherever the world has them. */
-import { type AbiFunction, functionsByLabel, known } from '../../model/abi/catalog.ts';
-import type { RawLog, Receipt } from '../../model/abi/coding.ts';
-import { DEFAULT_SETUP, functionOf, isCall, type Setup } from '../../model/steps.ts';
+import type { AbiFunction } from '../../model/core/abi.ts';
+import type { RawLog, Receipt } from '../../model/core/coding.ts';
+import { functionOf, isCall, type Setup } from '../../model/core/steps.ts';
+import type { System } from '../../model/core/system.ts';
 import { FORMAT, UINT } from './format.ts';
-import {
-  type Notation,
-  recognizeLog,
-  recognizeRevert,
-  recognizeValues,
-  spellAddress,
-  spellValue,
-  spellValues,
-} from './spelling.ts';
+import { type Notation, recognizeLog, recognizeRevert, recognizeValues, spellAddress, Speller } from './spelling.ts';
 import type { Trace, TraceStep } from './trace.ts';
 
 const json: Notation<unknown> = {
@@ -19,57 +12,71 @@ const json: Notation<unknown> = {
   flag: (value) => value,
   integer: String,
   bytes: (data) => data,
+  string: (text) => text,
   list: (items) => items,
   call: (call, args) => ({ call, args }),
 };
 
-function logJson(log: RawLog): object {
-  const event = recognizeLog(log);
-  if (!event) return { address: spellAddress(log.address), topics: log.topics, data: log.data };
-  return { event: event.entry.label, args: spellValues(json, event.entry.inputs, event.args) };
+function logJson(system: System, log: RawLog): object {
+  const event = recognizeLog(system, log);
+  if (!event || system.events.get(event.entry.label) !== event.entry)
+    return { address: spellAddress(system, log.address), topics: log.topics, data: log.data };
+  return { event: event.entry.label, args: new Speller(system, json).values(event.entry.inputs, event.args) };
 }
 
-function expectJson(fn: AbiFunction | undefined, { ok, data, logs }: Receipt): object {
+function expectJson(system: System, fn: AbiFunction | undefined, { ok, data, logs }: Receipt): object {
   if (ok) {
     const outputs = fn?.outputs ?? [];
     const values = recognizeValues(outputs, data);
-    return { returns: values ? spellValues(json, outputs, values) : data, events: logs.map(logJson) };
+    return {
+      returns: values ? new Speller(system, json).values(outputs, values) : data,
+      events: logs.map((log) => logJson(system, log)),
+    };
   }
-  const error = recognizeRevert(data);
+  const error = recognizeRevert(system, data);
   if (!error) return { reverts: data === '0x' ? '' : data };
-  return { reverts: error.entry.name, args: spellValues(json, error.entry.inputs, error.args) };
+  // Two contracts may each have an error of one name.
+  const { name, signature, selector } = error.entry;
+  return {
+    reverts: system.errors.get(name)?.selector === selector ? name : signature,
+    args: new Speller(system, json).values(error.entry.inputs, error.args),
+  };
 }
 
 /** Keys whose value is undefined are not written. */
-function stepJson(step: TraceStep): object {
+function stepJson(system: System, step: TraceStep): object {
   const { note } = step;
   if (!isCall(step)) return 'wait' in step ? { wait: String(step.wait), note } : { upgrade: true, note };
-  const fn = functionOf(step);
+  const fn = functionOf(system, step);
   return {
-    from: spellAddress(step.from),
+    from: spellAddress(system, step.from),
     call: step.call,
-    args: fn && spellValues(json, fn.inputs, step.args),
-    value: step.value === 0n ? undefined : spellValue(json, UINT, step.value),
-    expect: step.expect && expectJson(fn, step.expect),
+    args: fn && new Speller(system, json).values(fn.inputs, step.args),
+    value: step.value === 0n ? undefined : new Speller(system, json).value(UINT, step.value),
+    expect: step.expect && expectJson(system, fn, step.expect),
     note,
   };
 }
 
-function setupJson({ deployWith = {}, ...options }: Setup): object | undefined {
-  const changed = Object.entries(options).filter(([key, value]) => value !== DEFAULT_SETUP[key as keyof Setup]);
-  const deployments = Object.entries(deployWith).map(([contract, args]) => [
-    contract,
-    spellValues(json, known(functionsByLabel, `${contract}.initialize`).inputs, args),
+function setupJson(system: System, { deployWith = {}, initializers, ...switches }: Setup): object | undefined {
+  const deployments = Object.entries(deployWith).map(([name, args]) => [
+    name,
+    new Speller(system, json).values(system.member(name).creation?.inputs ?? [], args),
   ]);
-  const entries = [...changed, ...(deployments.length > 0 ? [['deployWith', Object.fromEntries(deployments)]] : [])];
+  const entries = [
+    ...Object.entries(switches).filter(([, isOn]) => !isOn),
+    ...(deployments.length > 0 ? [['deployWith', Object.fromEntries(deployments)]] : []),
+    ...(initializers ? [['initializers', initializers]] : []),
+  ];
   return entries.length === 0 ? undefined : Object.fromEntries(entries);
 }
 
-export function formatTrace({ title, invariants, setup, steps }: Trace): string {
-  const head = JSON.stringify({ format: FORMAT, title, invariants, setup: setupJson(setup) }, undefined, 2).slice(
-    0,
-    -'\n}'.length,
-  );
-  const lines = steps.map((step) => `    ${JSON.stringify(stepJson(step))}`);
+export function formatTrace(system: System, { title, invariants, setup, steps }: Trace): string {
+  const head = JSON.stringify(
+    { format: FORMAT, title, invariants, setup: setupJson(system, setup) },
+    undefined,
+    2,
+  ).slice(0, -'\n}'.length);
+  const lines = steps.map((step) => `    ${JSON.stringify(stepJson(system, step))}`);
   return `${head},\n  "steps": [\n${lines.join(',\n')}\n  ]\n}\n`;
 }

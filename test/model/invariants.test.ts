@@ -1,11 +1,11 @@
 import { expect } from 'chai';
-import { allEscrows } from '../../harness/generate/escrow-recipes.ts';
+import { allEscrows } from '../../model/escrow/generators/calls.ts';
 import { flatten } from '../../harness/lockstep/calls.ts';
-import { assetKey, ERC721 } from '../../model/assets.ts';
+import { assetKey, ERC721 } from '../../model/fixtures/assets.ts';
 import { BOND_ID, contracts, invariants, operationId, Revert, view } from '../../model/index.ts';
-import { isAbout } from '../../model/invariants/invariant.ts';
-import { bondAsset } from '../../model/invariants/readings.ts';
-import { catching } from '../../model/revert.ts';
+import { isAbout } from '../../model/core/invariant.ts';
+import { bondAsset } from '../../model/escrow/invariants/readings.ts';
+import { catching } from '../../model/core/revert.ts';
 import { sequence } from '../support/sequences.ts';
 
 function observe(world) {

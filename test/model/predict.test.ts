@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { functions } from '../../model/abi/catalog.ts';
+import { functions } from '../../model/core/abi.ts';
 import { implementations } from '../../model/contracts/index.ts';
 import {
   accounts,
@@ -11,7 +11,7 @@ import {
   predict,
   startingWorld,
 } from '../../model/index.ts';
-import { ZERO_BYTES32 } from '../../model/values.ts';
+import { ZERO_BYTES32 } from '../../model/core/values.ts';
 import { sequence } from '../support/sequences.ts';
 
 const { admin, module, user1 } = accounts;

@@ -2,8 +2,8 @@ import { expect } from 'chai';
 import { sameReceipt } from '../../harness/lockstep/compare.ts';
 import { findTraces, readTrace } from '../../harness/trace/read.ts';
 import { predict, startingWorld } from '../../model/index.ts';
-import { receiptOf } from '../../model/predict.ts';
-import { functionOf } from '../../model/steps.ts';
+import { receiptOf } from '../../model/core/predict.ts';
+import { functionOf } from '../../model/core/steps.ts';
 
 describe('the model alone', () => {
   it("gives the real contracts' answer to every recorded call", () => {

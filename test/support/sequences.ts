@@ -1,6 +1,6 @@
 import { generate, setupFor } from '../../harness/generate/sequence.ts';
-import type { Suite } from '../../harness/generate/stage.ts';
-import { startingWorld } from '../../model/genesis.ts';
+import type { Suite } from '../../model/core/generate/scenario.ts';
+import { startingWorld } from '../../model/deuss/genesis.ts';
 
 /** A generated sequence, with the model's state before each step. */
 export function sequence(seed: number, index: number, suite: Suite = 'all') {

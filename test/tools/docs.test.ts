@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import type { FunctionLabel } from '../../model/contracts/index.ts';
-import { functionsOf } from '../../model/abi/catalog.ts';
+import { functionsOf } from '../../model/core/abi.ts';
 import { reverts } from '../../model/outcomes.ts';
 import { described, pages, published, regenerated } from '../../tools/docs/pages.ts';
 

@@ -1,6 +1,6 @@
 /** Lockstep as a user runs it: the built package, in a process of its own. */
 import path from 'node:path';
-import type { Suite } from '../../harness/generate/stage.ts';
+import type { Suite } from '../../model/core/generate/scenario.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import type { Report } from '../../harness/report/report.ts';
 import { launch, type LaunchOptions, type Usage, verdictJson } from './launch.ts';

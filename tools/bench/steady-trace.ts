@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { formatTrace } from '../../harness/trace/write.ts';
-import { BOND_ID, startingWorld, users } from '../../model/genesis.ts';
+import { BOND_ID, startingWorld, users } from '../../model/deuss/genesis.ts';
 import { accounts, contracts } from '../../model/names.ts';
-import { call, predict, view } from '../../model/predict.ts';
-import { DEFAULT_SETUP, type Step } from '../../model/steps.ts';
-import type { Address, Bytes32 } from '../../model/values.ts';
-import type { World } from '../../model/world.ts';
+import { call, predict, view } from '../../model/core/predict.ts';
+import { DEFAULT_SETUP, type Step } from '../../model/core/steps.ts';
+import type { Address, Bytes32 } from '../../model/core/values.ts';
+import type { World } from '../../model/core/world.ts';
 import { freshFolder } from './scratch.ts';
 
 const { admin, module, outsider } = accounts;

@@ -1,11 +1,11 @@
 /** The timelock's state diagram, found by trying every action on the model in every state that it reaches. */
-import { startingWorld } from '../../model/genesis.ts';
+import { startingWorld } from '../../model/deuss/genesis.ts';
 import { accounts, contracts } from '../../model/names.ts';
-import { type BatchOperation, operationId, type SingleOperation } from '../../model/operations.ts';
-import { call, predict, view } from '../../model/predict.ts';
-import type { Step } from '../../model/steps.ts';
-import { ZERO_BYTES32 } from '../../model/values.ts';
-import type { World } from '../../model/world.ts';
+import { type BatchOperation, operationId, type SingleOperation } from '../../model/timelock/operations.ts';
+import { call, predict, view } from '../../model/core/predict.ts';
+import type { Step } from '../../model/core/steps.ts';
+import { ZERO_BYTES32 } from '../../model/core/values.ts';
+import type { World } from '../../model/core/world.ts';
 
 const STATES = ['Unset', 'Waiting', 'Ready', 'Done'];
 const DELAY = 60n;

@@ -1,7 +1,7 @@
 /** Which generated block goes where in the pages of the readable spec. */
 import fs from 'node:fs';
-import { functionsOf } from '../../model/abi/catalog.ts';
-import { escrowInvariants, timelockInvariants } from '../../model/invariants/index.ts';
+import { functionsOf } from '../../model/core/abi.ts';
+import { escrowInvariants, timelockInvariants } from '../../model/escrow/invariants/index.ts';
 import { lifecycleDiagram } from './lifecycle.ts';
 import { type Described, withRules } from './rules.ts';
 import { functionsIn } from './source.ts';

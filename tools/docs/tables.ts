@@ -1,5 +1,5 @@
 /** The model's state, functions and invariants as Markdown. */
-import type { Invariant } from '../../model/invariants/invariant.ts';
+import type { Invariant } from '../../model/core/invariant.ts';
 import type { Described, Rule } from './rules.ts';
 import { fieldsOf } from './source.ts';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { invariants } from '../../model/invariants/index.ts';
+import { invariants } from '../../model/escrow/invariants/index.ts';
 import { readTrace } from '../../harness/trace/read.ts';
 import { type InvariantId, ledgerBugs } from './bugs/index.ts';
 import { LEDGER_PAGE, ledgerTrace } from './saved.ts';

@@ -23,4 +23,5 @@ export const bundledTargets: readonly Target[] = [
   ...definedIn('contracts/fixtures/QuirkyTokens.sol', 'QuirkyERC20', 'QuirkyERC721', 'QuirkyERC1155', 'QuirkyERC6909'),
   ...definedIn('@openzeppelin/contracts/proxy/beacon/BeaconProxy.sol', 'BeaconProxy'),
   ...definedIn('@openzeppelin/contracts/proxy/beacon/UpgradeableBeacon.sol', 'UpgradeableBeacon'),
+  ...definedIn('@openzeppelin/contracts/proxy/ERC1967/ERC1967Proxy.sol', 'ERC1967Proxy'),
 ];

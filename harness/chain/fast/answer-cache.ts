@@ -2,7 +2,7 @@
  * Answers to questions about state, across sequences. The EVM is deterministic, so a question that finds the same
  * values in the slots that it reads gives the same answer. Each question's answers form a tree with a level per read.
  */
-import type { Address } from '../../../model/values.ts';
+import type { Address } from '../../../model/core/values.ts';
 import type { Inspection } from '../chain.ts';
 import type { Slot, Slots } from '../slots.ts';
 

@@ -4,7 +4,7 @@
  * through sums and differences, to the comparisons that it enters: the answer stands until the first of them would
  * turn. If the time is used in any other way, the answer lasts only until the next block.
  */
-import { MAX_UINT } from '../../../model/values.ts';
+import { MAX_UINT } from '../../../model/core/values.ts';
 import { NEXT_BLOCK, type Recorder } from '../recorder.ts';
 import type { RunState } from './frame.ts';
 

@@ -1,6 +1,6 @@
 /** The fast engine: the same rules and the same gas as the plain one, with the overhead cut. */
 import type { Common } from '@ethereumjs/common';
-import { remembering } from '../../../model/remembering.ts';
+import { remembering } from '../../../model/core/remembering.ts';
 import { chainRules, type Engine } from '../engine.ts';
 import type { Recorder } from '../recorder.ts';
 import { NONCE } from '../slots.ts';

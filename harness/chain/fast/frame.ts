@@ -3,8 +3,8 @@
  * is why its version is pinned. A frame is used again for each call at its depth, as a new one would cost 8 KB.
  */
 import type { EVMError, ExecResult } from '@ethereumjs/evm';
-import type { ClockTracker } from './clock-tracker.ts';
 import type { KnownAddress } from '../bytes.ts';
+import type { ClockTracker } from './clock-tracker.ts';
 import { viewOf } from './words.ts';
 
 export type RunState = NonNullable<ExecResult['runState']>;

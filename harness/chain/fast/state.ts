@@ -1,7 +1,7 @@
 /** The fast engine's state: one word per slot and an undo log, in place of a trie that is copied at every call. */
 import { SimpleStateManager } from '@ethereumjs/statemanager';
 import { Account, type Address, bigIntToUnpaddedBytes, KECCAK256_NULL, KECCAK256_RLP } from '@ethereumjs/util';
-import { type Address as AddressHex, toBytes32 } from '../../../model/values.ts';
+import { type Address as AddressHex, toBytes32 } from '../../../model/core/values.ts';
 import { hexOf, toBigInt, toBytes } from '../bytes.ts';
 import type { Recorder } from '../recorder.ts';
 import { CODE, ETHER, isStorage, NONCE, type Slot } from '../slots.ts';

@@ -1,6 +1,6 @@
 /** 256-bit words in byte arrays, without the detour through hex text that @ethereumjs/util takes. */
 import * as Hash from 'ox/Hash';
-import { remembering } from '../../../model/remembering.ts';
+import { remembering } from '../../../model/core/remembering.ts';
 
 export function readWord(bytes: DataView, at: number): bigint {
   let start = at;

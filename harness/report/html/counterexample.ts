@@ -1,6 +1,6 @@
 /** One failure, as a step-through with the model beside the bytecode. */
 import type { CallAccount, Failure, Report, StepAccount } from '../report.ts';
-import { NO_COMMAND, NOT_CONFIRMED, notSaved } from '../wording.ts';
+import { configFor, IF_INTENDED, NO_COMMAND, NOT_CONFIRMED, notSaved } from '../wording.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 import { badge, code, list, prose, type Row, table } from './parts.ts';
 
@@ -98,6 +98,7 @@ ${first > 1 && markup`<p class="quiet">The steps before step ${first} are in the
 
 export function counterexample(failure: Failure, claims: Report['claims']): Markup {
   const { title, story, during, trace, command, confirmed, unsaved } = failure;
+  const entries = configFor(failure);
   const kept = unsaved ? markup`${notSaved(unsaved.reason)} <code class="command">${unsaved.text}</code>` : code(trace);
   const replay = command ? markup`<code class="command">${command}</code>` : NO_COMMAND;
   const beforeFirstStep = markup`<div class="step"><h4>Before the first step, during ${code(during ?? 'set-up')}</h4>
@@ -108,5 +109,6 @@ ${divergence(failure, claims)}</div>`;
 ${!confirmed && markup`<p>${NOT_CONFIRMED}</p>`}
 ${story.length > 0 ? stepper(failure, claims) : beforeFirstStep}
 <dl><dt>Trace</dt><dd>${kept}</dd><dt>Replay</dt><dd>${replay}</dd></dl>
+${entries.length > 0 && markup`<p>${IF_INTENDED}</p><code class="command">${entries.join('\n')}</code>`}
 </article>`;
 }

@@ -35,13 +35,14 @@ function outcomeCells(counts: Counts = {}, unreached: readonly string[] = []): C
   );
 }
 
-function outcomeGrid({ outcomes, unreached }: Report): Content {
+function outcomeGrid(report: Report): Content {
+  const { outcomes, unreached } = report;
   const labels = [...new Set([...Object.keys(outcomes), ...Object.keys(unreached)])].sort();
   const row = (label: string): Row => ({ cells: [label, outcomeCells(outcomes[label], unreached[label])] });
   const grid = (shown: readonly string[]): Content => table('grid', ['Function', 'Outcomes'], shown.map(row));
-  const others = grid(labels.filter((label) => !isTested(label)));
+  const others = grid(labels.filter((label) => !isTested(report, label)));
   const folded = others && markup`<details><summary>Other contracts</summary>${others}</details>`;
-  return labels.length > 0 && [grid(labels.filter(isTested)), folded];
+  return labels.length > 0 && [grid(labels.filter((label) => isTested(report, label))), folded];
 }
 
 export function coverage(report: Report): Section[] {

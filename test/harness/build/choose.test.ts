@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { keccakOf } from '../../../harness/build/artifact-file.ts';
 import { loadBuild, loadUpgrade } from '../../../harness/build/load.ts';
-import { defaultSuite, demandOfSuite, loadBuilds } from '../../../harness/commands/demands.ts';
+import { defaultSuite, demandOfSuite, loadBuilds } from '../../../harness/commands/scope.ts';
 import { folderWith, refusalOf } from '../trace/scratch.ts';
 import { abiOf, artifactOf, built, type Contract, escrow, filesOf, refusal, timelock } from './made-up.ts';
 

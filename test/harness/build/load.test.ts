@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { LIMITS } from '../../../harness/build/artifact-file.ts';
 import { loadBuild, loadUpgrade, requireSubjects } from '../../../harness/build/load.ts';
 import type { BuildOptions } from '../../../harness/build/options.ts';
-import { functionsOf, known } from '../../../model/abi/catalog.ts';
+import { functionsOf, known } from '../../../model/core/abi.ts';
 import { folderWith, refusalOf } from '../trace/scratch.ts';
 import {
   abiOf,

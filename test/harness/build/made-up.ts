@@ -2,7 +2,7 @@
 import type { Replaceable } from '../../../harness/build/build.ts';
 import { loadBuild } from '../../../harness/build/load.ts';
 import type { BuildOptions } from '../../../harness/build/options.ts';
-import { functions } from '../../../model/abi/catalog.ts';
+import { functions } from '../../../model/core/abi.ts';
 import { folderWith, refusalOf } from '../trace/scratch.ts';
 
 export interface Contract {

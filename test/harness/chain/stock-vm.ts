@@ -8,7 +8,7 @@ import { expect } from 'chai';
 import { ORDINARY } from '../../../harness/chain/budget.ts';
 import { Chain } from '../../../harness/chain/chain.ts';
 import { ANY_CODE_SIZE, chainRules } from '../../../harness/chain/engine.ts';
-import { toBytes32 } from '../../../model/values.ts';
+import { toBytes32 } from '../../../model/core/values.ts';
 
 const at = createAddressFromString;
 

@@ -132,7 +132,7 @@ describe('exportTrace', () => {
       ['log 2', 'puppet.Result(reverts Reentrancy())', 'erc20.Transfer(user1, escrow, 0)', 'an extra log'],
     ]) {
       const differences = [{ field, model, bytecode }];
-      const divergence = { step: 1, differences, broken: [], culprit: undefined, symptoms: [], questions: [] };
+      const divergence = { step: 1, differences, broken: [], culprit: undefined, symptoms: [], queries: [] };
       expect(() => requireReproducible(file, readTrace(file), divergence, [])).to.throw(InputError, cause);
     }
   });

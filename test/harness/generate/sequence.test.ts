@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { escrowHandlers, timelockHandlers } from '../../../harness/generate/handlers.ts';
+import { escrowHandlers, timelockHandlers } from '../../../model/escrow/generators/handlers.ts';
 import { generate, setupFor } from '../../../harness/generate/sequence.ts';
-import { demandOfTrace } from '../../../harness/commands/demands.ts';
+import { demandOfTrace } from '../../../harness/commands/scope.ts';
 import { parseTrace } from '../../../harness/trace/read.ts';
 import { formatTrace } from '../../../harness/trace/write.ts';
-import { startingWorld } from '../../../model/genesis.ts';
+import { startingWorld } from '../../../model/deuss/genesis.ts';
 import { sequence } from '../../support/sequences.ts';
 
 describe('generated sequences', () => {

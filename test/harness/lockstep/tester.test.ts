@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
-import { Workbench } from '../../../harness/commands/workbench.ts';
+import { TestRun } from '../../../harness/commands/test-run.ts';
 import { accounts, assertPassed, call, DEFAULT_SETUP, invariant, replay, run } from '../../../harness/index.ts';
 import { addMember, insertAfter, replace } from '../../../tools/solidity/edits.ts';
 import { editedBuild, relaidBuild } from '../../support/builds.ts';
@@ -104,10 +104,10 @@ describe('lockstep', () => {
       broken: [],
       culprit: 'escrow.owner',
       symptoms: ['wrong answer'],
-      questions: [],
+      queries: [],
     };
     const out = scratchFolder();
-    const error = await rejection(new Workbench({}, []).saveFailure(out, { trace, divergence: madeUp }));
+    const error = await rejection(new TestRun({}, []).saveFailure(out, { trace, divergence: madeUp }));
     expect(error.message).to.include('the plain engine does not confirm it');
     expect(fs.readdirSync(out).join()).to.match(/^unconfirmed-\w+\.json$/);
   });

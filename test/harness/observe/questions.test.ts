@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { Facts } from '../../../harness/observe/facts.ts';
-import { showing, survey } from '../../../harness/observe/questions.ts';
+import { showing, survey } from '../../../harness/observe/watch.ts';
 import { sequence } from '../../support/sequences.ts';
 
 // These depend on the clock or on several entries at once, and are compared when a slot that they read changes.

@@ -1,10 +1,10 @@
 /** Random values, calls and outcomes over the whole catalog. */
 import fc from 'fast-check';
 import type { Trace, TraceStep } from '../../../harness/trace/trace.ts';
-import { type AbiFunction, errors, events, functions, type Parameter } from '../../../model/abi/catalog.ts';
-import { encode, encodeCall, encodeLog, type RawLog, type Receipt } from '../../../model/abi/coding.ts';
+import { type AbiFunction, errors, events, functions, type Parameter } from '../../../model/core/abi.ts';
+import { encode, encodeCall, encodeLog, type RawLog, type Receipt } from '../../../model/core/coding.ts';
 import { addresses, constants, contracts, senders } from '../../../model/names.ts';
-import { type Hex, toBytes32, type Value } from '../../../model/values.ts';
+import { type Hex, toBytes32, type Value } from '../../../model/core/values.ts';
 
 export function hex(minLength: number, maxLength = minLength): fc.Arbitrary<Hex> {
   return fc

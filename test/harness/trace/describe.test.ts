@@ -6,12 +6,12 @@ import {
   describeOutcome,
   describeStep,
   describeValue,
-} from '../../../harness/report/describe.ts';
-import { eventsByLabel, functions, functionsByLabel, known } from '../../../model/abi/catalog.ts';
-import { encode, encodeLog, encodeRevert } from '../../../model/abi/coding.ts';
+} from '../../../harness/trace/describe.ts';
+import { eventsByLabel, functions, functionsByLabel, known } from '../../../model/core/abi.ts';
+import { encode, encodeLog, encodeRevert } from '../../../model/core/coding.ts';
 import { accounts, contracts } from '../../../model/names.ts';
-import { calldataOf } from '../../../model/steps.ts';
-import { type Hex, MAX_UINT, toBytes32 } from '../../../model/values.ts';
+import { calldataOf } from '../../../model/core/steps.ts';
+import { type Hex, MAX_UINT, toBytes32 } from '../../../model/core/values.ts';
 import * as arbitrary from './arbitraries.ts';
 
 const { admin, module, user1, user2 } = accounts;

@@ -8,8 +8,8 @@ import { Budget, readValue } from '../../../harness/trace/read-values.ts';
 import { findTraces, parseTrace, readTrace } from '../../../harness/trace/read.ts';
 import { formatTrace } from '../../../harness/trace/write.ts';
 import { accounts, contracts } from '../../../model/names.ts';
-import { DEFAULT_SETUP } from '../../../model/steps.ts';
-import type { Hex } from '../../../model/values.ts';
+import { DEFAULT_SETUP } from '../../../model/core/steps.ts';
+import type { Hex } from '../../../model/core/values.ts';
 import * as arbitrary from './arbitraries.ts';
 import { folderWith, refusalOf } from './scratch.ts';
 

@@ -6,8 +6,8 @@ import { parseTrace, readTrace } from '../../../harness/trace/read.ts';
 import type { TraceStep } from '../../../harness/trace/trace.ts';
 import { formatTrace } from '../../../harness/trace/write.ts';
 import { accounts, contracts } from '../../../model/names.ts';
-import { calldataOf, DEFAULT_SETUP } from '../../../model/steps.ts';
-import { type Hex, toBytes32, type Value } from '../../../model/values.ts';
+import { calldataOf, DEFAULT_SETUP } from '../../../model/core/steps.ts';
+import { type Hex, toBytes32, type Value } from '../../../model/core/values.ts';
 import * as arbitrary from './arbitraries.ts';
 
 const step = (call: string, ...args: Value[]): TraceStep => ({ from: accounts.admin, call, args, value: 0n });

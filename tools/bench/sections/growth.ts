@@ -4,7 +4,7 @@ import { toAddress } from '../../../harness/chain/bytes.ts';
 import type * as ReplayCommand from '../../../harness/commands/replay.ts';
 import { packageRoot } from '../../../harness/package-root.ts';
 import { accounts, call, constants, contracts, type Step } from '../../../model/index.ts';
-import { toBytes32, ZERO_BYTES32 } from '../../../model/values.ts';
+import { toBytes32, ZERO_BYTES32 } from '../../../model/core/values.ts';
 import { buildBugs, findBug } from '../../mutation/bugs/index.ts';
 import { passing } from '../lockstep.ts';
 import { ALONE, asCount, asMilliseconds, asRatio, asSeconds, type Row, table, target } from '../markdown.ts';

@@ -1,0 +1,114 @@
+/** What each sequence is for, going by its index: the world that it starts in, and what it does first. */
+import { derivedBuilders } from '../../model/core/generate/derived.ts';
+import { everyMutation } from '../../model/core/generate/mutate.ts';
+import { type Flow, made } from '../../model/core/generate/scenario.ts';
+import type { Member } from '../../model/core/member.ts';
+import type { Setup } from '../../model/core/steps.ts';
+import type { System } from '../../model/core/system.ts';
+import { isReady } from '../../model/core/world.ts';
+import { otherArguments, otherInitializers } from '../deploy/ways.ts';
+import { generatorsOf, settingOf, turnsOf } from './mix.ts';
+
+export interface SequenceId {
+  readonly seed: number;
+  readonly index: number;
+  /** The names of the contracts under test. */
+  readonly subjects: readonly string[];
+  /** Whether there is a second build to upgrade to. */
+  readonly upgrades: boolean;
+}
+
+/** Tours and marathons are much the same each time, so they take up only some rounds of each period. */
+const ROUNDS_PER_PERIOD = 60;
+const TOURS_PER_PERIOD = 12;
+const FIRST_MARATHON = 7;
+const HANDLERS_EVERY = 32;
+const INITIALIZE_TRIES = 6;
+
+/** Sequences come in rounds of one of each kind. Those about initializing are very short. */
+const KINDS = ['mixed', 'tour', 'initializing', 'mixed'] as const;
+const kindOf = ({ index }: SequenceId): (typeof KINDS)[number] | undefined => KINDS[index % KINDS.length];
+const roundOf = ({ index }: SequenceId): number => Math.floor(index / KINDS.length);
+const membersOf = (system: System, names: readonly string[]): Member[] => names.map((name) => system.member(name));
+
+export const isForHandlers = ({ index }: SequenceId): boolean => index % HANDLERS_EVERY === HANDLERS_EVERY - 1;
+
+function withOtherArguments(system: System, subjects: readonly Member[]): Setup[] {
+  const lists = subjects.map((subject) => otherArguments(system, subject));
+  return Array.from({ length: Math.max(...lists.map(({ length }) => length)) }, (_, i) => ({
+    ...system.usualSetup,
+    deployWith: Object.fromEntries(subjects.flatMap(({ name }, k) => (lists[k]?.[i] ? [[name, lists[k][i]]] : []))),
+  }));
+}
+
+function withOtherInitializers(system: System, subjects: readonly Member[]): Setup[] {
+  return subjects.flatMap((subject) =>
+    otherInitializers(subject).map(({ signature }) => ({
+      ...system.usualSetup,
+      initializers: { [subject.name]: signature },
+    })),
+  );
+}
+
+/** Every way of deploying the contracts that is tried beside the usual one. */
+export function otherDeployments(system: System, names: readonly string[]): Setup[] {
+  const subjects = membersOf(system, names);
+  return [...withOtherInitializers(system, subjects), ...withOtherArguments(system, subjects)];
+}
+
+/** The worlds take turns, so that even a short run visits them all. */
+export function setupFor(system: System, id: SequenceId): Setup {
+  const { usualSetup, definition } = system;
+  const subjects = membersOf(system, id.subjects);
+  if (kindOf(id) === 'initializing') {
+    const varied = withOtherArguments(system, subjects);
+    const canWait = subjects.some((subject) => settingOf(subject, 'initialize'));
+    const turn = roundOf(id) % (canWait ? ROUNDS_PER_PERIOD : varied.length);
+    return varied[turn] ?? { ...usualSetup, initialize: !canWait };
+  }
+  // A build's own initializer is the one that its authors use, so it has whole sequences.
+  const own = id.index % KINDS.length === KINDS.length - 1 ? withOtherInitializers(system, subjects) : [];
+  return own[roundOf(id) % own.length] ?? { ...usualSetup, ...definition.switchesFor?.(id.index, id.subjects) };
+}
+
+/** Initializes whatever the suite tests, with arguments of all sorts, until it takes. */
+const initializeContracts: Flow = function* (scenario) {
+  for (let tries = 0; tries < INITIALIZE_TRIES; tries++) {
+    for (const subject of scenario.subjects) {
+      const builder = isReady(scenario.world, subject) ? undefined : settingOf(subject, 'initialize');
+      if (builder) yield* made(builder(scenario));
+    }
+  }
+};
+
+/** The contract whose turn it is has its tour, and then one of its derived functions is tried with every mutation. */
+function tourFor(subjects: readonly Member[], round: number): Flow | undefined {
+  const turns = turnsOf(subjects);
+  const subjectAt = (turn: number): Member => turns[turn % turns.length] as Member;
+  const subject = subjectAt(round);
+  const turn = Array.from({ length: round }, (_, earlier) => subjectAt(earlier)).filter(
+    (one) => one === subject,
+  ).length;
+  const [tour, derived] = [settingOf(subject, 'tour')?.(turn), derivedBuilders(subject)];
+  const builder = derived[turn % derived.length];
+  return (
+    tour &&
+    function* (scenario) {
+      yield* tour(scenario);
+      if (builder) yield* everyMutation(scenario, builder);
+    }
+  );
+}
+
+/** What a sequence does before its random flows, if anything. */
+export function openingFor(system: System, id: SequenceId): Flow | undefined {
+  if (!setupFor(system, id).initialize) return initializeContracts;
+  const subjects = membersOf(system, id.subjects);
+  const round = roundOf(id) % ROUNDS_PER_PERIOD;
+  if (kindOf(id) === 'tour') return round < TOURS_PER_PERIOD ? tourFor(subjects, round) : undefined;
+  const marathons = subjects
+    .toReversed()
+    .flatMap(generatorsOf)
+    .flatMap(({ marathons = [] }) => marathons);
+  return id.index % KINDS.length === 0 ? marathons[round - FIRST_MARATHON] : undefined;
+}

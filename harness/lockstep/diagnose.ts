@@ -1,0 +1,53 @@
+/** Sums up what is wrong with a step: the function at fault, the symptoms, and what a config would need to accept it. */
+import { type Difference, entriesForLogs, entryForOutcome, formatEntry } from './accept.ts';
+import { type CallCheck, wrongCallIn } from './call-check.ts';
+import type { Finding } from './compare.ts';
+import { labelOf, onlySuspect, symptomOf } from './culprit.ts';
+import type { Divergence } from './divergence.ts';
+import type { Breach } from './invariant-check.ts';
+import type { StateCheck } from './state-check.ts';
+
+export interface Evidence {
+  readonly step: number;
+  /** The step's call, or the name of what happened instead. */
+  readonly during: CallCheck | string;
+  readonly state: StateCheck;
+  readonly findings: readonly Finding[];
+  readonly breaches: readonly Breach[];
+}
+
+export function suggested(entries: readonly Difference[]): string[] {
+  return [...new Set(entries.map((entry) => formatEntry({ ...entry, reason: '…' })))];
+}
+
+export function diagnose({ step, during, state, findings, breaches }: Evidence): Divergence | undefined {
+  if (findings.length === 0 && state.mismatches.length === 0 && breaches.length === 0) return undefined;
+  const { system } = state.expected;
+  const call = typeof during === 'string' ? undefined : during;
+  const pair = call && wrongCallIn(state.expected, call);
+  const wrong = pair?.model.error === pair?.bytecode.error ? undefined : pair;
+  const broken = [...new Set(breaches.map(({ id }) => id))];
+  const symptoms = [
+    ...new Set([...(wrong ? [symptomOf(wrong)] : []), ...findings.map(({ symptom }) => symptom), ...broken]),
+  ];
+  const entries = pair
+    ? entryForOutcome(system, pair)
+    : [
+        ...(call ? entriesForLogs(system, call.observed, call.receipts) : []),
+        ...state.mismatches.map(({ kind }) => ({ getter: kind })),
+        ...breaches.map(({ id, call }) => (call === undefined ? { invariant: id } : { invariant: id, call })),
+      ];
+  return {
+    step,
+    differences: findings.map(({ symptom: _symptom, ...difference }) => difference),
+    broken,
+    culprit: wrong
+      ? labelOf(system, wrong.model)
+      : call
+        ? onlySuspect(system, call.observed, symptoms[0] ?? '')
+        : (during as string),
+    symptoms,
+    queries: state.mismatches.map(({ kind, args }) => ({ kind, args })),
+    accept: suggested(entries),
+  };
+}

@@ -1,0 +1,125 @@
+/** The entries of an ABI: functions, events, errors and constructors. */
+import * as AbiItem from 'ox/AbiItem';
+import { remembering } from './remembering.ts';
+import type { Address, Hex, Value } from './values.ts';
+
+export interface Parameter {
+  readonly type: string;
+  readonly name?: string | undefined;
+  readonly indexed?: boolean | undefined;
+  readonly components?: readonly Parameter[];
+}
+
+export interface AbiEntry {
+  readonly kind: 'function' | 'event' | 'error' | 'constructor';
+  readonly name: string;
+  /** Such as `withdraw(uint256,uint256)`. */
+  readonly signature: string;
+  /** Four bytes for a function or an error; the first topic for an event. */
+  readonly selector: Hex;
+  readonly inputs: readonly Parameter[];
+  readonly outputs: readonly Parameter[];
+  readonly payable: boolean;
+  readonly view: boolean;
+}
+
+/** An entry of one contract in a system. */
+export interface ContractEntry extends AbiEntry {
+  readonly contract: string;
+  readonly address: Address;
+  /** Such as `escrow.withdraw`. Overloads after the first go by their signature: `wallet.release(address)`. */
+  readonly label: string;
+}
+
+export interface AbiFunction extends ContractEntry {
+  /** `absent` if only the model has it, and `unmodelled` if only the build does. */
+  readonly status: 'modelled' | 'absent' | 'unmodelled';
+}
+
+interface Item {
+  readonly type: string;
+  readonly name?: string;
+  readonly inputs?: readonly Parameter[];
+  readonly outputs?: readonly Parameter[];
+  readonly stateMutability?: string;
+}
+
+/** A topic holds only the hash of a value that is not a single word. */
+function asLogged(parameter: Parameter): Parameter {
+  const isHashed = parameter.indexed && /^(string|bytes|tuple)$|]$/.test(parameter.type);
+  return isHashed ? { type: 'bytes32', name: parameter.name, indexed: true } : parameter;
+}
+
+/** @param item An entry as the compiler writes it. */
+export function entryOf(item: Item): AbiEntry {
+  const { type, name = type, inputs = [], outputs = [], stateMutability } = item;
+  const named = { ...item, inputs, name, type: 'function' } as AbiItem.AbiItem;
+  const hash = AbiItem.getSignatureHash(named);
+  return {
+    kind: type as AbiEntry['kind'],
+    name,
+    signature: AbiItem.getSignature(named),
+    selector: type === 'event' ? hash : (hash.slice(0, 10) as Hex),
+    inputs: inputs.map(asLogged),
+    outputs,
+    payable: stateMutability === 'payable',
+    view: stateMutability === 'view' || stateMutability === 'pure',
+  };
+}
+
+/** From a declaration such as `function cancel(bytes32 id)`. */
+export const parseEntry = remembering((declaration: string) =>
+  entryOf(AbiItem.from(declaration, { prepare: false }) as Item),
+);
+
+/** Solidity's own two errors. */
+export const BUILT_IN_ERRORS = ['error Error(string message)', 'error Panic(uint256 code)'] as const;
+
+/** The types of an entry's inputs, such as `(uint256,address)`. */
+export const typesOf = ({ signature }: Pick<AbiEntry, 'signature'>): string => signature.slice(signature.indexOf('('));
+
+/** The type of an array's items, and their number if it is fixed. Nothing if the parameter is not an array. */
+export const arrayOf = remembering((parameter: Parameter): { item: Parameter; length: number | undefined } | null => {
+  const [, type, length] = /^(.*)\[(\d*)]$/.exec(parameter.type) ?? [];
+  return type === undefined ? null : { item: { ...parameter, type }, length: length ? Number(length) : undefined };
+});
+
+/** The type of one item of an array, or of one field of a struct. */
+export function memberOf(parameter: Parameter, index: number): Parameter {
+  return arrayOf(parameter)?.item ?? parameter.components?.[index] ?? parameter;
+}
+
+/** The least and the greatest value of an integer type. Nothing for any other type. */
+export const rangeOf = remembering((type: string): readonly [least: bigint, greatest: bigint] | null => {
+  const [, unsigned, bits] = /^(u?)int(\d+)$/.exec(type) ?? [];
+  if (bits === undefined) return null;
+  const size = 1n << BigInt(bits);
+  return unsigned ? [0n, size - 1n] : [-size / 2n, size / 2n - 1n];
+});
+
+/** Whether the value is of the parameter's type. */
+export function fits(parameter: Parameter, value: unknown): value is Value {
+  const { type, components } = parameter;
+  if (typeof value === 'bigint') {
+    const range = rangeOf(type);
+    return range !== null && value >= range[0] && value <= range[1];
+  }
+  if (typeof value === 'boolean') return type === 'bool';
+  if (typeof value === 'string') {
+    if (type === 'string' || !value.startsWith('0x')) return type === 'string';
+    if (type === 'bytes') return value.length % 2 === 0;
+    return value.length === (type === 'address' ? 42 : type.startsWith('bytes') ? 2 + 2 * Number(type.slice(5)) : 0);
+  }
+  if (!Array.isArray(value)) return false;
+  const array = arrayOf(parameter);
+  const length = array ? (array.length ?? value.length) : components?.length;
+  return value.length === length && value.every((member, i) => fits(memberOf(parameter, i), member));
+}
+
+export function allFit(parameters: readonly Parameter[], values: readonly unknown[]): boolean {
+  return values.length === parameters.length && parameters.every((parameter, i) => fits(parameter, values[i]));
+}
+
+export function declarationOf(parameters: readonly Parameter[]): string {
+  return parameters.map(({ type, name }) => (name ? `${type} ${name}` : type)).join(', ');
+}

@@ -1,0 +1,85 @@
+/**
+ * Finds the thresholds in rules that nobody wrote a generator for, such as a ceiling or a deadline. The model is asked
+ * what a call would do with other numbers, or later on, and where its outcome changes the exact point is bisected.
+ */
+import { rangeOf } from '../abi.ts';
+import { predict, tryPredict } from '../predict.ts';
+import { type Call, functionOf } from '../steps.ts';
+import { min } from '../values.ts';
+import type { World } from '../world.ts';
+import type { Random } from './random.ts';
+import { type CallBuilder, END_OF_TIME, type Flow, type Scenario, type Script, waitUntil } from './scenario.ts';
+
+/** Most thresholds are far below 2^64, so the rungs are closer together there. */
+const LADDER = [
+  0n,
+  1n,
+  ...[4, 8, 11, 14, 17, 19, 21, 23, 25, 28, 32, 40, 64, 96, 128, 192].map((bits) => 1n << BigInt(bits)),
+];
+const LONGEST_WAIT = 1n << 32n;
+
+type Outcomes = (at: bigint) => string;
+
+/** What kind of thing the call would do, without the values. */
+function outcomeOf(world: World, call: Call): string {
+  const outcome = tryPredict(world, call)?.outcome;
+  if (!outcome?.ok) return `!${outcome?.error}`;
+  const { answer, logs } = outcome;
+  return `${typeof answer === 'boolean' ? answer : ''}${logs.map(({ event }) => event.name).join()}`;
+}
+
+/** A point at which the outcome is no longer what it was one before, if there is one between two of the rungs. */
+function someThreshold(random: Random, rungs: readonly bigint[], outcomeAt: Outcomes): bigint | undefined {
+  const sorted = [...new Set(rungs)].sort((a, b) => (a < b ? -1 : 1));
+  const outcomes = sorted.map(outcomeAt);
+  const gap = random.maybe([...sorted.keys()].filter((i) => i > 0 && outcomes[i] !== outcomes[i - 1]));
+  if (gap === undefined) return undefined;
+  let [low, high] = [sorted[gap - 1] as bigint, sorted[gap] as bigint];
+  // There may be several between two rungs, so the search follows the outcome of either end.
+  const followsLow = random.chance(0.5);
+  const followed = outcomes[followsLow ? gap - 1 : gap];
+  while (high - low > 1n) {
+    const middle = (low + high) / 2n;
+    if ((outcomeAt(middle) === followed) === followsLow) low = middle;
+    else high = middle;
+  }
+  return high;
+}
+
+function* aroundNumber(scenario: Scenario, call: Call): Script {
+  const { random, world } = scenario;
+  const fn = functionOf(world.system, call);
+  const ranges = (fn?.inputs ?? []).map(({ type }) => rangeOf(type));
+  const place = random.maybe([...[...ranges.keys()].filter((i) => ranges[i]), ...(fn?.payable ? [-1] : [])]);
+  if (place === undefined) return;
+  const [least, greatest] = ranges[place] ?? [0n, world.ether.get(call.from)];
+  const withNumber = (value: bigint): Call =>
+    place < 0 ? { ...call, value } : { ...call, args: call.args.with(place, value) };
+  const given = (call.args[place] ?? call.value) as bigint;
+  // Bisecting up to the type's greatest value takes hundreds of predictions, and mostly finds an overflow.
+  const top = random.chance(0.1) ? greatest : min(greatest, 1n << 64n);
+  const rungs = [...LADDER, least, top, world.timestamp].filter((rung) => rung <= top);
+  const threshold = someThreshold(random, [...rungs, given], (value) => outcomeOf(world, withNumber(value)));
+  // A call that reverts leaves the state as it was for the other.
+  const sides = threshold === undefined ? [] : [threshold - 1n, threshold].map(withNumber);
+  yield* outcomeOf(world, sides[0] ?? call).startsWith('!') ? sides : sides.toReversed();
+}
+
+function* aroundTime(scenario: Scenario, call: Call): Script {
+  const { random, world } = scenario;
+  const rungs = LADDER.filter((wait) => wait <= min(LONGEST_WAIT, END_OF_TIME - world.timestamp));
+  const threshold = someThreshold(random, rungs, (wait) => outcomeOf(predict(world, { wait }).world, call));
+  if (threshold === undefined) return yield call;
+  yield* waitUntil(scenario, world.timestamp + threshold - 1n);
+  if (outcomeOf(scenario.world, call).startsWith('!') || random.chance(0.5)) yield call;
+  yield* waitUntil(scenario, world.timestamp + threshold);
+  yield call;
+}
+
+/** Makes one of the builders' calls on both sides of a threshold. */
+export function atThresholds(builders: readonly CallBuilder[]): Flow {
+  return function* (scenario) {
+    const call = yield* scenario.random.pick(builders)(scenario);
+    if (call) yield* (scenario.random.chance(0.5) ? aroundNumber : aroundTime)(scenario, call);
+  };
+}

@@ -1,0 +1,35 @@
+/** The EscrowManager's description: all that Lockstep knows about it. */
+import { defineContract } from '../core/contract.ts';
+import { RECEIVER_HOOKS } from '../shared/receiver-abi.ts';
+import { abi } from './abi.ts';
+import { generators } from './generators/index.ts';
+import { escrowInvariants } from './invariants/index.ts';
+import { observation, state } from './observation.ts';
+import { reverts } from './reverts.ts';
+import * as rules from './rules.ts';
+import { shrinking } from './shrinking.ts';
+
+declare module '../core/abi-types.ts' {
+  interface Abis {
+    escrow: typeof abi;
+  }
+}
+
+declare module '../core/world.ts' {
+  interface World {
+    escrow: rules.EscrowState;
+  }
+}
+
+export const escrow = defineContract<typeof abi, rules.EscrowState, rules.Rules>({
+  abi,
+  optional: RECEIVER_HOOKS,
+  state,
+  rules,
+  reverts,
+  invariants: escrowInvariants,
+  observation,
+  generators,
+  shrinking,
+  traits: { atomic: true, awaitsInitializer: true },
+});

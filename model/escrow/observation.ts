@@ -1,0 +1,148 @@
+/** How the escrow's state is seen from outside: what shows each field, and what is watched from the start. */
+import type { AnswerOf } from '../core/abi-types.ts';
+import type { Fields } from '../core/description.ts';
+import { keyText, Mapping } from '../core/mapping.ts';
+import { type FieldChange, type Observation, type Query, query, type Total } from '../core/observation.ts';
+import { type Address, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/values.ts';
+import { type Asset, type AssetKey, assetKey, ERC1155, ERC20, ERC6909, ERC721, trueTypes } from '../fixtures/assets.ts';
+import { accounts, BOND_ID, constants, contracts, TEST_MODULE_TYPE } from '../names.ts';
+import { initializable } from '../shared/initializable.ts';
+import { INTERFACE_IDS } from '../shared/receiver-abi.ts';
+import { highTwin, twins } from '../shared/twins.ts';
+import { probes } from './probes.ts';
+import type { EscrowState } from './rules.ts';
+
+declare module '../core/invariant.ts' {
+  interface Observed {
+    /** The escrow's hidden reserve. For an ERC-721 it is 1 if anything is reserved. */
+    reserved(asset: Asset): bigint;
+    /** The escrow's hidden count of a module's active escrows. */
+    activeEscrows(module: Address): bigint;
+    /** The sum of the amounts in all escrow records of the asset. */
+    escrowed(asset: Asset): bigint;
+  }
+
+  interface ActionDetails {
+    /** The bond, and every asset whose books the call may have changed. */
+    readonly assets: readonly Asset[];
+  }
+}
+
+const BOND: AssetKey = [ERC6909, contracts.bond, BOND_ID];
+const MODULE_TYPES = [TEST_MODULE_TYPE, constants.MARKETPLACE, constants.ORDERBOOK_MARKETPLACE, ZERO_BYTES32];
+
+const record = (id: bigint): Query[] => [query('escrow.getEscrow', id), query('escrow.escrows', id)];
+const books = (key: AssetKey): Query[] => [query('reserve', ...key), query('escrow.getSweepableAmount', ...key)];
+
+/** The record after the last one is watched too, as it is where an unexpected escrow would appear. */
+function counter(lastId: bigint): Query[] {
+  return [query('escrow.nextEscrowId'), query('escrow.previewNextEscrowId'), query('escrow.getEscrow', lastId + 1n)];
+}
+
+/** The reserves that would move with the asset's, if its key left out the type or narrowed the id. */
+function neighbours([type, token, id]: AssetKey): Query[] {
+  const types = [ERC721, ERC1155, ERC6909, ...(id === 0n ? [ERC20] : [])];
+  const twin = type === ERC20 ? [] : [query('reserve', type, token, highTwin(id))];
+  return [...types.map((other) => query('reserve', other, token, id)), ...twin];
+}
+
+export const state: Fields<EscrowState> = {
+  ...initializable,
+  owner: { initial: ZERO_ADDRESS, shownBy: 'owner' },
+  roles: { initial: new Mapping(0n), shownBy: 'rolesOf' },
+  escrows: { initial: new Mapping(undefined), shownBy: ({ key: [id] }) => record(id) },
+  lastId: { initial: 0n, shownBy: ({ after }) => counter(after.escrow.lastId) },
+  moduleTypes: {
+    initial: new Mapping(ZERO_BYTES32),
+    shownBy: [
+      'moduleTypeOf',
+      ({ key: [module], before, after }) => [
+        query('activeEscrows', module),
+        ...[before, after].map(({ escrow }) =>
+          query('escrow.isAuthorizedModule', escrow.moduleTypes.get(module), module),
+        ),
+      ],
+    ],
+  },
+  assetManager: { initial: ZERO_ADDRESS, shownBy: 'assetManager' },
+  reserved: {
+    initial: new Mapping(0n),
+    shownBy: ({ key, isNew }) => [...books(key), ...(isNew ? neighbours(key) : [])],
+  },
+  active: { initial: new Mapping(0n), shownBy: ({ key }) => [query('activeEscrows', ...key)] },
+  locked: { initial: false, shownBy: [] },
+};
+
+/** The id whose balance in the escrow a change to a token's state affects, if any. */
+function idHeld(token: string, field: string, { key, before, after }: FieldChange): Value | undefined {
+  if (token !== 'erc721') return field === 'balances' && key[0] === contracts.escrow ? (key[1] ?? 0n) : undefined;
+  const id = key[0] as bigint;
+  return field === 'owners' && [before, after].some(({ erc721 }) => erc721.owners.get(id) === contracts.escrow)
+    ? id
+    : undefined;
+}
+
+function share(answer: Value): ReturnType<Total['share']> {
+  const [, type, token, id, amount] = answer as AnswerOf<'escrow.getEscrow'>;
+  return amount === 0n ? undefined : { key: [type, token, id], amount };
+}
+
+export const observation: Observation = {
+  watch: ({ escrow }, everyone) => [
+    query('escrow.owner'),
+    query('escrow.assetManager'),
+    ...counter(0n),
+    ...[0n, highTwin(1n)].flatMap(record),
+    ...INTERFACE_IDS.map((id) => query('escrow.supportsInterface', id)),
+    ...twins(TEST_MODULE_TYPE).map((type) => query('escrow.isAuthorizedModule', type, accounts.module)),
+    ...books(BOND),
+    ...everyone.flatMap((account) => [
+      query('escrow.rolesOf', account),
+      query('escrow.moduleTypeOf', account),
+      ...MODULE_TYPES.map((type) => query('escrow.isAuthorizedModule', type, account)),
+    ]),
+    // Any other account's count is compared from the moment that it is registered.
+    ...escrow.moduleTypes.entries().map(([[module]]) => query('activeEscrows', module)),
+  ],
+
+  afterInitialLog({ event, args }) {
+    if (event.name === 'RolesUpdated') return [query('escrow.rolesOf', args[0] as Address)];
+    return event.name === 'ModuleRegistered' ? [query('escrow.moduleTypeOf', args[1] as Address)] : [];
+  },
+
+  afterOthersChange(contract, field, change) {
+    const token = change.after.system.member(contract).address;
+    const type = trueTypes.get(token);
+    const id = type === undefined ? undefined : (idHeld(contract, field, change) as bigint | undefined);
+    return type === undefined || id === undefined ? [] : books([type, token, type === ERC20 ? 0n : id]);
+  },
+
+  probes,
+  probesInSolidity: 'model/escrow/probes.sol',
+  totals: { escrowed: { record: 'escrow.getEscrow', last: 'escrow.nextEscrowId', share } },
+  redundant: ['escrow.escrows', 'escrow.previewNextEscrowId', 'escrow.isAuthorizedModule'],
+
+  readings: {
+    reserved(asset) {
+      return this.probe('reserve', ...assetKey(asset));
+    },
+    activeEscrows(module) {
+      return this.probe('activeEscrows', module);
+    },
+    escrowed(asset) {
+      return this.total('escrowed', ...assetKey(asset));
+    },
+  },
+
+  details({ world, touched }) {
+    if (!world.escrow.initialized) return { assets: [] };
+    const keys = new Map([[keyText(BOND), BOND]]);
+    for (const fact of touched()) {
+      const answer = fact.kind === 'escrow.getEscrow' ? fact.answer() : undefined;
+      const isBooks = fact.kind === 'reserve' || fact.kind === 'escrow.getSweepableAmount';
+      const key = (isBooks ? fact.args : answer && share(answer)?.key) as AssetKey | undefined;
+      if (key) keys.set(keyText(key), key);
+    }
+    return { assets: Array.from(keys.values(), ([type, token, id]) => ({ type, token, id })) };
+  },
+};

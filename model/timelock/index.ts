@@ -1,0 +1,46 @@
+/** The description of OpenZeppelin's TimelockController: all that Lockstep knows about it. */
+import { defineContract } from '../core/contract.ts';
+import { RECEIVER_HOOKS } from '../shared/receiver-abi.ts';
+import { abi } from './abi.ts';
+import { generators } from './generators/index.ts';
+import { timelockInvariants } from './invariants.ts';
+import { observation, state } from './observation.ts';
+import { reverts } from './reverts.ts';
+import { ROLE_GETTERS } from './roles.ts';
+import * as rules from './rules.ts';
+import { shrinking } from './shrinking.ts';
+import { unsupported, variantsOf } from './versions.ts';
+
+declare module '../core/abi-types.ts' {
+  interface Abis {
+    timelock: typeof abi;
+  }
+}
+
+declare module '../core/world.ts' {
+  interface World {
+    timelock: rules.TimelockState;
+  }
+}
+
+export type Timelock = ReturnType<typeof defineContract<typeof abi, rules.TimelockState, rules.Rules>>;
+
+export const timelock: Timelock = defineContract<typeof abi, rules.TimelockState, rules.Rules>({
+  abi,
+  optional: [
+    ...RECEIVER_HOOKS,
+    ...ROLE_GETTERS.map((label) => label.replace('timelock.', '')),
+    'getRoleAdmin',
+    'supportsInterface',
+  ],
+  state,
+  rules,
+  reverts,
+  invariants: timelockInvariants,
+  observation,
+  generators,
+  shrinking,
+  traits: { relays: true, canSend: true, awaitsInitializer: true },
+  variants: (build) => variantsOf(timelock, build),
+  unsupported,
+});

@@ -1,0 +1,25 @@
+/** The roles that a timelock has. A subclass, or another version, may add some and put them under another admin. */
+import { type Bytes32, ZERO_BYTES32 } from '../core/values.ts';
+import type { World } from '../core/world.ts';
+import { constants } from '../names.ts';
+
+export const ROLE_GETTERS = [
+  'timelock.DEFAULT_ADMIN_ROLE',
+  'timelock.PROPOSER_ROLE',
+  'timelock.EXECUTOR_ROLE',
+  'timelock.CANCELLER_ROLE',
+] as const;
+
+export const STANDARD_ROLES = [
+  ZERO_BYTES32,
+  constants.PROPOSER_ROLE,
+  constants.EXECUTOR_ROLE,
+  constants.CANCELLER_ROLE,
+];
+
+/** The standard four, and then any other that the state mentions. */
+export function rolesIn({ timelock }: World): Bytes32[] {
+  const held = timelock.roles.entries().map(([[role]]) => role);
+  const administered = timelock.roleAdmins.entries().flatMap(([[role], admin]) => [role, admin]);
+  return [...new Set([...STANDARD_ROLES, ...[...held, ...administered].sort()])];
+}
