@@ -1,11 +1,11 @@
-import { generate, setupFor } from '../../harness/generate/sequence.ts';
-import type { Suite } from '../../model/core/generate/scenario.ts';
-import { startingWorld } from '../../model/deuss/genesis.ts';
+import { setupFor } from '../../harness/generate/plan.ts';
+import { generate } from '../../harness/generate/sequence.ts';
+import { deuss, startingWorld } from '../../model/index.ts';
 
 /** A generated sequence, with the model's state before each step. */
-export function sequence(seed: number, index: number, suite: Suite = 'all') {
-  const id = { seed, index, suite, upgrades: false };
-  const setup = setupFor(id);
+export function sequence(seed: number, index: number, suite = 'all') {
+  const id = { seed, index, subjects: suite === 'all' ? ['escrow', 'timelock'] : [suite], upgrades: false };
+  const setup = setupFor(deuss, id);
   const start = startingWorld(setup);
   const planned = [...generate(id, start)].map((entry, i, all) => ({
     ...entry,

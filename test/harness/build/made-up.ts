@@ -1,8 +1,7 @@
 /** Made-up artifacts, in each tool's layout. */
-import type { Replaceable } from '../../../harness/build/build.ts';
-import { loadBuild } from '../../../harness/build/load.ts';
 import type { BuildOptions } from '../../../harness/build/options.ts';
-import { functions } from '../../../model/core/abi.ts';
+import { deuss } from '../../../model/deuss/index.ts';
+import { loadBuild } from '../../support/load.ts';
 import { folderWith, refusalOf } from '../trace/scratch.ts';
 
 export interface Contract {
@@ -17,8 +16,11 @@ export interface Contract {
 export const layouts = ['foundry', 'foundry without metadata', 'hardhat 2', 'hardhat 3'] as const;
 type Layout = (typeof layouts)[number];
 
-export function abiOf(role: Replaceable, without?: string): object[] {
-  const own = functions.filter((fn) => fn.contract === role && fn.specified && fn.name !== without);
+export function abiOf(role: string, without?: string): object[] {
+  const { allFunctions, model } = deuss.member(role);
+  const own = allFunctions.filter(
+    ({ name, signature }) => (name === 'initialize' || model.required.includes(signature)) && name !== without,
+  );
   return own.map(({ name, inputs, view }) => ({
     type: 'function',
     name,

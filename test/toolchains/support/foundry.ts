@@ -1,16 +1,33 @@
 /** A Foundry project that builds offline, with npm's solc. Its settings are otherwise forge's defaults. */
 import fs from 'node:fs';
 import path from 'node:path';
+import { packageRoot } from '../../../harness/package-root.ts';
 import { forgeBinary } from '../../../tools/bench/peer/forge.ts';
 import { solcVersion } from '../../../tools/solidity/solc.ts';
 import type { Sources } from '../../../tools/solidity/sources.ts';
 import { cachedProject, execute, solcPackage, succeed, writeFiles } from './shell.ts';
 import { isPackaged } from './sources.ts';
 
-/** Presents solc-js to forge as a native solc. Forge asks for the version at every launch, so that loads nothing. */
+const ANSWERS = path.join(packageRoot, '.cache', 'toolchains', `solc-${solcVersion}`);
+
+/**
+ * Presents solc-js to forge as a native solc. Forge asks for the version at every launch, so that loads nothing.
+ * It keeps the answer to each input, so a project can start clean and still build quickly.
+ */
 const SOLC = `#!/usr/bin/env node
 if (process.argv.includes('--version')) console.log('Version: ${solcVersion}+commit.00000000.Linux.g++');
-else process.stdout.write(require(${JSON.stringify(solcPackage)}).compile(require('node:fs').readFileSync(0, 'utf8')));
+else {
+  const fs = require('node:fs');
+  const input = fs.readFileSync(0, 'utf8');
+  const folder = ${JSON.stringify(ANSWERS)};
+  const file = folder + '/' + require('node:crypto').createHash('sha256').update(input).digest('hex');
+  if (!fs.existsSync(file)) {
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(file + process.pid, require(${JSON.stringify(solcPackage)}).compile(input));
+    fs.renameSync(file + process.pid, file);
+  }
+  process.stdout.write(fs.readFileSync(file));
+}
 `;
 
 const CONFIG = `[profile.default]
@@ -30,7 +47,7 @@ export class FoundryProject {
   readonly root: string;
   readonly out: string;
 
-  /** @param name That of a project in the cache, or the absolute path of a folder. */
+  /** @param name That of a project in the cache, which starts empty, or the absolute path of a folder. */
   constructor(name: string, settings = '') {
     this.root = path.isAbsolute(name) ? name : cachedProject(name);
     this.out = path.join(this.root, 'out');

@@ -18,7 +18,8 @@ module.exports = { solidity: { version, settings: { evmVersion: 'cancun' } } };
 
 /** @returns the `artifacts` folder. Packages come from the checkout's `node_modules`, which lies above the project. */
 export function buildWithHardhat(name: string, sources: Sources): string {
-  const root = cachedProject(name);
+  // Unlike forge, Hardhat removes the artifacts of contracts that are gone.
+  const root = cachedProject(name, ['artifacts', 'cache']);
   const own = Object.fromEntries(Object.entries(sources).filter(([file]) => !isPackaged(file)));
   writeFiles(root, { ...own, 'package.json': '{"private": true}', 'hardhat.config.js': CONFIG });
   const hardhat = path.join(root, 'node_modules', 'hardhat');

@@ -39,11 +39,11 @@ export function succeed(...args: Parameters<typeof execute>): string {
   return stdout;
 }
 
-/** A folder that is emptied of all but the compilers' own output, which they check against the sources themselves. */
-export function cachedProject(name: string): string {
+/** A folder in the cache, emptied of all but the entries to keep. */
+export function cachedProject(name: string, kept: readonly string[] = []): string {
   const root = path.join(packageRoot, '.cache', 'toolchains', name);
   fs.mkdirSync(root, { recursive: true });
-  const stale = fs.readdirSync(root).filter((entry) => !['out', 'artifacts', 'cache'].includes(entry));
+  const stale = fs.readdirSync(root).filter((entry) => !kept.includes(entry));
   for (const entry of stale) fs.rmSync(path.join(root, entry), { recursive: true });
   return root;
 }
