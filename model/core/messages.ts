@@ -9,7 +9,7 @@ import { remembering } from './remembering.ts';
 import { catching, ModelError, NotModelled, Revert, revertWithoutData } from './revert.ts';
 import { known, type System } from './system.ts';
 import type { Transaction } from './transaction.ts';
-import type { Address, Answer, Hex, Value } from './values.ts';
+import { type Address, type Answer, type Hex, LAST_PRECOMPILE, type Value } from './values.ts';
 import { stateOf, type World } from './world.ts';
 
 export interface Log {
@@ -47,7 +47,6 @@ interface Context {
 /** Far deeper than any real operation, and shallow enough for gas forwarding not to matter. */
 const MAX_DEPTH = 64;
 const ECRECOVER: Address = '0x0000000000000000000000000000000000000001';
-const LAST_PRECOMPILE: Address = '0x00000000000000000000000000000000000001ff';
 
 const FRAME = Symbol('frame');
 const NO_RULES: ReadonlyMap<string, LayeredRule> = new Map();

@@ -12,6 +12,8 @@ export type Answer = Value | undefined;
 
 export const MAX_UINT = 2n ** 256n - 1n;
 export const ZERO_ADDRESS: Address = '0x0000000000000000000000000000000000000000';
+/** Chains keep the addresses up to here for precompiles. */
+export const LAST_PRECOMPILE: Address = '0x00000000000000000000000000000000000001ff';
 export const ZERO_BYTES32: Bytes32 = '0x0000000000000000000000000000000000000000000000000000000000000000';
 
 export function toBytes32(value: bigint): Bytes32 {

@@ -2,6 +2,7 @@
 import { assetManager } from '../asset-manager/index.ts';
 import { bond } from '../bond/index.ts';
 import type { Contract } from '../core/contract.ts';
+import { FIRST_ADDRESS } from '../core/generate/boundaries.ts';
 import type { Placement } from '../core/member.ts';
 import { defineSystem } from '../core/system.ts';
 import { toAddress } from '../core/values.ts';
@@ -57,8 +58,8 @@ export const deuss = defineSystem({
       otherArgs: [
         [user1, user2, user3],
         [user2, zero, zero],
-        [user3, zero, user1],
-        [outsider, user1, zero],
+        [user3, zero, FIRST_ADDRESS],
+        [outsider, FIRST_ADDRESS, zero],
       ],
     },
     assets: {

@@ -2,7 +2,7 @@
 import { Mapping } from '../mapping.ts';
 import type { Member } from '../member.ts';
 import type { Leaf } from '../shrinking.ts';
-import { type Address, ZERO_ADDRESS } from '../values.ts';
+import { type Address, LAST_PRECOMPILE } from '../values.ts';
 import { stateOf, type World } from '../world.ts';
 
 /** Of a large mapping, only so many entries are looked at. */
@@ -19,7 +19,7 @@ export const isAddress = (leaf: Leaf): leaf is Address => typeof leaf === 'strin
 /** The accounts outside the system that the contracts' state names, such as a role holder that a constructor chose. */
 export function strangersIn(world: World, members: Iterable<Member>): Address[] {
   const named = [...members].flatMap((member) => leavesIn(stateOf(world, member))).filter(isAddress);
-  return [...new Set(named)].filter((address) => address !== ZERO_ADDRESS && !world.system.nameOf(address)).sort();
+  return [...new Set(named)].filter((address) => address > LAST_PRECOMPILE && !world.system.nameOf(address)).sort();
 }
 
 export function actorsIn(world: World, subjects: readonly Member[]): Address[] {
