@@ -1,5 +1,6 @@
 /** The library: the runner, the trace reader and the reports, joined to the bundled system. */
 import { deuss, type System } from '../model/index.ts';
+import { bundle } from './bundle.ts';
 import * as exporting from './commands/export.ts';
 import { Project, type ProjectOptions } from './commands/project.ts';
 import * as recording from './commands/record.ts';
@@ -32,7 +33,7 @@ export type { Trace, TraceStep } from './trace/trace.ts';
  * @throws InputError for a bad option, or a malformed config or build.
  */
 export function run(options: running.RunOptions = {}): Promise<Report> {
-  return running.run(deuss, options);
+  return running.run(bundle, options);
 }
 
 /**
@@ -40,7 +41,7 @@ export function run(options: running.RunOptions = {}): Promise<Report> {
  * @throws InputError if a trace or the build is malformed, or a trace does not apply.
  */
 export function replay(paths: string | readonly string[], options: replaying.ReplayOptions = {}): Promise<Report> {
-  return replaying.replay(deuss, paths, options);
+  return replaying.replay(bundle, paths, options);
 }
 
 /**
@@ -48,12 +49,12 @@ export function replay(paths: string | readonly string[], options: replaying.Rep
  * @throws InputError if the model and the bytecode agree on the trace.
  */
 export function shrink(file: string, options: shrinking.ShrinkOptions = {}): Promise<Report> {
-  return shrinking.shrink(deuss, file, options);
+  return shrinking.shrink(bundle, file, options);
 }
 
 /** Writes traces on which the model and the bytecode agree, with every step's `expect` filled in, as regression fixtures. */
 export function record(options: recording.RecordOptions = {}): Promise<Report> {
-  return recording.record(deuss, options);
+  return recording.record(bundle, options);
 }
 
 /**
@@ -62,12 +63,12 @@ export function record(options: recording.RecordOptions = {}): Promise<Report> {
  * @throws InputError for a malformed trace or build, or a failure that such a test could not show.
  */
 export function exportTrace(file: string, options: exporting.ExportOptions = {}): Promise<string> {
-  return exporting.exportTrace(deuss, file, options);
+  return exporting.exportTrace(bundle, file, options);
 }
 
 /** The system that the config and the build describe, for reading and writing traces that name your own functions. */
 export async function loadSystem(options: ProjectOptions = {}): Promise<System> {
-  return (await Project.open(deuss, options)).system;
+  return (await Project.open(bundle, options)).system;
 }
 
 export function readTrace(file: string, system?: System): Trace {

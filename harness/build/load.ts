@@ -118,7 +118,10 @@ export class Builds {
     );
     const members = Array.from(this.system.members.values(), ({ name, placement: { bundled } }) => {
       const isKept = own[name] && (this.isNeeded(name, needed) || this.isNamed({ id: name }) || mayStandBy(name));
-      if (isKept || bundled !== undefined) return [name, isKept ? own[name] : loadBundled(bundled as string)];
+      if (isKept || bundled !== undefined) {
+        const artifact = isKept ? (own[name] as Artifact) : loadBundled(bundled as string);
+        return [name, artifact.bundled && this.isNeeded(name, needed) ? this.requireFit(name, artifact) : artifact];
+      }
       const where = this.folder
         ? `${this.folder.root} has no contract with the functions of its model`
         : 'there is no build';
@@ -208,6 +211,14 @@ export class Builds {
 
   private isNamed(role: Pick<Role, 'id'>): boolean {
     return this.choiceOf(role).choice !== undefined || this.named[role.id] !== undefined;
+  }
+
+  /** The config may describe more than a bundled contract has. */
+  private requireFit(id: string, artifact: Artifact): Artifact {
+    const role = this.roles.find((one) => one.id === id);
+    const fault = role && this.named[id] && misfit(role, artifact);
+    if (fault) throw new InputError(`${this.named[id]?.key}.model: ${fault}`);
+    return artifact;
   }
 
   private tryFirst(role: Role): Artifact | InputError | undefined {

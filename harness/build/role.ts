@@ -1,5 +1,6 @@
 /** A place in the world that a user's contract can take, and how well an artifact fits it. */
 import type { Contract } from '../../model/core/contract.ts';
+import type { Compiled } from '../../model/core/description.ts';
 import type { System } from '../../model/core/system.ts';
 import type { ArtifactFile } from './artifact-file.ts';
 
@@ -30,7 +31,7 @@ export const isSubject = ({ id, testedWith }: Role): boolean => id === testedWit
 
 const nameOf = (signature: string): string => signature.slice(0, signature.indexOf('('));
 
-export function signaturesOf({ functions }: ArtifactFile): Set<string> {
+export function signaturesOf({ functions }: Compiled): Set<string> {
   return new Set(functions.map(({ signature }) => signature));
 }
 
@@ -48,7 +49,7 @@ export function resembles({ telling, usualName }: Role, artifact: ArtifactFile):
 }
 
 /** Why the artifact cannot take the role, if it cannot. */
-export function misfit(role: Role, artifact: ArtifactFile): string | undefined {
+export function misfit(role: Role, artifact: Compiled & Pick<ArtifactFile, 'file' | 'name'>): string | undefined {
   const { file, name, bytecode } = artifact;
   if (bytecode === '') return `${file}: bytecode: is empty, so ${name} is an interface or an abstract contract`;
   const unsupported = role.model.layers[0]?.unsupported?.(artifact);

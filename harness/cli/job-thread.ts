@@ -1,6 +1,6 @@
 /** The entry point of the thread that does a command's work. Only that command's code is loaded. */
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { deuss } from '../../model/index.ts';
+import { bundle } from '../bundle.ts';
 import type { ReplayOptions } from '../commands/replay.ts';
 import { InputError } from '../errors.ts';
 import { printable } from '../printable.ts';
@@ -28,19 +28,19 @@ async function work(job: Job): Promise<Report | string> {
   switch (job.command) {
     case 'run': {
       const { run } = await import('../commands/run.ts');
-      return run(deuss, { ...job.options, ...common, onProgress: (progress) => tell({ kind: 'progress', progress }) });
+      return run(bundle, { ...job.options, ...common, onProgress: (progress) => tell({ kind: 'progress', progress }) });
     }
     case 'replay': {
       const { replay } = await import('../commands/replay.ts');
-      return replay(deuss, job.paths, { ...job.options, ...common, onStep: job.options.verbose ? onStep : undefined });
+      return replay(bundle, job.paths, { ...job.options, ...common, onStep: job.options.verbose ? onStep : undefined });
     }
     case 'shrink':
-      return (await import('../commands/shrink.ts')).shrink(deuss, job.file, { ...job.options, ...common });
+      return (await import('../commands/shrink.ts')).shrink(bundle, job.file, { ...job.options, ...common });
     case 'record':
-      return (await import('../commands/record.ts')).record(deuss, { ...job.options, ...common });
+      return (await import('../commands/record.ts')).record(bundle, { ...job.options, ...common });
     case 'export': {
       const { exportTrace } = await import('../commands/export.ts');
-      return exportTrace(deuss, job.file, { ...job.options, signal, onNote: (text) => tell({ kind: 'note', text }) });
+      return exportTrace(bundle, job.file, { ...job.options, signal, onNote: (text) => tell({ kind: 'note', text }) });
     }
   }
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { System } from '../../model/core/system.ts';
+import type { Bundle } from '../config/load.ts';
 import { InputError } from '../errors.ts';
 import { readHead, statOf, writeAtomically } from '../files.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
@@ -86,6 +86,6 @@ async function exportIn(project: Project<ExportOptions>, file: string): Promise<
   }
 }
 
-export function exportTrace(bundled: System, file: string, options: ExportOptions = {}): Promise<string> {
-  return inProject(bundled, options, (project) => exportIn(project, file));
+export function exportTrace(bundle: Bundle, file: string, options: ExportOptions = {}): Promise<string> {
+  return inProject(bundle, options, (project) => exportIn(project, file));
 }

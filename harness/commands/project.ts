@@ -6,7 +6,7 @@ import type { BuildOptions } from '../build/options.ts';
 import type { EngineName } from '../chain/engine.ts';
 import { checkSubjects, readAcceptance } from '../config/check-names.ts';
 import type { Config } from '../config/config.ts';
-import { findConfig, loadConfig } from '../config/load.ts';
+import { type Bundle, findConfig, loadConfig } from '../config/load.ts';
 import { blamingConfig } from '../config/mistakes.ts';
 import { resolveConfig, type Resolved } from '../config/resolve.ts';
 import { fit, type Target, type TargetData, targetOf } from '../lockstep/target.ts';
@@ -38,8 +38,8 @@ export function targetWith(
   });
 }
 
-export async function configIn(file: string | undefined, bundled: System): Promise<Resolved> {
-  return resolveConfig(file === undefined ? {} : await loadConfig(file), file, bundled);
+export async function configIn(file: string | undefined, bundle: Bundle): Promise<Resolved> {
+  return resolveConfig(file === undefined ? {} : await loadConfig(file, bundle), file, bundle.system);
 }
 
 export class Project<Options extends ProjectOptions = ProjectOptions> {
@@ -48,13 +48,12 @@ export class Project<Options extends ProjectOptions = ProjectOptions> {
   readonly builds: Builds;
   private fitted: System | undefined;
 
-  /** @param bundled The system that the config adds to. */
-  static async open<Options extends ProjectOptions>(bundled: System, flags: Options): Promise<Project<Options>> {
+  static async open<Options extends ProjectOptions>(bundle: Bundle, flags: Options): Promise<Project<Options>> {
     const { config = flags.bundled ? false : findConfig() } = flags;
     const file = typeof config === 'string' ? config : undefined;
     const resolved =
-      typeof config === 'object' ? resolveConfig(config, undefined, bundled) : await configIn(file, bundled);
-    return new Project(flags, resolved, file, bundled);
+      typeof config === 'object' ? resolveConfig(config, undefined, bundle.system) : await configIn(file, bundle);
+    return new Project(flags, resolved, file, bundle.system);
   }
 
   private constructor(
@@ -77,10 +76,10 @@ export class Project<Options extends ProjectOptions = ProjectOptions> {
 
 /** Runs a command. A mistake in the config's code then reads as one, wherever it comes to light. */
 export async function inProject<Options extends ProjectOptions, Result>(
-  bundled: System,
+  bundle: Bundle,
   flags: Options,
   command: (project: Project<Options>) => Promise<Result>,
 ): Promise<Result> {
-  const project = await Project.open(bundled, flags);
+  const project = await Project.open(bundle, flags);
   return blamingConfig(project.configFile, () => command(project));
 }

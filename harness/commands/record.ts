@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isCall, type Step } from '../../model/core/steps.ts';
-import type { System } from '../../model/core/system.ts';
+import type { Bundle } from '../config/load.ts';
 import { saveWithoutOverwriting } from '../files.ts';
 import { setupFor } from '../generate/plan.ts';
 import { receiptUnder } from '../lockstep/compare.ts';
@@ -92,6 +92,6 @@ async function recordIn(project: Project<RecordOptions>): Promise<Report> {
   return testRun.report('record', { failures, traces: written, search });
 }
 
-export function record(bundled: System, options: RecordOptions = {}): Promise<Report> {
-  return inProject(bundled, options, recordIn);
+export function record(bundle: Bundle, options: RecordOptions = {}): Promise<Report> {
+  return inProject(bundle, options, recordIn);
 }

@@ -1,4 +1,5 @@
 import type { System } from '../../model/core/system.ts';
+import type { Bundle } from '../config/load.ts';
 import { InputError, Unconfirmed } from '../errors.ts';
 import { identityOf } from '../lockstep/divergence.ts';
 import { accountOf } from '../report/account.ts';
@@ -61,11 +62,11 @@ export async function replayAll(
 }
 
 export function replay(
-  bundled: System,
+  bundle: Bundle,
   paths: string | readonly string[],
   options: ReplayOptions = {},
 ): Promise<Report> {
-  return inProject(bundled, options, async (project) => {
+  return inProject(bundle, options, async (project) => {
     const traces = readTraces(project.system, [paths].flat());
     const testRun = new TestRun(
       project,

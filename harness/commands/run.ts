@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { AbiFunction } from '../../model/core/abi.ts';
 import { setupKey } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
+import type { Bundle } from '../config/load.ts';
 import { InputError, Unconfirmed } from '../errors.ts';
 import { isFolder, listJsonFiles } from '../files.ts';
 import { otherDeployments } from '../generate/plan.ts';
@@ -211,6 +212,6 @@ async function runIn(project: Project<RunOptions>): Promise<Report> {
   });
 }
 
-export function run(bundled: System, options: RunOptions = {}): Promise<Report> {
-  return inProject(bundled, options, runIn);
+export function run(bundle: Bundle, options: RunOptions = {}): Promise<Report> {
+  return inProject(bundle, options, runIn);
 }

@@ -1,5 +1,5 @@
 import { isCall } from '../../model/core/steps.ts';
-import type { System } from '../../model/core/system.ts';
+import type { Bundle } from '../config/load.ts';
 import { InputError } from '../errors.ts';
 import type { Report } from '../report/report.ts';
 import { shrinkTrace } from '../shrink/shrink.ts';
@@ -36,6 +36,6 @@ async function shrinkIn(project: Project<ShrinkOptions>, file: string): Promise<
   });
 }
 
-export function shrink(bundled: System, file: string, options: ShrinkOptions = {}): Promise<Report> {
-  return inProject(bundled, options, (project) => shrinkIn(project, file));
+export function shrink(bundle: Bundle, file: string, options: ShrinkOptions = {}): Promise<Report> {
+  return inProject(bundle, options, (project) => shrinkIn(project, file));
 }

@@ -1,11 +1,20 @@
 /** Finds a config and runs it. */
 import fs from 'node:fs';
 import path from 'node:path';
+import type { System } from '../../model/core/system.ts';
 import { InputError } from '../errors.ts';
 import { MEBIBYTE, readText } from '../files.ts';
 import { isObject } from '../trace/fields.ts';
-import type { Config } from './config.ts';
+import { type Config, defineConfig } from './config.ts';
 import { blamingConfig } from './mistakes.ts';
+
+/** What an entry point joins to the harness. */
+export interface Bundle {
+  /** The system that a config adds to. */
+  readonly system: System;
+  /** The exports of `lockstep/model`. */
+  readonly model: object;
+}
 
 export const CONFIG_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `lockstep.config.${extension}`);
 const MAX_CONFIG_BYTES = 4 * MEBIBYTE;
@@ -18,12 +27,12 @@ export function findConfig(): string | undefined {
   return file;
 }
 
-export async function loadConfig(file: string): Promise<Config> {
+export async function loadConfig(file: string, bundle: Bundle): Promise<Config> {
   const source = readText(file, MAX_CONFIG_BYTES);
   const { createJiti } = await import('jiti');
   // The config must get this very copy of Lockstep, whichever is installed beside it, and even if none is.
-  const [library, fastCheck] = await Promise.all([import('../index.ts'), import('fast-check')]);
-  const virtualModules = { lockstep: library, 'lockstep/model': library, 'fast-check': fastCheck };
+  const [{ model }, fastCheck] = [bundle, await import('fast-check')];
+  const virtualModules = { lockstep: { ...model, defineConfig }, 'lockstep/model': model, 'fast-check': fastCheck };
   const filename = path.resolve(file);
   const jiti = createJiti(filename, { virtualModules, moduleCache: false, interopDefault: false });
   const { default: config } = await blamingConfig(

@@ -1,6 +1,6 @@
 /** The entry point of a worker thread. Code cannot be sent to it, so it loads the bundled system and the config itself. */
 import type { MessagePort } from 'node:worker_threads';
-import { deuss } from '../../model/index.ts';
+import { bundle } from '../bundle.ts';
 import { configIn, targetWith } from '../commands/project.ts';
 import type { TargetData } from '../lockstep/target.ts';
 import { Tester } from '../lockstep/tester.ts';
@@ -17,7 +17,7 @@ export interface Assignment {
 }
 
 export default async function work({ target, configFile, plan, cells, port }: Assignment): Promise<void> {
-  const tester = new Tester(targetWith(await configIn(configFile, deuss), target));
+  const tester = new Tester(targetWith(await configIn(configFile, bundle), target));
   await fuzz(tester, plan, new Schedule(cells), (result) => port.postMessage(result));
   port.postMessage(null);
 }

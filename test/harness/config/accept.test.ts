@@ -61,11 +61,16 @@ describe('an accepted difference', () => {
     const [{ accept }] = (await replay(traceFile(steps), { artifacts: lax })).failures;
     expect(accept[0]).to.include("{ call: 'timelock.updateDelay', missingError: 'TimelockUnauthorizedCaller'");
     const config = { accept: [{ call: 'timelock.updateDelay', missingError: 'TimelockUnauthorizedCaller', reason }] };
-    for (const engine of ['fast', 'plain']) assertPassed(await replay(traceFile(steps), { artifacts: lax, config, engine }));
+    for (const engine of ['fast', 'plain'])
+      assertPassed(await replay(traceFile(steps), { artifacts: lax, config, engine }));
   });
 
   for (const [bug, edit, title] of [
-    ['the same error where `when` does not hold', replace('newDelay > 30 days', 'newDelay > 1 days'), 'unexpected DelayTooLong'],
+    [
+      'the same error where `when` does not hold',
+      replace('newDelay > 30 days', 'newDelay > 1 days'),
+      'unexpected DelayTooLong',
+    ],
     ['another log of the same call', remove('emit Cancelled(id);'), 'timelock.Cancelled log'],
     ['the state after the same call', remove('$._minDelay = newDelay;'), 'timelock.getMinDelay differs'],
   ]) {
@@ -76,15 +81,24 @@ describe('an accepted difference', () => {
   }
 
   it('can be of one getter, for some arguments only', async () => {
-    const odd = await editedBuild('escrow', [replace(/(function supportsInterface\([^{]*\{)/, '$1 if (interfaceId == 0) return true;')]);
+    const odd = await editedBuild('escrow', [
+      replace(/(function supportsInterface\([^{]*\{)/, '$1 if (interfaceId == 0) return true;'),
+    ]);
     const steps = traceFile([{ from: 'user1', call: 'escrow.nextEscrowId' }]);
     const verdictWith = async (args) =>
-      (await replay(steps, { artifacts: odd, config: { accept: [{ getter: 'escrow.supportsInterface', args, reason }] } })).verdict;
+      (
+        await replay(steps, {
+          artifacts: odd,
+          config: { accept: [{ getter: 'escrow.supportsInterface', args, reason }] },
+        })
+      ).verdict;
     expect([await verdictWith(['0x00000000']), await verdictWith(['0xffffffff'])]).to.deep.equal(['passed', 'failed']);
   });
 
   it('can be of one invariant, in one function only', async () => {
-    const invariants = [invariant({ id: 'NEVER', claim: 'No.', when: 'always', applies: () => true, holds: () => false })];
+    const invariants = [
+      invariant({ id: 'NEVER', claim: 'No.', when: 'always', applies: () => true, holds: () => false }),
+    ];
     const config = { invariants, accept: [{ invariant: 'NEVER', call: 'timelock.schedule', reason }] };
     const { failures } = await replay(traceFile([schedule, updateDelay('1')]), { config });
     expect(failures[0]).to.deep.include({ step: 2, broken: ['NEVER'] });
@@ -92,7 +106,11 @@ describe('an accepted difference', () => {
 
   it('is recorded as it is, and replays', async () => {
     const options = { artifacts, config: { accept: ACCEPTED } };
-    const { traces } = await record({ ...options, traces: [traceFile([updateDelay('99999999'), schedule])], out: scratchFolder() });
+    const { traces } = await record({
+      ...options,
+      traces: [traceFile([updateDelay('99999999'), schedule])],
+      out: scratchFolder(),
+    });
     expect(fs.readFileSync(traces[0].file, 'utf8')).to.include('"reverts":"DelayTooLong"');
     assertPassed(await replay(traces[0].file, options));
   });

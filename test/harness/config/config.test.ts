@@ -39,18 +39,25 @@ describe('a config', () => {
   function project(build, more = '') {
     const cwd = scratchFolder();
     fs.cpSync(build, path.join(cwd, 'built'), { recursive: true });
-    const config = configFile(`export default defineConfig({ artifacts: 'built', suite: 'timelock', ${more} timelock: { model: ${MODEL} } });`, cwd);
+    const config = configFile(
+      `export default defineConfig({ artifacts: 'built', suite: 'timelock', ${more} timelock: { model: ${MODEL} } });`,
+      cwd,
+    );
     return { cwd, config };
   }
 
   it('is found in the working folder and used by every worker, and flags win over it', async () => {
     const { cwd } = project(artifacts, 'workers: 1,');
-    const { status, stdout } = await lockstep(['run', '--json', '--seed', '1', '--sequences', '10', '--workers', '2'], { cwd });
+    const { status, stdout } = await lockstep(['run', '--json', '--seed', '1', '--sequences', '10', '--workers', '2'], {
+      cwd,
+    });
     const report = JSON.parse(stdout);
     expect([status, report.config, report.search.workers]).to.deep.equal([0, 'lockstep.config.ts', 2]);
     expect(report.outcomes['timelock.updateDelay'].DelayTooLong).to.be.above(0);
     expect(report.outcomes['timelock.version'].success).to.be.above(0);
-    expect((await lockstep(['replay', traceFile([updateDelay]), '--no-config', '--artifacts', 'built'], { cwd })).status).to.equal(1);
+    expect(
+      (await lockstep(['replay', traceFile([updateDelay]), '--no-config', '--artifacts', 'built'], { cwd })).status,
+    ).to.equal(1);
   });
 
   it("finds a bug at the edge of a user's rule, and prints a command that replays it from anywhere", async () => {
@@ -76,7 +83,9 @@ describe('a config', () => {
   it('has invariants that read any getter of the build, and that replace one by its ID', async () => {
     const failuresWith = async (id, version) => {
       const holds = `({ after }) => after.view('timelock.version') === '${version}'`;
-      const config = configWith(`invariants: [invariant({ id: '${id}', claim: 'Mine.', when: 'always', applies: () => true, holds: ${holds} })]`);
+      const config = configWith(
+        `invariants: [invariant({ id: '${id}', claim: 'Mine.', when: 'always', applies: () => true, holds: ${holds} })]`,
+      );
       const report = await replay(traceFile([schedule]), { artifacts, config });
       return [report.claims[id], report.invariants[id], report.failures.flatMap(({ broken }) => broken)];
     };
@@ -100,26 +109,53 @@ describe('a config', () => {
       ["import missing from './missing.ts';\nexport default missing;", /Cannot find module '.\/missing.ts'/],
       ['\nexport default { time: nonsense };', /line 3: nonsense is not defined/],
       [withKeys("artefacts: 'out'"), /unknown key "artefacts"; did you mean "artifacts"/],
-      [withKeys("timelock: { proxy: 'uups' }"), /timelock.proxy: expected "beacon" or "erc1967" or "none", found "uups"/],
+      [
+        withKeys("timelock: { proxy: 'uups' }"),
+        /timelock.proxy: expected "beacon" or "erc1967" or "none", found "uups"/,
+      ],
       [withKeys('timelock: timelock'), /timelock: a description goes under "model"/],
       [withKeys('timelock: { model: escrow }'), /timelock.model: must extend the timelock's description/],
-      [withKeys("timelock: { args: [60, ['admn'], [], 'zero'] }"), /timelock: args\[1]\[0]: unknown name "admn"; did you mean "admin"/],
+      [
+        withKeys("timelock: { args: [60, ['admn'], [], 'zero'] }"),
+        /timelock: args\[1]\[0]: unknown name "admn"; did you mean "admin"/,
+      ],
       [withKeys("timelock: { initializer: 'initialise' }"), /timelock: initializer: unknown function "initialise"/],
-      [withKeys("timelock: { calls: [{ call: 'timelock.updateDelay', args: [1] }] }"), /timelock: calls\[0]: .* reverts TimelockUnauthorizedCaller/],
+      [
+        withKeys("timelock: { calls: [{ call: 'timelock.updateDelay', args: [1] }] }"),
+        /timelock: calls\[0]: .* reverts TimelockUnauthorizedCaller/,
+      ],
       [withKeys("helpers: { admin: 'Oracle' }"), /helpers.admin: this name is taken/],
       [withKeys('contracts: { vault: {} }'), /contracts.vault.model: is missing/],
       [withKeys("invariants: [{ id: 'X' }]"), /invariants\[0].claim: must be a string/],
-      [withKeys("invariants: [{ id: 'X', claim: '', when: '', on: ['timelock.cancl'], applies() {}, holds() {} }]"), /invariant X: on: unknown function "timelock.cancl"/],
+      [
+        withKeys("invariants: [{ id: 'X', claim: '', when: '', on: ['timelock.cancl'], applies() {}, holds() {} }]"),
+        /invariant X: on: unknown function "timelock.cancl"/,
+      ],
       [withKeys("accept: [{ call: 'timelock.cancel', event: 'Cancelled' }]"), /accept\[0].reason: is missing/],
-      [withKeys("accept: [{ call: 'timelock.cancel', event: 'Canceled', reason: 'r' }]"), /accept\[0].event: unknown event "Canceled"/],
+      [
+        withKeys("accept: [{ call: 'timelock.cancel', event: 'Canceled', reason: 'r' }]"),
+        /accept\[0].event: unknown event "Canceled"/,
+      ],
       [withKeys("accept: [{ event: 'Cancelled', reason: 'r' }]"), /accept\[0].call: is missing/],
       [extending('rules: { cancl() {} }'), /line 2: rules: unknown function "cancl"; did you mean "cancel"/],
       [extending("rules: { schedule(tx) { tx.revert('Late'); } }"), /line 3: unknown error "Late"/],
-      [extending("rules: { schedule(tx) { tx.emit('Cancelled', 1n); } }"), /line 3: timelock.schedule: emit\('Cancelled'\) takes \(bytes32 id\)/],
+      [
+        extending("rules: { schedule(tx) { tx.emit('Cancelled', 1n); } }"),
+        /line 3: timelock.schedule: emit\('Cancelled'\) takes \(bytes32 id\)/,
+      ],
       [extending('rules: { schedule(tx) { tx.state.minDelay += 1; } }'), /line 3: Cannot mix BigInt/],
-      [extending('rules: { schedule(tx) { tx.state.paused = true; } }'), /a rule writes state.paused, which "state" does not declare/],
-      [extending('rules: { getMinDelay: () => 5 }'), /timelock.getMinDelay: it returns \(uint256\), but the rule gave \(5\)/],
-      [extending("abi: ['function pause()'], rules: { pause() {} }"), /lacks functions that the model of the timelock needs:\n {2}pause\(\)/],
+      [
+        extending('rules: { schedule(tx) { tx.state.paused = true; } }'),
+        /a rule writes state.paused, which "state" does not declare/,
+      ],
+      [
+        extending('rules: { getMinDelay: () => 5 }'),
+        /timelock.getMinDelay: it returns \(uint256\), but the rule gave \(5\)/,
+      ],
+      [
+        extending("abi: ['function pause()'], rules: { pause() {} }"),
+        /lacks functions that the model of the timelock needs:\n {2}pause\(\)/,
+      ],
     ]) {
       it(`says ${message.source.replaceAll('\\', '')}`, async () => {
         const error = await rejection(replay(traceFile([schedule]), { config: configFile(text) }));
@@ -132,7 +168,15 @@ describe('a config', () => {
       const text = `import { threadId } from 'node:worker_threads';\n${extending(
         "rules: { cancel(tx, id) { if (threadId > 1) throw new Error('oops'); tx.super.cancel(id); } }",
       )}`;
-      const { status, stderr } = await lockstep(['run', '--config', configFile(text), '--time', '50', '--workers', '2']);
+      const { status, stderr } = await lockstep([
+        'run',
+        '--config',
+        configFile(text),
+        '--time',
+        '50',
+        '--workers',
+        '2',
+      ]);
       expect(stderr).to.match(/lockstep.config.ts: line 4: oops/);
       expect(status).to.equal(2);
     });
