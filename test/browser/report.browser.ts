@@ -4,7 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { run } from '../../harness/commands/run.ts';
+import { run } from '../../harness/index.ts';
 import { formatHtml } from '../../harness/report/html.ts';
 import type { Report } from '../../harness/report/report.ts';
 import { AWKWARD, failed, failedAtDeployment, failure, LONG_HEX, passed, saying } from '../harness/report/samples.ts';

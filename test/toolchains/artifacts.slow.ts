@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
-import { loadBuild } from '../../harness/build/load.ts';
+import { isBehindBeacon } from '../../harness/deploy/ways.ts';
 import { listJsonFiles } from '../../harness/files.ts';
 import { assertPassed, exportTrace, run } from '../../harness/index.ts';
 import { packageRoot } from '../../harness/package-root.ts';
@@ -9,6 +9,7 @@ import { protocolTargets } from '../../tools/solidity/bundled.ts';
 import type { Sources } from '../../tools/solidity/sources.ts';
 import { folderWith, refusalOf } from '../harness/trace/scratch.ts';
 import { relaidTargets } from '../support/contracts/relaid.ts';
+import { loadBuild, loadTarget } from '../support/load.ts';
 import { FoundryProject } from './support/foundry.ts';
 import { buildWithHardhat } from './support/hardhat.ts';
 import { solidity, sourcesOf } from './support/sources.ts';
@@ -78,11 +79,11 @@ function describeFolder(build: () => string): void {
 
   it('passes the chosen contracts, with the right one of two libraries', async () => {
     const options = { artifacts, escrow: OWN_ESCROW, timelock: OWN_TIMELOCK };
-    const { escrow, timelock } = loadBuild(options);
+    const { escrow } = loadBuild(options);
     expect(escrow.links.map(({ library }) => library.source)).to.deep.equal([
       'test/support/contracts/AddressExtensions.sol',
     ]);
-    expect(timelock.constructed).to.equal(false);
+    expect(isBehindBeacon(loadTarget(options).system.member('timelock'))).to.equal(true);
 
     const report = await run({ ...options, ...search, out: folderWith() });
     assertPassed(report);
@@ -92,7 +93,7 @@ function describeFolder(build: () => string): void {
   for (const timelock of [`${OPENZEPPELINS}:TimelockController`, 'Treasury']) {
     it(`passes --timelock ${timelock}`, async () => {
       const options = { artifacts, escrow: OWN_ESCROW, timelock };
-      expect(loadBuild(options).timelock.constructed).to.equal(true);
+      expect(isBehindBeacon(loadTarget(options).system.member('timelock'))).to.equal(false);
       assertPassed(await run({ ...options, ...search, suite: 'timelock', out: folderWith() }));
     });
   }

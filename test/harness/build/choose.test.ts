@@ -1,7 +1,10 @@
 import { expect } from 'chai';
 import { keccakOf } from '../../../harness/build/artifact-file.ts';
-import { loadBuild, loadUpgrade } from '../../../harness/build/load.ts';
-import { defaultSuite, demandOfSuite, loadBuilds } from '../../../harness/commands/scope.ts';
+import { Builds } from '../../../harness/build/load.ts';
+import { Project } from '../../../harness/commands/project.ts';
+import { loadBuilds, scopeOfSuite } from '../../../harness/commands/scope.ts';
+import { deuss } from '../../../model/deuss/index.ts';
+import { loadBuild, loadUpgrade } from '../../support/load.ts';
 import { folderWith, refusalOf } from '../trace/scratch.ts';
 import { abiOf, artifactOf, built, type Contract, escrow, filesOf, refusal, timelock } from './made-up.ts';
 
@@ -10,6 +13,7 @@ const abi = [...abiOf('timelock'), ERROR];
 const base = { id: 'lib/oz/TimelockController.sol:TimelockController', abi, code: 'ba' };
 const own = { id: 'src/lib/Treasury.sol:Treasury', abi, code: '01' };
 const assets = { id: 'src/Assets.sol:Assets', abi: abiOf('assets') };
+const subjectsIn = (artifacts: string): string[] => new Builds(deuss, { artifacts }).subjects();
 
 describe('choosing a contract by what it is', () => {
   const bystanders: Contract[] = [
@@ -35,7 +39,7 @@ describe('choosing a contract by what it is', () => {
       const build = loadBuild({ artifacts });
       expect(build.timelock).to.deep.include({ name: 'Treasury', source: 'src/lib/Treasury.sol', abi });
       expect([build.escrow, build.assets, build.bond].map(({ bundled }) => bundled)).to.deep.equal([true, true, true]);
-      expect(defaultSuite({ artifacts })).to.equal('timelock');
+      expect(subjectsIn(artifacts)).to.deep.equal(['timelock']);
     });
   }
 
@@ -46,15 +50,24 @@ describe('choosing a contract by what it is', () => {
 
   const nearly: [Partial<Contract>, string][] = [
     [{ abi: abiOf('timelock', 'cancel') }, 'cancel(bytes32)'],
-    [{ abi: abiOf('timelock', 'initialize') }, 'neither initialize'],
-    [{ abi: [...abi, { type: 'constructor', inputs: [{ type: 'address' }] }] }, 'constructor that takes (address)'],
     [{ code: '' }, 'an abstract contract'],
   ];
   for (const [change, cause] of nearly) {
     it(`neither skips a contract nor tests its base, but says "${cause}"`, () => {
       const artifacts = built([escrow, base, { ...own, ...change }]);
-      expect(defaultSuite({ artifacts })).to.equal('all');
+      expect(subjectsIn(artifacts)).to.have.members(['escrow', 'timelock']);
       expect(refusal({ artifacts })).to.contain('Treasury').and.contain(cause);
+    });
+  }
+
+  for (const [how, changed] of Object.entries({
+    'no initializer': abiOf('timelock', 'initialize'),
+    'a constructor of its own': [...abi, { type: 'constructor', inputs: [{ type: 'address' }] }],
+  })) {
+    it(`takes a contract with ${how}, and not its base`, () => {
+      const artifacts = built([escrow, base, { ...own, abi: changed }]);
+      expect(subjectsIn(artifacts)).to.have.members(['escrow', 'timelock']);
+      expect(loadBuild({ artifacts }).timelock.name).to.equal('Treasury');
     });
   }
 
@@ -89,9 +102,9 @@ describe('choosing a contract by what it is', () => {
     expect(refusalOf(() => loadUpgrade({ upgradeEscrow: 'EscrowManagerV2' }))).to.contain('needs --upgrade-to');
   });
 
-  it('refuses --suite all when one contract is missing', () => {
-    const options = { artifacts: built([own]) };
-    expect(refusalOf(() => loadBuilds(options, [demandOfSuite('all', options)]))).to.contain('has no EscrowManager');
+  it('refuses --suite all when one contract is missing', async () => {
+    const project = await Project.open(deuss, { artifacts: built([own]) });
+    expect(refusalOf(() => loadBuilds(project, [scopeOfSuite(project, 'all')]))).to.contain('has no EscrowManager');
   });
 
   describe('that was compiled several times', () => {

@@ -3,9 +3,12 @@ import path from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { LIMITS } from '../../../harness/build/artifact-file.ts';
-import { loadBuild, loadUpgrade, requireSubjects } from '../../../harness/build/load.ts';
+import { Builds } from '../../../harness/build/load.ts';
 import type { BuildOptions } from '../../../harness/build/options.ts';
-import { functionsOf, known } from '../../../model/core/abi.ts';
+import { isBehindBeacon } from '../../../harness/deploy/ways.ts';
+import { known } from '../../../model/core/system.ts';
+import { deuss } from '../../../model/deuss/index.ts';
+import { loadBuild, loadTarget, loadUpgrade } from '../../support/load.ts';
 import { folderWith, refusalOf } from '../trace/scratch.ts';
 import {
   abiOf,
@@ -107,13 +110,13 @@ describe('loading a build', () => {
   });
 
   it('accepts a constructor in place of initialize', () => {
-    const { inputs } = known(functionsOf.timelock, 'initialize');
+    const { inputs } = known(deuss.functions, 'timelock.initialize');
     const artifacts = built([
       escrow,
       { ...timelock, abi: [...abiOf('timelock', 'initialize'), { type: 'constructor', inputs }] },
     ]);
-    const build = loadBuild({ artifacts });
-    expect([build.timelock.constructed, build.escrow.constructed]).to.deep.equal([true, false]);
+    const { system } = loadTarget({ artifacts });
+    expect(['timelock', 'escrow'].map((name) => isBehindBeacon(system.member(name)))).to.deep.equal([false, true]);
   });
 
   const chain = Array.from({ length: 40 }, (_, i) => ({ id: `L${i}.sol:L${i}`, uses: [`L${i + 1}.sol:L${i + 1}`] }));
@@ -126,19 +129,7 @@ describe('loading a build', () => {
     ],
     [[{ ...escrow, code: '00'.repeat(LIMITS.bytecodeBytes + 1) }], 'limit of 1 MiB'],
     [[{ ...escrow, abi: abiOf('escrow', 'claim') }], 'needs:\n  claim(uint256,uint256,address)'],
-    [
-      [{ ...escrow, abi: abiOf('escrow', 'initialize') }],
-      'neither initialize(address,address,address) nor a constructor',
-    ],
-    [
-      [{ ...escrow, abi: [...abiOf('escrow'), { type: 'constructor', inputs: [{ type: 'bool' }] }] }],
-      'constructor that takes (bool)',
-    ],
     [[{ ...escrow, abi: [{ type: 'function', name: 'f', inputs: [{}] }] }], 'abi[0].inputs[0].type: is missing'],
-    [
-      [{ ...timelock, abi: [...abiOf('timelock'), { type: 'function', name: 'TIMELOCK_ADMIN_ROLE', inputs: [] }] }],
-      '4.x timelock, which is not supported',
-    ],
     [[{ ...escrow, uses: ['src/L.sol:L'] }, { id: 'lib/L.sol:L' }], 'the library src/L.sol:L has no artifact'],
     [
       [
@@ -210,7 +201,7 @@ describe('loading a build', () => {
 
 describe('requiring the subjects of a test', () => {
   const check = (options: BuildOptions, ...subjects: ('escrow' | 'timelock')[]): string | undefined =>
-    refusalOf(() => requireSubjects(loadBuild(options), options, subjects, '--suite all'));
+    refusalOf(() => new Builds(deuss, options).requireSubjects(loadBuild(options), subjects, '--suite all'));
 
   it('lets the bundled contracts stand in only when no build is given', () => {
     const artifacts = built([escrow]);

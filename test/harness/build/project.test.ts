@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { keccakOf } from '../../../harness/build/artifact-file.ts';
-import { loadBuild } from '../../../harness/build/load.ts';
+import { loadBuild } from '../../support/load.ts';
 import { folderWith } from '../trace/scratch.ts';
 import { artifactOf, refusal, timelock } from './made-up.ts';
 
@@ -108,6 +108,14 @@ describe('the project in the working folder', () => {
       expect(loadBuild({ bundled: true }).timelock.bundled).to.equal(true);
     }
     expect(refusal({ bundled: true, artifacts: 'out' })).to.contain('cannot be combined');
+  });
+
+  it('is what --upgrade-to alone upgrades from, and so cannot be its target too', () => {
+    const upgradeTo = path.join(foundryProject(), 'out');
+    process.chdir(foundryProject());
+    expect(loadBuild({ upgradeTo }).timelock).to.include({ name: 'Treasury', bundled: false });
+    expect(refusal({ upgradeTo: 'out' })).to.contain("is this project's own build");
+    expect(loadBuild({ upgradeTo: 'out', bundled: true }).timelock.bundled).to.equal(true);
   });
 
   it("is looked for in the profile's folder, and must be built", () => {

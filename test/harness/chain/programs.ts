@@ -1,7 +1,6 @@
 /** Random programs for a few contracts that call, create and destroy one another. */
 import fc from 'fast-check';
-import { toAddress } from '../../../harness/chain/bytes.ts';
-import { MAX_UINT } from '../../../model/core/values.ts';
+import { MAX_UINT, toAddress } from '../../../model/core/values.ts';
 
 export const SENDER = toAddress(0x5e0000n);
 export const CONTRACTS = [0xc1_0000n, 0xc2_0000n, 0xc3_0000n].map(toAddress);

@@ -2,21 +2,22 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { assertPassed, InputError, invariants, readTrace, replay, run } from '../../../harness/index.ts';
+import { Tester } from '../../../harness/lockstep/tester.ts';
 import { search } from '../../../harness/search/search.ts';
-import { testerFor } from '../../../tools/mutation/trial.ts';
 import { replace } from '../../../tools/solidity/edits.ts';
 import { bugBuild, editedBuild, relaidBuild, shiftedLayoutBuild } from '../../support/builds.ts';
+import { loadTarget } from '../../support/load.ts';
 import { rejection, scratchFolder } from '../../support/scratch.ts';
 
 const quick = (options = {}) => run({ seed: 1, sequences: 20, workers: 1, out: scratchFolder(), ...options });
 
 describe('run', () => {
   it('passes on the bundled contracts for 20 seeds', async () => {
-    const tester = testerFor();
+    const tester = new Tester(loadTarget());
     for (let seed = 101; seed <= 120; seed++) {
       const { found, tally } = await search(
         tester,
-        { seed, suite: 'all', upgrades: false, keepGoing: false },
+        { seed, subjects: ['escrow', 'timelock'], upgrades: false, keepGoing: false },
         { seconds: Infinity, sequences: 2, workers: 1 },
       );
       expect(found, `seed ${seed}`).to.be.empty;

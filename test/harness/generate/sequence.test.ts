@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { escrowHandlers, timelockHandlers } from '../../../model/escrow/generators/handlers.ts';
-import { generate, setupFor } from '../../../harness/generate/sequence.ts';
-import { demandOfTrace } from '../../../harness/commands/scope.ts';
-import { parseTrace } from '../../../harness/trace/read.ts';
-import { formatTrace } from '../../../harness/trace/write.ts';
-import { startingWorld } from '../../../model/deuss/genesis.ts';
+import { setupFor } from '../../../harness/generate/plan.ts';
+import { generate } from '../../../harness/generate/sequence.ts';
+import { scopeOfTrace } from '../../../harness/commands/scope.ts';
+import { deuss, formatTrace, parseTrace, startingWorld } from '../../../harness/index.ts';
+import { escrowHandlers } from '../../../model/escrow/generators/handlers.ts';
+import { timelockHandlers } from '../../../model/timelock/generators/handlers.ts';
 import { sequence } from '../../support/sequences.ts';
 
 describe('generated sequences', () => {
@@ -25,15 +25,15 @@ describe('generated sequences', () => {
   for (const suite of ['escrow', 'timelock'] as const) {
     it(`of the ${suite} suite test only the ${suite}`, () => {
       for (let index = 0; index < 10; index++)
-        expect(demandOfTrace('', sequence(3, index, suite)).subjects).to.deep.equal([suite]);
+        expect(scopeOfTrace(deuss, '', sequence(3, index, suite)).subjects).to.deep.equal([suite]);
     });
   }
 
   it('run all 13 handlers, and count those that a clamp skips', () => {
     const handlers = {};
     for (let index = 0; index < 64; index++) {
-      const id = { seed: 1, index, suite: 'all', upgrades: false } as const;
-      Array.from(generate(id, startingWorld(setupFor(id)), handlers));
+      const id = { seed: 1, index, subjects: ['escrow', 'timelock'], upgrades: false } as const;
+      Array.from(generate(id, startingWorld(setupFor(deuss, id)), handlers));
     }
     const ran = Object.keys(handlers).filter((name) => handlers[name].ran > 0);
     expect(ran)

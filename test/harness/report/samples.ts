@@ -43,6 +43,7 @@ export const failure: Failure = {
   step: 3,
   differences: [{ field: 'escrow.getEscrow(1).amount', model: '3', bytecode: '5' }],
   broken: ['ESCR-40'],
+  accept: [],
   story,
   command: 'npx lockstep replay failures/one.json',
 };
@@ -56,6 +57,8 @@ export const passed: Report = {
   failures: [],
   engine: 'fast',
   sources: [{ contract: 'escrow', name: 'EscrowManager', from: 'bundled' }],
+  subjects: ['escrow'],
+  accepted: [],
   search: { suite: 'escrow', seed: 1234, workers: 1, sequences: 40 },
   traces: [],
   claims: {
@@ -91,12 +94,36 @@ export function saying(text: string): Report {
   return {
     ...failed,
     failures: [
-      { ...told, trace: text, steps: 1, confirmed: true, title: text, step: 1, command: text },
+      {
+        ...told,
+        trace: text,
+        steps: 1,
+        confirmed: true,
+        title: text,
+        step: 1,
+        command: text,
+        accept: [text],
+        remedy: text,
+      },
       { ...failure, step: 0, during: text, story: [] },
     ],
     invariants: { [text]: 1 },
     claims: { [text]: text },
-    sources: [{ contract: 'escrow', name: text, from: text, upgradeTo: text }],
+    sources: [
+      {
+        contract: 'escrow',
+        name: text,
+        from: text,
+        upgradeTo: text,
+        version: text,
+        startsRead: [{ deployedWith: text, state: [text] }],
+      },
+    ],
+    config: text,
+    accepted: [
+      { entry: text, reason: text, count: 1 },
+      { entry: text, reason: text, count: 0 },
+    ],
     traces: [{ file: text, steps: 1, passed: false }],
     outcomes: { [text]: { [text]: 1 } },
     neverCalled: [text],

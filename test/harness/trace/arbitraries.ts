@@ -1,10 +1,17 @@
-/** Random values, calls and outcomes over the whole catalog. */
+/** Random values, calls and outcomes over the whole bundled system. */
 import fc from 'fast-check';
 import type { Trace, TraceStep } from '../../../harness/trace/trace.ts';
-import { type AbiFunction, errors, events, functions, type Parameter } from '../../../model/core/abi.ts';
+import { type AbiFunction, type Parameter } from '../../../model/core/abi.ts';
 import { encode, encodeCall, encodeLog, type RawLog, type Receipt } from '../../../model/core/coding.ts';
-import { addresses, constants, contracts, senders } from '../../../model/names.ts';
 import { type Hex, toBytes32, type Value } from '../../../model/core/values.ts';
+import { deuss } from '../../../model/deuss/index.ts';
+import { constants } from '../../../model/names.ts';
+
+const members = [...deuss.members.values()];
+export const functions = members.flatMap(({ allFunctions }) => allFunctions);
+const events = members.flatMap(({ allEvents }) => allEvents);
+const errors = [...new Set(deuss.errors.values())];
+const addresses = Object.fromEntries(deuss.addresses);
 
 export function hex(minLength: number, maxLength = minLength): fc.Arbitrary<Hex> {
   return fc
@@ -12,6 +19,7 @@ export function hex(minLength: number, maxLength = minLength): fc.Arbitrary<Hex>
     .map((bytes): Hex => `0x${Buffer.from(bytes).toString('hex')}`);
 }
 
+const text = fc.string({ unit: 'binary' });
 const word = fc.oneof(
   fc.bigInt(0n, 300n),
   fc.bigInt(0n, 2n ** 256n - 1n),
@@ -41,6 +49,7 @@ function value({ type, components }: Parameter, depth: number): fc.Arbitrary<Val
   if (type.endsWith('[]')) return fc.array(value({ type: type.slice(0, -2) }, depth), { maxLength: 3 });
   if (components) return values(components, depth);
   if (type === 'uint8') return fc.bigInt(0n, 255n);
+  if (type === 'string') return text;
   if (type === 'bytes') return payload(depth);
   return { address, bool: fc.boolean(), bytes4: hex(4), bytes32: word.map(toBytes32) }[type] ?? word;
 }
@@ -52,7 +61,7 @@ export function values(parameters: readonly Parameter[], depth = 0): fc.Arbitrar
 export const log: fc.Arbitrary<RawLog> = fc.oneof(
   fc
     .constantFrom(...events)
-    .chain((event) => values(event.inputs).map((args) => encodeLog(contracts[event.contract], event, args)))
+    .chain((event) => values(event.inputs).map((args) => encodeLog(event.address, event, args)))
     .chain((exact) => sometimesSpoilt(fc.constant(exact.data)).map((data) => ({ ...exact, data }))),
   fc.record({ address, topics: fc.array(hex(32), { maxLength: 4 }), data: hex(0, 200) }, { noNullPrototype: true }),
 );
@@ -69,11 +78,9 @@ export function receipt(fn: AbiFunction | undefined): fc.Arbitrary<Receipt> {
   );
 }
 
-const text = fc.string({ unit: 'binary' });
-
 function callOf(call: string, fn?: AbiFunction): fc.Arbitrary<TraceStep> {
   const fields = {
-    from: fc.constantFrom(...senders),
+    from: address.filter((account) => deuss.canSend(account)),
     call: fc.constant(call),
     args: values(fn?.inputs ?? []),
     value: word,

@@ -7,18 +7,17 @@ import {
   describeStep,
   describeValue,
 } from '../../../harness/trace/describe.ts';
-import { eventsByLabel, functions, functionsByLabel, known } from '../../../model/core/abi.ts';
-import { encode, encodeLog, encodeRevert } from '../../../model/core/coding.ts';
-import { accounts, contracts } from '../../../model/names.ts';
-import { calldataOf } from '../../../model/core/steps.ts';
+import { encode, encodeCall, encodeLog } from '../../../model/core/coding.ts';
+import { known } from '../../../model/core/system.ts';
 import { type Hex, MAX_UINT, toBytes32 } from '../../../model/core/values.ts';
+import { accounts, calldataOf, contracts, deuss } from '../../../model/index.ts';
 import * as arbitrary from './arbitraries.ts';
 
 const { admin, module, user1, user2 } = accounts;
 const claim = { call: 'escrow.claim', args: [1n, 5n, user2] };
 const returning = (label: string, data: Hex): string =>
-  describeOutcome(known(functionsByLabel, label), { ok: true, data, logs: [] });
-const reverting = (data: Hex): string => describeOutcome(undefined, { ok: false, data, logs: [] });
+  describeOutcome(deuss, known(deuss.functions, label), { ok: true, data, logs: [] });
+const reverting = (data: Hex): string => describeOutcome(deuss, undefined, { ok: false, data, logs: [] });
 
 /** Each text is one printable line, and stands for one value. */
 function expectDistinct(pairs: readonly (readonly [text: string, value: unknown])[]): void {
@@ -32,29 +31,29 @@ function expectDistinct(pairs: readonly (readonly [text: string, value: unknown]
 describe('describing', () => {
   it('steps', () => {
     const args = [contracts.escrow, 0n, calldataOf(claim), toBytes32(0n), toBytes32(1n), 172800n];
-    expect(describeStep({ from: module, ...claim, value: 0n })).to.equal('module: escrow.claim(1, 5, user2)');
-    expect(describeStep({ from: admin, call: 'timelock.schedule', args, value: 0n })).to.equal(
+    expect(describeStep(deuss, { from: module, ...claim, value: 0n })).to.equal('module: escrow.claim(1, 5, user2)');
+    expect(describeStep(deuss, { from: admin, call: 'timelock.schedule', args, value: 0n })).to.equal(
       'admin: timelock.schedule(escrow, 0, escrow.claim(1, 5, user2), 0x0, 0x1, 172800)',
     );
-    expect(describeStep({ from: admin, call: 'timelock', args: [], value: 9n })).to.equal(
+    expect(describeStep(deuss, { from: admin, call: 'timelock', args: [], value: 9n })).to.equal(
       'admin: timelock.call(0x) with 9 wei',
     );
-    expect(describeStep({ wait: 172800n })).to.equal('wait 172800 s');
+    expect(describeStep(deuss, { wait: 172800n })).to.equal('wait 172800 s');
   });
 
   it('integers near a power of two', () => {
     const values = [65536n, 2n ** 128n + 1n, 2n ** 64n, MAX_UINT - 1n, MAX_UINT, 10n ** 18n];
     const texts = ['65536', '2^128+1', '2^64', '2^256-2', 'MAX', '1000000000000000000'];
-    expect(values.map((value) => describeValue({ type: 'uint256' }, value))).to.deep.equal(texts);
+    expect(values.map((value) => describeValue(deuss, { type: 'uint256' }, value))).to.deep.equal(texts);
   });
 
   it('calldata and logs', () => {
-    expect(describeCalldata(contracts.escrow, calldataOf(claim))).to.equal('escrow.claim(1, 5, user2)');
-    expect(describeCalldata(user1, calldataOf(claim))).to.equal('user1.call(escrow.claim(1, 5, user2))');
-    expect(describeCalldata(contracts.escrow, '0xdeadbeef')).to.equal('escrow.call(0xdeadbeef)');
-    const log = encodeLog(contracts.erc20, known(eventsByLabel, 'erc20.Transfer'), [user1, user2, 5n]);
-    expect(describeLog(log)).to.equal('erc20.Transfer(user1, user2, 5)');
-    expect(describeLog({ ...log, topics: [], data: '0x01' })).to.equal('erc20.log(topics [], data 0x01)');
+    expect(describeCalldata(deuss, contracts.escrow, calldataOf(claim))).to.equal('escrow.claim(1, 5, user2)');
+    expect(describeCalldata(deuss, user1, calldataOf(claim))).to.equal('user1.call(escrow.claim(1, 5, user2))');
+    expect(describeCalldata(deuss, contracts.escrow, '0xdeadbeef')).to.equal('escrow.call(0xdeadbeef)');
+    const log = encodeLog(contracts.erc20, known(deuss.events, 'erc20.Transfer'), [user1, user2, 5n]);
+    expect(describeLog(deuss, log)).to.equal('erc20.Transfer(user1, user2, 5)');
+    expect(describeLog(deuss, { ...log, topics: [], data: '0x01' })).to.equal('erc20.log(topics [], data 0x01)');
   });
 
   it('outcomes', () => {
@@ -62,9 +61,11 @@ describe('describing', () => {
     expect(returning('escrow.createEscrow', toBytes32(1n))).to.equal('returns 1');
     expect(returning('erc20.transfer', '0x')).to.equal('returns nothing');
     expect(returning('erc20.transfer', toBytes32(2n))).to.equal(`returns raw data ${toBytes32(2n)}`);
-    expect(reverting(encodeRevert('EscrowManager__ZeroAmount', []))).to.equal('reverts EscrowManager__ZeroAmount()');
+    expect(reverting(encodeCall(known(deuss.errors, 'EscrowManager__ZeroAmount'), []))).to.equal(
+      'reverts EscrowManager__ZeroAmount()',
+    );
     expect(reverting('0x')).to.equal('reverts without data');
-    expect(describeOutcome(undefined, { ok: false, data: '0x', logs: [], halt: 'out of gas' })).to.equal(
+    expect(describeOutcome(deuss, undefined, { ok: false, data: '0x', logs: [], halt: 'out of gas' })).to.equal(
       'halts: out of gas',
     );
     const message = encode([{ type: 'string' }], ['no\n\x1b"' as Hex]);
@@ -78,11 +79,11 @@ describe('describing', () => {
 
   it('different outcomes and logs differently', () => {
     const outcomes = fc
-      .constantFrom(...functions)
+      .constantFrom(...arbitrary.functions)
       .chain((fn) => fc.tuple(fc.constant(fn), fc.array(arbitrary.receipt(fn), { minLength: 10 })));
     const property = fc.property(outcomes, ([fn, receipts]) => {
-      expectDistinct(receipts.map((receipt) => [describeOutcome(fn, receipt), [receipt.ok, receipt.data]]));
-      expectDistinct(receipts.flatMap(({ logs }) => logs).map((log) => [describeLog(log), log]));
+      expectDistinct(receipts.map((receipt) => [describeOutcome(deuss, fn, receipt), [receipt.ok, receipt.data]]));
+      expectDistinct(receipts.flatMap(({ logs }) => logs).map((log) => [describeLog(deuss, log), log]));
     });
     fc.assert(property, { seed: 5, numRuns: 60 });
   });

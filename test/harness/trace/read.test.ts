@@ -3,12 +3,18 @@ import path from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { MEBIBYTE } from '../../../harness/files.ts';
+import {
+  accounts,
+  contracts,
+  DEFAULT_SETUP,
+  deuss,
+  formatTrace,
+  parseTrace,
+  readTrace,
+} from '../../../harness/index.ts';
 import { LIMITS } from '../../../harness/trace/format.ts';
-import { Budget, readValue } from '../../../harness/trace/read-values.ts';
-import { findTraces, parseTrace, readTrace } from '../../../harness/trace/read.ts';
-import { formatTrace } from '../../../harness/trace/write.ts';
-import { accounts, contracts } from '../../../model/names.ts';
-import { DEFAULT_SETUP } from '../../../model/core/steps.ts';
+import { Reader, readValue } from '../../../harness/trace/read-values.ts';
+import { findTraces } from '../../../harness/trace/read.ts';
 import type { Hex } from '../../../model/core/values.ts';
 import * as arbitrary from './arbitraries.ts';
 import { folderWith, refusalOf } from './scratch.ts';
@@ -55,6 +61,12 @@ describe('reading a trace', () => {
     );
     expect(stepOf(perform('{"call":"bond.pause"}'))).to.deep.equal(stepOf(perform('"0x8456CB59"')));
     expect(stepOf(withdraw('9007199254740991'))).to.have.deep.property('args', [1n, 2n ** 53n - 1n]);
+  });
+
+  it('takes any address without code as a sender, and no contract that cannot send', () => {
+    const from = `0x${'12'.repeat(20)}`;
+    expect(stepOf(`{"from":"${from}","call":"timelock"}`)).to.include({ from });
+    expect(refusal(around('{"from":"erc20","call":"timelock"}'))).to.contain('"erc20" cannot send a transaction');
   });
 
   it('reads the example in the manual', () => {
@@ -224,11 +236,11 @@ describe('the limits on a trace', () => {
   });
 
   it('refuse payloads beyond the budget, counting each level', () => {
-    const budget = new Budget();
+    const reader = new Reader(deuss);
     const mebibyte: Hex = `0x${'00'.repeat(MEBIBYTE)}`;
-    for (let spent = MEBIBYTE; spent < LIMITS.encodedBytes; spent += MEBIBYTE) budget.spend(mebibyte, '');
+    for (let spent = MEBIBYTE; spent < LIMITS.encodedBytes; spent += MEBIBYTE) reader.spend(mebibyte, '');
     const payload: unknown = JSON.parse(nested(11, `"0x${'00'.repeat(100_000)}"`));
-    expect(() => readValue({ type: 'bytes' }, payload, 'data', budget)).to.throw(
+    expect(() => readValue({ type: 'bytes' }, payload, 'data', reader)).to.throw(
       'encodes to more than the limit of 128 MiB',
     );
   });

@@ -3,16 +3,16 @@ import { fileURLToPath } from 'node:url';
 import { Ajv, type ValidateFunction } from 'ajv';
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { deuss, formatTrace } from '../../../harness/index.ts';
 import { findTraces } from '../../../harness/trace/read.ts';
 import { traceJsonSchema } from '../../../harness/trace/schema.ts';
-import { formatTrace } from '../../../harness/trace/write.ts';
 import * as arbitrary from './arbitraries.ts';
 
 describe('the trace schema', () => {
   let validate: ValidateFunction;
   before(() => {
     validate = new Ajv({ strictTypes: true, strictTuples: true, code: { optimize: false }, inlineRefs: false }).compile(
-      traceJsonSchema(),
+      traceJsonSchema(deuss),
     );
   });
 
@@ -22,10 +22,10 @@ describe('the trace schema', () => {
 
   it('is published as it is generated', () => {
     const file = new URL('../../../trace.schema.json', import.meta.url);
-    if (process.env.UPDATE_SCHEMA) fs.writeFileSync(file, `${JSON.stringify(traceJsonSchema(), undefined, 2)}\n`);
+    if (process.env.UPDATE_SCHEMA) fs.writeFileSync(file, `${JSON.stringify(traceJsonSchema(deuss), undefined, 2)}\n`);
     const published: unknown = JSON.parse(fs.readFileSync(file, 'utf8'));
     expect(published, 'trace.schema.json is stale: run this test with UPDATE_SCHEMA=1').to.deep.equal(
-      traceJsonSchema(),
+      traceJsonSchema(deuss),
     );
   });
 

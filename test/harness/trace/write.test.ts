@@ -2,11 +2,16 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { parseTrace, readTrace } from '../../../harness/trace/read.ts';
+import {
+  accounts,
+  calldataOf,
+  contracts,
+  DEFAULT_SETUP,
+  formatTrace,
+  parseTrace,
+  readTrace,
+} from '../../../harness/index.ts';
 import type { TraceStep } from '../../../harness/trace/trace.ts';
-import { formatTrace } from '../../../harness/trace/write.ts';
-import { accounts, contracts } from '../../../model/names.ts';
-import { calldataOf, DEFAULT_SETUP } from '../../../model/core/steps.ts';
 import { type Hex, toBytes32, type Value } from '../../../model/core/values.ts';
 import * as arbitrary from './arbitraries.ts';
 

@@ -1,19 +1,19 @@
 import { expect } from 'chai';
-import { allEscrows } from '../../model/escrow/generators/calls.ts';
-import { flatten } from '../../harness/lockstep/calls.ts';
-import { assetKey, ERC721 } from '../../model/fixtures/assets.ts';
-import { BOND_ID, contracts, invariants, operationId, Revert, view } from '../../model/index.ts';
-import { isAbout } from '../../model/core/invariant.ts';
-import { bondAsset } from '../../model/escrow/invariants/readings.ts';
-import { catching } from '../../model/core/revert.ts';
-import { sequence } from '../support/sequences.ts';
+import { allEscrows } from '../../../model/escrow/generators/calls.ts';
+import { flatten } from '../../../model/core/messages.ts';
+import { assetKey, ERC721 } from '../../../model/fixtures/assets.ts';
+import { BOND_ID, contracts, invariants, operationId } from '../../../model/index.ts';
+import { isAbout } from '../../../model/core/invariant.ts';
+import { bondAsset } from '../../../model/escrow/invariants/readings.ts';
+import { viewsOf } from '../../../model/core/predict.ts';
+import { sequence } from '../../support/sequences.ts';
 
 function observe(world) {
   const reserved = (asset) => world.escrow.reserved.get(...assetKey(asset));
   return {
     timestamp: world.timestamp,
-    view: (...question) => view(world, ...question),
-    tryView: (...question) => [catching(() => view(world, ...question))].find((answer) => !(answer instanceof Revert)),
+    ...viewsOf(world),
+    hasCode: (account) => world.system.at(account) !== undefined,
     ether: (account) => world.ether.get(account),
     reserved: (asset) => (asset.type === ERC721 ? BigInt(reserved(asset) > 0n) : reserved(asset)),
     activeEscrows: (module) => world.escrow.active.get(module),

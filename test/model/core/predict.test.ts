@@ -1,31 +1,26 @@
 import { expect } from 'chai';
-import { functions } from '../../model/core/abi.ts';
-import { implementations } from '../../model/contracts/index.ts';
 import {
   accounts,
   BOND_ID,
   call,
   calldataOf,
   contracts,
+  deuss,
   NotModelled,
   predict,
   startingWorld,
-} from '../../model/index.ts';
-import { ZERO_BYTES32 } from '../../model/core/values.ts';
-import { sequence } from '../support/sequences.ts';
+} from '../../../model/index.ts';
+import { ZERO_BYTES32 } from '../../../model/core/values.ts';
+import { sequence } from '../../support/sequences.ts';
 
 const { admin, module, user1 } = accounts;
 const world = startingWorld();
 const relayed = (to, data) => call(user1, 'puppet.perform', to, 0n, data);
 
 describe('the model', () => {
-  it('has a function for every declaration, and declares every function', () => {
-    const implemented = Object.entries(implementations).flatMap(([contract, own]) =>
-      Object.keys(own)
-        .filter((name) => name !== 'receive')
-        .map((name) => `${contract}.${name}`),
-    );
-    expect(implemented).to.have.members(functions.map(({ label }) => label));
+  it('has a rule for every function that it declares', () => {
+    for (const { name, model, allFunctions } of deuss.members.values())
+      expect([...model.rules.at(-1).keys()], name).to.include.members(allFunctions.map((fn) => fn.name));
   });
 
   it('leaves the world that it is given untouched, and freezes the new one', () => {
