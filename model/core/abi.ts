@@ -1,7 +1,9 @@
 /** The entries of an ABI: functions, events, errors and constructors. */
 import * as AbiItem from 'ox/AbiItem';
+import * as Hash from 'ox/Hash';
+import * as HexText from 'ox/Hex';
 import { remembering } from './remembering.ts';
-import type { Address, Hex, Value } from './values.ts';
+import { type Address, type Hex, MAX_UINT, type Value } from './values.ts';
 
 export interface Parameter {
   readonly type: string;
@@ -50,15 +52,17 @@ function asLogged(parameter: Parameter): Parameter {
   return isHashed ? { type: 'bytes32', name: parameter.name, indexed: true } : parameter;
 }
 
+const hashOf = remembering((signature: string) => Hash.keccak256(HexText.fromString(signature)));
+
 /** @param item An entry as the compiler writes it. */
 export function entryOf(item: Item): AbiEntry {
   const { type, name = type, inputs = [], outputs = [], stateMutability } = item;
-  const named = { ...item, inputs, name, type: 'function' } as AbiItem.AbiItem;
-  const hash = AbiItem.getSignatureHash(named);
+  const signature = AbiItem.getSignature({ ...item, inputs, name, type: 'function' } as AbiItem.AbiItem);
+  const hash = hashOf(signature);
   return {
     kind: type as AbiEntry['kind'],
     name,
-    signature: AbiItem.getSignature(named),
+    signature,
     selector: type === 'event' ? hash : (hash.slice(0, 10) as Hex),
     inputs: inputs.map(asLogged),
     outputs,
@@ -101,6 +105,7 @@ export const rangeOf = remembering((type: string): readonly [least: bigint, grea
 export function fits(parameter: Parameter, value: unknown): value is Value {
   const { type, components } = parameter;
   if (typeof value === 'bigint') {
+    if (type === 'uint256') return value >= 0n && value <= MAX_UINT;
     const range = rangeOf(type);
     return range !== null && value >= range[0] && value <= range[1];
   }

@@ -2,6 +2,7 @@
 import { type AbiEntry, type AbiFunction, type ContractEntry, entryOf, typesOf } from './abi.ts';
 import type { Contract } from './contract.ts';
 import type { Compiled, Traits } from './description.ts';
+import { remembering } from './remembering.ts';
 import type { Call, Setup } from './steps.ts';
 import type { Address, Value } from './values.ts';
 
@@ -48,15 +49,17 @@ export interface Placement {
 }
 
 /** An entry that cannot be parsed is one more that the model does not know. */
-function entriesIn({ abi }: Compiled): AbiEntry[] {
-  return abi.flatMap((item) => {
-    try {
-      return [entryOf(item as { type: string })];
-    } catch {
-      return [];
-    }
-  });
-}
+const entriesIn = remembering(
+  (abi: Compiled['abi']): AbiEntry[] =>
+    abi.flatMap((item) => {
+      try {
+        return [entryOf(item as { type: string })];
+      } catch {
+        return [];
+      }
+    }),
+  32,
+);
 
 /** Each entry under its name, its signature and its selector. Where two share one, the first has it. */
 function indexed<T extends AbiEntry>(entries: readonly T[]): ReadonlyMap<string, T> {
@@ -96,7 +99,7 @@ export class Member {
     readonly model: Contract,
     build: Compiled | undefined,
   ) {
-    const built = build ? entriesIn(build) : [];
+    const built = build ? entriesIn(build.abi) : [];
     const isIn = (entries: readonly AbiEntry[], { kind, signature }: AbiEntry): boolean =>
       entries.some((other) => other.signature === signature && other.kind === kind);
     const placed = (kind: AbiEntry['kind']): ContractEntry[] =>
