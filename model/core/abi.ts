@@ -111,7 +111,7 @@ export function fits(parameter: Parameter, value: unknown): value is Value {
   }
   if (typeof value === 'boolean') return type === 'bool';
   if (typeof value === 'string') {
-    if (type === 'string' || !value.startsWith('0x')) return type === 'string';
+    if (type === 'string' || !/^0x[\da-f]*$/i.test(value)) return type === 'string';
     if (type === 'bytes') return value.length % 2 === 0;
     return value.length === (type === 'address' ? 42 : type.startsWith('bytes') ? 2 + 2 * Number(type.slice(5)) : 0);
   }

@@ -95,7 +95,7 @@ function checkNames(layer: AnyLayer, base: Contract | undefined, contract: Contr
   requireKnown('optional', 'function', layer.optional ?? [], functions);
   requireKnown('without', 'function', layer.without ?? [], [
     ...functions,
-    ...contract.abi.map(({ signature }) => signature),
+    ...contract.abi.filter(({ kind }) => kind === 'function').map(({ signature }) => signature),
   ]);
   requireKnown('generators.arguments', 'function', Object.keys(layer.generators?.arguments ?? {}), functions);
 }
