@@ -23,6 +23,8 @@ const numbers: Mutation<bigint>[] = [
   (_, { random }) => MAX_UINT - random.pick([0n, 0n, 1n]),
 ];
 
+const signedNumbers: Mutation<bigint>[] = [...numbers, (value) => -value, (_, { random }) => -wide(random)];
+
 const addresses: Mutation<Hex>[] = [
   () => ZERO_ADDRESS,
   () => FIRST_ADDRESS,
@@ -91,7 +93,9 @@ const mutationsOf = remembering((parameter: Parameter): Mutation<Value>[] => {
   };
   if (byType[type]) return byType[type] as Mutation<Value>[];
   if (rangeOf(type))
-    return numbers.map((mutation) => (value, scenario) => wrapped(type, mutation(value as bigint, scenario)));
+    return (type.startsWith('u') ? numbers : signedNumbers).map(
+      (mutation) => (value, scenario) => wrapped(type, mutation(value as bigint, scenario)),
+    );
   if (components || arrayOf(parameter)) return lists(parameter) as Mutation<Value>[];
   return [(_, scenario) => scenario.random.draw(arbitraryFor(parameter, scenario))];
 });

@@ -2,10 +2,10 @@
  * Finds the thresholds in rules that nobody wrote a generator for, such as a ceiling or a deadline. The model is asked
  * what a call would do with other numbers, or later on, and where its outcome changes the exact point is bisected.
  */
-import { rangeOf } from '../abi.ts';
+import { arrayOf, memberOf, type Parameter, rangeOf } from '../abi.ts';
 import { predict, tryPredict } from '../predict.ts';
 import { type Call, functionOf } from '../steps.ts';
-import { min } from '../values.ts';
+import { min, type Value } from '../values.ts';
 import type { World } from '../world.ts';
 import type { Random } from './random.ts';
 import { type CallBuilder, END_OF_TIME, type Flow, type Scenario, type Script, waitUntil } from './scenario.ts';
@@ -17,6 +17,7 @@ const LADDER = [
   ...[4, 8, 11, 14, 17, 19, 21, 23, 25, 28, 32, 40, 64, 96, 128, 192].map((bits) => 1n << BigInt(bits)),
 ];
 const LONGEST_WAIT = 1n << 32n;
+const LONGEST_LIST = 130n;
 
 type Outcomes = (at: bigint) => string;
 
@@ -25,7 +26,7 @@ function outcomeOf(world: World, call: Call): string {
   const outcome = tryPredict(world, call)?.outcome;
   if (!outcome?.ok) return `!${outcome?.error}`;
   const { answer, logs } = outcome;
-  return `${typeof answer === 'boolean' ? answer : ''}${logs.map(({ event }) => event.name).join()}`;
+  return `${typeof answer === 'boolean' ? answer : ''}${[...new Set(logs.map(({ event }) => event.name))].join()}`;
 }
 
 /** A point at which the outcome is no longer what it was one before, if there is one between two of the rungs. */
@@ -46,19 +47,56 @@ function someThreshold(random: Random, rungs: readonly bigint[], outcomeAt: Outc
   return high;
 }
 
+/** One number in a call that can be varied. */
+interface Dial {
+  readonly range: readonly [least: bigint, greatest: bigint];
+  readonly given: bigint;
+  set(value: bigint): Call;
+}
+
+/** Every integer in a value, however deeply nested. Of a long list, those in its first items. */
+function integersIn(parameter: Parameter, value: Value, set: (value: Value) => Call): Dial[] {
+  const range = rangeOf(parameter.type);
+  if (typeof value !== 'object') return range ? [{ range, given: value as bigint, set }] : [];
+  const items = arrayOf(parameter) ? value.slice(0, 2) : value;
+  return items.flatMap((item, i) => integersIn(memberOf(parameter, i), item, (other) => set(value.with(i, other))));
+}
+
+/** The integers, the ether, and the length that the lists share. */
+function dialsOf(world: World, call: Call): Dial[] {
+  const { inputs = [], payable } = functionOf(world.system, call) ?? {};
+  const { args } = call;
+  const dials = integersIn({ type: 'tuple', components: inputs }, args, (other) => ({
+    ...call,
+    args: other as Value[],
+  }));
+  if (payable)
+    dials.push({ range: [0n, world.ether.get(call.from)], given: call.value, set: (value) => ({ ...call, value }) });
+  const lists = inputs.map(({ type }, i) => (type.endsWith('[]') ? (args[i] as Value[]) : []));
+  const resized = (length: number): Value[] =>
+    lists.map((list, i) =>
+      list.length > 0 ? Array.from({ length }, (_, k) => list[k % list.length] as Value) : (args[i] as Value),
+    );
+  const given = BigInt(Math.max(0, ...lists.map(({ length }) => length)));
+  if (given > 0n)
+    dials.push({ range: [0n, LONGEST_LIST], given, set: (length) => ({ ...call, args: resized(Number(length)) }) });
+  return dials;
+}
+
 function* aroundNumber(scenario: Scenario, call: Call): Script {
   const { random, world } = scenario;
-  const fn = functionOf(world.system, call);
-  const ranges = (fn?.inputs ?? []).map(({ type }) => rangeOf(type));
-  const place = random.maybe([...[...ranges.keys()].filter((i) => ranges[i]), ...(fn?.payable ? [-1] : [])]);
-  if (place === undefined) return;
-  const [least, greatest] = ranges[place] ?? [0n, world.ether.get(call.from)];
-  const withNumber = (value: bigint): Call =>
-    place < 0 ? { ...call, value } : { ...call, args: call.args.with(place, value) };
-  const given = (call.args[place] ?? call.value) as bigint;
+  const dial = random.maybe(dialsOf(world, call));
+  if (dial === undefined) return;
+  const {
+    range: [least, greatest],
+    given,
+    set: withNumber,
+  } = dial;
   // Bisecting up to the type's greatest value takes hundreds of predictions, and mostly finds an overflow.
   const top = random.chance(0.1) ? greatest : min(greatest, 1n << 64n);
-  const rungs = [...LADDER, least, top, world.timestamp].filter((rung) => rung <= top);
+  const rungs = [...LADDER, ...LADDER.map((rung) => -rung), top, world.timestamp].filter(
+    (rung) => rung >= least && rung <= top,
+  );
   const threshold = someThreshold(random, [...rungs, given], (value) => outcomeOf(world, withNumber(value)));
   // A call that reverts leaves the state as it was for the other.
   const sides = threshold === undefined ? [] : [threshold - 1n, threshold].map(withNumber);
