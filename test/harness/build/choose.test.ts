@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { keccakOf } from '../../../harness/build/artifact-file.ts';
 import { Builds } from '../../../harness/build/load.ts';
+import { bundle } from '../../../harness/bundle.ts';
 import { Project } from '../../../harness/commands/project.ts';
 import { loadBuilds, scopeOfSuite } from '../../../harness/commands/scope.ts';
 import { deuss } from '../../../model/deuss/index.ts';
@@ -103,7 +104,7 @@ describe('choosing a contract by what it is', () => {
   });
 
   it('refuses --suite all when one contract is missing', async () => {
-    const project = await Project.open(deuss, { artifacts: built([own]) });
+    const project = await Project.open(bundle, { artifacts: built([own]) });
     expect(refusalOf(() => loadBuilds(project, [scopeOfSuite(project, 'all')]))).to.contain('has no EscrowManager');
   });
 

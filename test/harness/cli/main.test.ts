@@ -80,9 +80,10 @@ describe('the command line', () => {
     const one = await lockstep([...args('1'), '--json'], { cwd });
     const three = await lockstep([...args('3'), '--junit', 'report.xml', '--html', 'report.html'], { cwd });
     expect([one.status, three.status]).to.deep.equal([1, 1]);
-    const [{ trace, command }] = JSON.parse(one.stdout).failures;
+    const [{ trace, command, title }] = JSON.parse(one.stdout).failures;
     expect(fs.readdirSync(path.join(cwd, "it's 3"))).to.deep.equal([path.basename(trace)]);
-    expect(three.stdout).to.include('FAILED timelock.execute').and.to.not.include('\u001b[');
+    expect(title).to.match(/^timelock\./);
+    expect(three.stdout).to.include(`FAILED ${title}`).and.to.not.include('\u001b[');
     expect(fs.readdirSync(cwd)).to.include.members(['report.xml', 'report.html']);
     const shell = spawn('sh', ['-c', command.replace('npx lockstep', '"$0"'), BIN], { cwd });
     expect(await once(shell, 'close')).to.deep.equal([1, null]);

@@ -52,7 +52,11 @@ describe('replay', () => {
     for (const [step, cause] of [
       [
         { from: 'user1', call: 'puppet.perform', args: ['escrow', '0', '0x715018a6'] },
-        'does not cover 0x715018a6 on escrow',
+        'has no rule for escrow.renounceOwnership',
+      ],
+      [
+        { from: 'user1', call: 'puppet.perform', args: ['escrow', '0', '0x12345678'] },
+        'does not cover 0x12345678 on escrow',
       ],
       [{ upgrade: true }, '--upgrade-to'],
     ]) {

@@ -44,10 +44,22 @@ describe('deployment', () => {
     expect(differences).to.deep.equal([{ field: `escrow.rolesOf(${WALLET})`, model: '0', bytecode: '1' }]);
   });
 
-  it('is refused with arguments that the model would not take', async () => {
+  describe('with arguments that the model would not take', () => {
     const setup = { deployWith: { escrow: ['zero', 'zero', 'zero'] } };
-    const error = await rejection(replay(traceFile([{ from: 'user1', call: 'escrow.owner' }], { setup })));
-    expect(error.message).to.include('setup.deployWith: escrow.initialize reverts with NewOwnerIsZeroAddress');
+    const file = traceFile([{ from: 'user1', call: 'escrow.owner' }], { setup });
+
+    it('is refused on replay', async () => {
+      expect((await rejection(replay(file))).message).to.include(
+        `${file}: setup: EscrowManager reverts NewOwnerIsZeroAddress() when deployed with initialize(zero, zero, zero)`,
+      );
+    });
+
+    it('fails if the build takes them', async () => {
+      const edit = replace('_setFirstOwner(firstOwner);', '_initializeOwner(firstOwner);');
+      const { failures } = await replay(file, { artifacts: await editedBuild('escrow', [edit]) });
+      expect(failures[0]).to.include({ step: 0, during: 'deployment' });
+      expect(failures[0].differences[0].model).to.include('NewOwnerIsZeroAddress');
+    });
   });
 
   it('does not stop --keep-going, and hides no later failure from a replay', async () => {

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
+import { bundle } from '../../../harness/bundle.ts';
 import { Project } from '../../../harness/commands/project.ts';
 import { TestRun } from '../../../harness/commands/test-run.ts';
-import { accounts, assertPassed, call, DEFAULT_SETUP, deuss, invariant, replay, run } from '../../../harness/index.ts';
+import { accounts, assertPassed, call, DEFAULT_SETUP, invariant, replay, run } from '../../../harness/index.ts';
 import { addMember, insertAfter, replace } from '../../../tools/solidity/edits.ts';
 import { editedBuild, relaidBuild } from '../../support/builds.ts';
 import { rejection, scratchFolder, traceFile } from '../../support/scratch.ts';
@@ -110,7 +111,7 @@ describe('lockstep', () => {
     };
     const out = scratchFolder();
     const error = await rejection(
-      new TestRun(await Project.open(deuss, {}), []).saveFailure(out, { trace, divergence: madeUp }),
+      new TestRun(await Project.open(bundle, {}), []).saveFailure(out, { trace, divergence: madeUp }),
     );
     expect(error.message).to.include('the plain engine does not confirm it');
     expect(fs.readdirSync(out).join()).to.match(/^unconfirmed-\w+\.json$/);
