@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { invariants } from '../../model/escrow/invariants/index.ts';
+import { invariants } from '../../model/index.ts';
 import { findBug, ledgerBugs, reportedBugs, writtenBugs } from '../../tools/mutation/bugs/index.ts';
 import { mechanicalCandidates } from '../../tools/mutation/bugs/mechanical/candidates.ts';
 import { editedTarget } from '../../tools/solidity/edits.ts';

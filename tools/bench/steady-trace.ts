@@ -1,7 +1,7 @@
 /** Long traces with the same mix of steps throughout, in which live escrows and pending operations pile up. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { formatTrace } from '../../harness/trace/write.ts';
+import { formatTrace } from '../../harness/index.ts';
 import { BOND_ID, startingWorld, users } from '../../model/deuss/genesis.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { call, predict, view } from '../../model/core/predict.ts';

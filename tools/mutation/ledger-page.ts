@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { invariants } from '../../model/escrow/invariants/index.ts';
-import { readTrace } from '../../harness/trace/read.ts';
+import { invariants } from '../../model/index.ts';
+import { readTrace } from '../../harness/index.ts';
 import { type InvariantId, ledgerBugs } from './bugs/index.ts';
 import { LEDGER_PAGE, ledgerTrace } from './saved.ts';
 

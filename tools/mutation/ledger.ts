@@ -4,7 +4,7 @@ import type { Divergence } from '../../harness/lockstep/divergence.ts';
 import type { Tester } from '../../harness/lockstep/tester.ts';
 import { search } from '../../harness/search/search.ts';
 import { type Counterexample, shrinkTrace } from '../../harness/shrink/shrink.ts';
-import { formatTrace } from '../../harness/trace/write.ts';
+import { formatTrace } from '../../harness/index.ts';
 import { buildBugs, ledgerBugs } from './bugs/index.ts';
 import { ledgerPage } from './ledger-page.ts';
 import { LEDGER_PAGE, ledgerTrace } from './saved.ts';
@@ -17,7 +17,7 @@ async function findBreaking(id: string, tester: Tester): Promise<Counterexample>
   const keeps = ({ broken }: Divergence): boolean => broken.includes(id);
   for (let seed = 1; seed <= MAX_SEEDS; seed++) {
     const plan = {
-      suite: id.startsWith('TL-') ? 'timelock' : 'escrow',
+      subjects: [id.startsWith('TL-') ? 'timelock' : 'escrow'],
       seed,
       upgrades: false,
       keepGoing: false,

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { Command } from 'commander';
 import { writeAtomically } from '../../harness/files.ts';
-import { formatTrace } from '../../harness/trace/write.ts';
+import { formatTrace } from '../../harness/index.ts';
 import { type Bug, buildBugs, mechanicalBugs, reportedBugs, writtenBugs } from './bugs/index.ts';
 import { equivalentBugs } from './equivalent.ts';
 import { COUNTEREXAMPLES } from './saved.ts';

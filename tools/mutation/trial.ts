@@ -4,15 +4,16 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { invariants } from '../../model/escrow/invariants/index.ts';
+import { deuss } from '../../model/index.ts';
 import { isCall } from '../../model/core/steps.ts';
-import { loadBuild } from '../../harness/build/load.ts';
+import { Builds } from '../../harness/build/load.ts';
 import { Exit } from '../../harness/cli/exit.ts';
 import { type Divergence, isSameFailure } from '../../harness/lockstep/divergence.ts';
+import { targetOf } from '../../harness/lockstep/target.ts';
 import { InapplicableStep, Tester } from '../../harness/lockstep/tester.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import type { Report } from '../../harness/report/report.ts';
-import { readTrace } from '../../harness/trace/read.ts';
+import { readTrace } from '../../harness/index.ts';
 import type { Trace } from '../../harness/trace/trace.ts';
 
 export interface Catch {
@@ -23,7 +24,8 @@ export interface Catch {
 }
 
 export function testerFor(artifacts?: string): Tester {
-  return new Tester({ build: loadBuild({ artifacts }), upgrade: {}, engine: 'fast', strictWrites: false }, invariants);
+  const build = new Builds(deuss, { artifacts }).first();
+  return new Tester(targetOf(deuss, { build, upgrade: {}, engine: 'fast', strictWrites: false }));
 }
 
 /** A default run on one worker, with no saved failures. */
