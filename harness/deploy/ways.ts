@@ -1,9 +1,13 @@
 /** The ways in which a build may be meant to be deployed, going by its ABI and the config. */
 import { type AbiEntry, type AbiFunction, allFit, type Parameter } from '../../model/core/abi.ts';
+import { lastOfEach } from '../../model/core/contract.ts';
+import { aroundCreation } from '../../model/core/generate/thresholds.ts';
 import type { DeploymentOptions, Member } from '../../model/core/member.ts';
+import { remembering } from '../../model/core/remembering.ts';
 import type { Setup } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import type { Value } from '../../model/core/values.ts';
+import { blankWorld } from '../../model/core/world.ts';
 import type { Artifact } from '../build/build.ts';
 import { FieldError, isObject, unknownName, within } from '../trace/fields.ts';
 import { Reader, readValues } from '../trace/read-values.ts';
@@ -101,10 +105,7 @@ function cutTo({ inputs }: AbiEntry, args: readonly Value[] | undefined): Value[
   return first && inputs.length > 0 && allFit(inputs, first) ? first : undefined;
 }
 
-/** Other arguments to deploy a contract with, if the model can predict what they do. */
-export function otherArguments(system: System, member: Member): (readonly Value[])[] {
-  const creation = usualCreation(member);
-  if (creation === undefined || creation.inputs.length === 0) return [];
+function variedArguments(system: System, member: Member, creation: AbiEntry): (readonly Value[])[] {
   const listed = (member.placement.otherArgs ?? []).flatMap((args) =>
     [cutTo(creation, args) ?? []].filter(({ length }) => length > 0),
   );
@@ -116,6 +117,27 @@ export function otherArguments(system: System, member: Member): (readonly Value[
   return variations(system, creation.inputs).map((args) =>
     args.map((arg, i) => (given && namesContract(given[i]) ? (given[i] as Value) : arg)),
   );
+}
+
+/** Around the limits that a user's rules set. */
+const argumentsAtLimits = remembering((member: Member) =>
+  remembering((system: System): Value[][] => {
+    const creation = usualCreation(member) as AbiEntry;
+    const { args } = optionsOf(member);
+    const usual = args
+      ? givenArguments(system, member, 'args', creation.inputs)
+      : (cutTo(creation, member.placement.args?.(system.usualSetup)) ?? guesses(system, creation.inputs)[0] ?? []);
+    return aroundCreation(blankWorld(system), member, creation, usual);
+  }),
+);
+
+/** Other arguments to deploy a contract with, if the model can predict what they do. */
+export function otherArguments(system: System, member: Member): (readonly Value[])[] {
+  const creation = usualCreation(member);
+  if (creation === undefined || creation.inputs.length === 0) return [];
+  const atLimits = member.model.derived.length > 0 ? argumentsAtLimits(member)(system) : [];
+  const all = [...variedArguments(system, member, creation), ...atLimits];
+  return lastOfEach(all, (args) => args.join(';'));
 }
 
 function givenArguments(

@@ -30,7 +30,12 @@ type ReturnOf<Outputs> = Outputs extends readonly []
     ? ValueOf<Only>
     : Readonly<ValuesOf<Outputs>>;
 
-type ItemsOf<Declaration> = Declaration extends string ? ParseAbiItem<Declaration> : never;
+/** While an ABI is still being inferred, it is any list of strings, whose items would nest without end. */
+type ItemsOf<Declaration> = string extends Declaration
+  ? never
+  : Declaration extends string
+    ? ParseAbiItem<Declaration>
+    : never;
 type NameOf<Item> = Item extends { name: infer Name extends string } ? Name : 'construct';
 type ByName<Items, Kind> = { [Item in Extract<Items, { type: Kind }> as NameOf<Item>]: Item };
 type InputsOf<Item> = Item extends { inputs: infer Inputs } ? ValuesOf<Inputs> : never;

@@ -2,8 +2,10 @@
  * Finds the thresholds in rules that nobody wrote a generator for, such as a ceiling or a deadline. The model is asked
  * what a call would do with other numbers, or later on, and where its outcome changes the exact point is bisected.
  */
-import { arrayOf, memberOf, type Parameter, rangeOf } from '../abi.ts';
-import { predict, tryPredict } from '../predict.ts';
+import { type AbiEntry, arrayOf, memberOf, type Parameter, rangeOf } from '../abi.ts';
+import type { Member } from '../member.ts';
+import { predict, predictCreation, tryPredict } from '../predict.ts';
+import { NotModelled, Revert } from '../revert.ts';
 import { type Call, functionOf } from '../steps.ts';
 import { min, type Value } from '../values.ts';
 import type { World } from '../world.ts';
@@ -29,22 +31,53 @@ function outcomeOf(world: World, call: Call): string {
   return `${typeof answer === 'boolean' ? answer : ''}${[...new Set(logs.map(({ event }) => event.name))].join()}`;
 }
 
-/** A point at which the outcome is no longer what it was one before, if there is one between two of the rungs. */
-function someThreshold(random: Random, rungs: readonly bigint[], outcomeAt: Outcomes): bigint | undefined {
+/** Two numbers with different outcomes, so that a threshold lies between them. */
+type Gap = readonly [low: bigint, high: bigint];
+
+function gapsIn(rungs: readonly bigint[], outcomeAt: Outcomes): Gap[] {
   const sorted = [...new Set(rungs)].sort((a, b) => (a < b ? -1 : 1));
   const outcomes = sorted.map(outcomeAt);
-  const gap = random.maybe([...sorted.keys()].filter((i) => i > 0 && outcomes[i] !== outcomes[i - 1]));
-  if (gap === undefined) return undefined;
-  let [low, high] = [sorted[gap - 1] as bigint, sorted[gap] as bigint];
-  // There may be several between two rungs, so the search follows the outcome of either end.
-  const followsLow = random.chance(0.5);
-  const followed = outcomes[followsLow ? gap - 1 : gap];
+  return sorted.flatMap((high, i): Gap[] =>
+    i > 0 && outcomes[i] !== outcomes[i - 1] ? [[sorted[i - 1] as bigint, high]] : [],
+  );
+}
+
+/** A point at which the outcome is no longer what it was one before. There may be several, so either end is followed. */
+function bisect([low, high]: Gap, outcomeAt: Outcomes, followsLow: boolean): bigint {
+  const followed = outcomeAt(followsLow ? low : high);
   while (high - low > 1n) {
     const middle = (low + high) / 2n;
     if ((outcomeAt(middle) === followed) === followsLow) low = middle;
     else high = middle;
   }
   return high;
+}
+
+function someThreshold(random: Random, rungs: readonly bigint[], outcomeAt: Outcomes): bigint | undefined {
+  const gap = random.maybe(gapsIn(rungs, outcomeAt));
+  return gap && bisect(gap, outcomeAt, random.chance(0.5));
+}
+
+/** The arguments of a constructor or an initializer, with one number on either side of each of its thresholds. */
+export function aroundCreation(world: World, member: Member, creation: AbiEntry, args: readonly Value[]): Value[][] {
+  return creation.inputs.flatMap(({ type }, place) => {
+    const range = rangeOf(type);
+    if (!range) return [];
+    const outcomeAt: Outcomes = (value) => {
+      try {
+        const result = predictCreation(world, member, creation, args.with(place, value));
+        return result instanceof Revert ? `!${result.error}` : '';
+      } catch (error) {
+        // It may call a contract that is not deployed in this world.
+        if (error instanceof NotModelled) return '?';
+        throw error;
+      }
+    };
+    const rungs = [...LADDER, ...range, world.timestamp, args[place] as bigint].filter((rung) => rung <= range[1]);
+    return gapsIn(rungs, outcomeAt)
+      .map((gap) => bisect(gap, outcomeAt, true))
+      .flatMap((threshold) => [args.with(place, threshold - 1n), args.with(place, threshold)]);
+  });
 }
 
 /** One number in a call that can be varied. */
