@@ -2,6 +2,7 @@
 import { deuss, type System } from '../model/index.ts';
 import { bundle } from './bundle.ts';
 import * as exporting from './commands/export.ts';
+import * as initializing from './commands/init.ts';
 import { Project, type ProjectOptions } from './commands/project.ts';
 import * as recording from './commands/record.ts';
 import * as replaying from './commands/replay.ts';
@@ -14,6 +15,7 @@ import * as writing from './trace/write.ts';
 
 export * from '../model/index.ts';
 export type { ExportOptions } from './commands/export.ts';
+export type { InitOptions } from './commands/init.ts';
 export type { RecordOptions } from './commands/record.ts';
 export type { ReplayOptions } from './commands/replay.ts';
 export type { RunOptions } from './commands/run.ts';
@@ -64,6 +66,15 @@ export function record(options: recording.RecordOptions = {}): Promise<Report> {
  */
 export function exportTrace(file: string, options: exporting.ExportOptions = {}): Promise<string> {
   return exporting.exportTrace(bundle, file, options);
+}
+
+/**
+ * Looks at the build, and writes a config to start from.
+ * @returns the file's path.
+ * @throws InputError if the file exists, or a contract cannot be chosen or deployed.
+ */
+export function init(options: initializing.InitOptions = {}): Promise<string> {
+  return initializing.init(bundle, options);
 }
 
 /** The system that the config and the build describe, for reading and writing traces that name your own functions. */

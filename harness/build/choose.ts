@@ -53,7 +53,7 @@ export function candidatesFor(role: Role, folder: BuildFolder): Candidates {
 }
 
 /** The shortest of the ways to name an artifact that tells it from its rivals. */
-function choiceFor(artifact: ArtifactFile, folder: BuildFolder): string {
+export function choiceFor(artifact: ArtifactFile, folder: BuildFolder): string {
   const { file, sources } = artifact;
   const name = contractNameOf(file) + variantOf(artifact);
   const isUnique = (choice: string): boolean => {
@@ -65,7 +65,7 @@ function choiceFor(artifact: ArtifactFile, folder: BuildFolder): string {
 
 /** @param flag The option that names one of them. */
 export function theOnly(
-  role: Role,
+  role: Pick<Role, 'title'>,
   candidates: readonly ArtifactFile[],
   folder: BuildFolder,
   flag: string,
@@ -94,7 +94,12 @@ function matching(choice: string, folder: BuildFolder): readonly ArtifactFile[] 
   );
 }
 
-export function chooseNamed(role: Role, choice: string, folder: BuildFolder, flag: string): ArtifactFile {
+export function chooseNamed(
+  role: Pick<Role, 'title'>,
+  choice: string,
+  folder: BuildFolder,
+  flag: string,
+): ArtifactFile {
   const chosen = theOnly(role, matching(choice, folder), folder, flag);
   if (chosen) return chosen;
   const name = contractNameOf(splitQualified(choice).name);

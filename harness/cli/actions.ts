@@ -1,5 +1,7 @@
 /** A command from start to end: check where its output goes, do its work, and write the result. */
 import type { ExportOptions } from '../commands/export.ts';
+import type { InitOptions } from '../commands/init.ts';
+import { printable, shellWord } from '../printable.ts';
 import { checkReportPaths, isStream, writeToStream } from './destination.ts';
 import { Exit } from './exit.ts';
 import type { Interruption } from './interruption.ts';
@@ -28,5 +30,12 @@ export async function exportAction(file: string, options: ExportOptions, interru
   if (interruption.signal.aborted) interruption.quit();
   if (stream !== undefined) await writeToStream(stream, source);
   else if (out === undefined) await print(process.stdout, source);
+  process.exitCode = Exit.passed;
+}
+
+export async function initAction(options: InitOptions, interruption: Interruption): Promise<void> {
+  const file = await perform({ command: 'init', options }, interruption);
+  const command = options.out === undefined ? 'lockstep run' : `lockstep run --config ${shellWord(file)}`;
+  await print(process.stdout, `Wrote ${printable(file)}. Fill in what your build adds, and then: npx ${command}\n`);
   process.exitCode = Exit.passed;
 }

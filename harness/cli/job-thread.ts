@@ -38,6 +38,8 @@ async function work(job: Job): Promise<Report | string> {
       return (await import('../commands/shrink.ts')).shrink(bundle, job.file, { ...job.options, ...common });
     case 'record':
       return (await import('../commands/record.ts')).record(bundle, { ...job.options, ...common });
+    case 'init':
+      return (await import('../commands/init.ts')).init(bundle, job.options);
     case 'export': {
       const { exportTrace } = await import('../commands/export.ts');
       return exportTrace(bundle, job.file, { ...job.options, signal, onNote: (text) => tell({ kind: 'note', text }) });

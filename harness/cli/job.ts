@@ -1,6 +1,7 @@
 /** Does a command's work on a thread of its own, which leaves the main one free to hear Ctrl-C. */
 import { Worker } from 'node:worker_threads';
 import type { ExportOptions } from '../commands/export.ts';
+import type { InitOptions } from '../commands/init.ts';
 import type { RecordOptions } from '../commands/record.ts';
 import type { ReplayOptions } from '../commands/replay.ts';
 import type { RunOptions } from '../commands/run.ts';
@@ -17,7 +18,8 @@ export type TestJob =
   | { command: 'replay'; paths: string[]; options: ReplayOptions & { verbose?: boolean } }
   | { command: 'shrink'; file: string; options: ShrinkOptions }
   | { command: 'record'; options: RecordOptions };
-export type Job = TestJob | { command: 'export'; file: string; options: ExportOptions };
+export type Job =
+  TestJob | { command: 'export'; file: string; options: ExportOptions } | { command: 'init'; options: InitOptions };
 
 export type JobMessage =
   | { kind: 'progress'; progress: Progress }

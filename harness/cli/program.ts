@@ -3,12 +3,13 @@ import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { BUILD_FLAGS } from '../build/options.ts';
 import type { ExportOptions } from '../commands/export.ts';
+import type { InitOptions } from '../commands/init.ts';
 import type { RecordOptions } from '../commands/record.ts';
 import type { ReplayOptions } from '../commands/replay.ts';
 import type { RunOptions } from '../commands/run.ts';
 import type { ShrinkOptions } from '../commands/shrink.ts';
 import { printable } from '../printable.ts';
-import { exportAction, testAction } from './actions.ts';
+import { exportAction, initAction, testAction } from './actions.ts';
 import type { Interruption } from './interruption.ts';
 import { noteFailedWrite, type OutputOptions } from './output.ts';
 import { print } from './streams.ts';
@@ -122,6 +123,13 @@ export function createProgram(interruption: Interruption): Command {
       .argument('<trace>')
       .option('--out <file>', 'the Solidity file to write (default: standard output)'),
   ).action((file: string, options: ExportOptions) => exportAction(file, options, interruption));
+
+  const init = program.command('init').description('look at the build, and write a lockstep.config.ts to start from');
+  for (const key of ['artifacts', 'escrow', 'timelock', 'assets', 'bond'] as const) init.option(...BUILD_FLAGS[key]);
+  init
+    .option('--contract <artifact>', 'a contract of another kind, to describe from nothing')
+    .option('--out <file>', 'the file to write, which must not exist (default: lockstep.config.ts)')
+    .action((options: InitOptions) => initAction(options, interruption));
 
   return program;
 }

@@ -102,10 +102,12 @@ function contractConfig(json: unknown, field: string): ContractConfig {
   return typeof json === 'string' ? { contract: json } : checkKeys(json, field, CONTRACT_KEYS);
 }
 
+export const isFreeName = (name: string, taken: readonly string[]): boolean =>
+  NAME.test(name) && !taken.includes(name) && !RESERVED.includes(name) && !(name in {});
+
 function checkName(name: string, field: string, taken: readonly string[]): void {
   if (!NAME.test(name)) throw new FieldError(field, 'a name must be letters and digits, and start with a small letter');
-  if (taken.includes(name) || RESERVED.includes(name) || name in {})
-    throw new FieldError(field, 'this name is taken; choose another');
+  if (!isFreeName(name, taken)) throw new FieldError(field, 'this name is taken; choose another');
 }
 
 /** @param file Nothing for a config that a program passed as a value. */
