@@ -33,7 +33,7 @@ export {
   ZERO_ADDRESS,
   ZERO_BYTES32,
 } from './core/values.ts';
-export type { World } from './core/world.ts';
+export { START_TIME, type World } from './core/world.ts';
 export { escrow } from './escrow/index.ts';
 export { escrowInvariants } from './escrow/invariants/index.ts';
 export { type Asset, assetKey, ERC1155, ERC20, ERC6909, ERC721, NONE } from './fixtures/assets.ts';

@@ -6,15 +6,8 @@ import type { Report } from '../../harness/index.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import { folderWith } from '../harness/trace/scratch.ts';
 import { bugBuild } from '../support/builds.ts';
+import { install, installedTarball } from './support/package.ts';
 import { execute, succeed } from './support/shell.ts';
-
-const EXAMPLE = path.join(packageRoot, 'examples', 'mocha');
-
-function packedTarball(): string {
-  const folder = folderWith();
-  succeed(packageRoot, ['npm', 'pack', '--pack-destination', folder]);
-  return path.join(folder, fs.readdirSync(folder)[0] as string);
-}
 
 /** A repository of the working tree as it is now, so that what is not committed yet is tested too. */
 function gitUrl(): string {
@@ -32,16 +25,16 @@ function gitUrl(): string {
   return `git+${pathToFileURL(repository).href}`;
 }
 
-for (const [origin, locate] of Object.entries({ 'a tarball': packedTarball, 'a git URL': gitUrl })) {
+const ORIGINS = { 'a tarball': installedTarball, 'a git URL': () => install(gitUrl()) };
+
+for (const [origin, installed] of Object.entries(ORIGINS)) {
   describe(`the package, installed from ${origin} in a project outside the checkout`, () => {
     let project: string;
 
     before(function () {
       // From git, npm installs the development packages and compiles the contracts.
       this.timeout(600_000);
-      project = folderWith();
-      fs.cpSync(EXAMPLE, project, { recursive: true });
-      succeed(project, ['npm', 'install', '--save-dev', '--prefer-offline', locate()]);
+      project = installed();
     });
 
     it('brings no compiler with it', () => {

@@ -43,6 +43,14 @@ interface SuiteResult {
   readonly test_results: Record<string, { readonly status: string; readonly reason: string | null }>;
 }
 
+/** The environment in which a project with its own foundry.toml builds offline. */
+export function offlineForge(folder: string): NodeJS.ProcessEnv {
+  const solc = path.join(folder, 'solc.cjs');
+  fs.writeFileSync(solc, SOLC, { mode: 0o755 });
+  const PATH = [path.dirname(forgeBinary()), process.env.PATH].join(path.delimiter);
+  return { PATH, FOUNDRY_SOLC: solc, FOUNDRY_OFFLINE: 'true', FOUNDRY_LINT_LINT_ON_BUILD: 'false' };
+}
+
 export class FoundryProject {
   readonly root: string;
   readonly out: string;
