@@ -1,6 +1,5 @@
 /** Lockstep as a user runs it: the built package, in a process of its own. */
 import path from 'node:path';
-import type { Suite } from '../../model/core/generate/scenario.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import type { Report } from '../../harness/report/report.ts';
 import { launch, type LaunchOptions, type Usage, verdictJson } from './launch.ts';
@@ -14,7 +13,7 @@ export interface LockstepSearch extends Pick<LaunchOptions, 'oneCore'> {
   readonly seed: number;
   readonly time: number;
   readonly workers: number;
-  readonly suite?: Suite;
+  readonly suite?: string;
   readonly engine?: 'plain';
   readonly artifacts?: string | undefined;
 }

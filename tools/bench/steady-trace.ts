@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { formatTrace } from '../../harness/index.ts';
-import { BOND_ID, startingWorld, users } from '../../model/deuss/genesis.ts';
-import { accounts, contracts } from '../../model/names.ts';
-import { call, predict, view } from '../../model/core/predict.ts';
-import { DEFAULT_SETUP, type Step } from '../../model/core/steps.ts';
+import { DEFAULT_SETUP, startingWorld } from '../../model/index.ts';
+import { accounts, BOND_ID, contracts, users } from '../../model/names.ts';
+import { predict, view } from '../../model/core/predict.ts';
+import { call, type Step } from '../../model/core/steps.ts';
 import type { Address, Bytes32 } from '../../model/core/values.ts';
 import type { World } from '../../model/core/world.ts';
 import { freshFolder } from './scratch.ts';

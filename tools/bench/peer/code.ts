@@ -1,9 +1,14 @@
 /** The environment from which `project/test/Base.sol` deploys: linked creation code, and the libraries that it needs. */
+import type { Abi } from 'abitype';
 import type { Artifact } from '../../../harness/build/build.ts';
 
 /** Where `Base.sol` places libraries. */
 const FIRST_LIBRARY = 0x11b000;
 const ADDRESS_DIGITS = 40;
+
+function takesConstructorArguments({ abi }: Artifact): boolean {
+  return (abi as Abi).some((item) => item.type === 'constructor' && item.inputs.length > 0);
+}
 
 /** @param contracts Each artifact, under the name by which the suite deploys it. */
 export function codeEnvironment(contracts: Readonly<Record<string, Artifact>>): Record<string, string> {
@@ -25,7 +30,7 @@ export function codeEnvironment(contracts: Readonly<Record<string, Artifact>>): 
   const environment: Record<string, string> = {};
   for (const [name, artifact] of Object.entries(contracts)) {
     environment[`${name}_CODE`] = linked(artifact);
-    environment[`${name}_PROXIED`] = String(!artifact.constructed);
+    environment[`${name}_PROXIED`] = String(!takesConstructorArguments(artifact));
   }
   if (libraries.size > 0) environment.LIBRARIES = [...libraries.values()].join(',');
   return environment;

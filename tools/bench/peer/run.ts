@@ -3,13 +3,16 @@
  * They check the documented invariants and nothing else. The Solidity calls this driver `run.mjs`.
  */
 import path from 'node:path';
-import type { Replaceable, Subject } from '../../../harness/build/build.ts';
-import { loadBuild, requireSubjects } from '../../../harness/build/load.ts';
+import type { Artifact } from '../../../harness/build/build.ts';
+import { Builds } from '../../../harness/build/load.ts';
+import { deuss } from '../../../model/index.ts';
 import { launch, type LaunchOptions, type Usage } from '../launch.ts';
 import { freshFolder } from '../scratch.ts';
 import { codeEnvironment } from './code.ts';
 import { type Campaign, forgeBinary, readCampaign } from './forge.ts';
 import { workFolder } from './work-folder.ts';
+
+type Subject = 'escrow' | 'timelock';
 
 export interface PeerSearch extends Pick<LaunchOptions, 'oneCore'> {
   readonly suite: Subject;
@@ -26,7 +29,7 @@ export interface PeerSearch extends Pick<LaunchOptions, 'oneCore'> {
 
 export type PeerResult = Campaign & Usage;
 
-const SUITES: Record<Subject, { sources: string[]; contracts: Record<string, Replaceable> }> = {
+const SUITES: Record<Subject, { sources: string[]; contracts: Record<string, string> }> = {
   escrow: {
     sources: ['Escrow.t.sol', 'EscrowWorld.sol'],
     contracts: { EscrowManager: 'escrow', AssetManager: 'assets', DEUSSToken: 'bond' },
@@ -38,11 +41,14 @@ export async function runPeer(search: PeerSearch): Promise<PeerResult> {
   const { suite, seed, artifacts, time, runs = 500, depth = 100, shrink = true, oneCore } = search;
   const { sources, contracts } = SUITES[suite];
   const what = `the peer's ${suite} suite`;
-  const build = loadBuild({ artifacts });
-  requireSubjects(build, { artifacts }, [suite], what);
+  const builds = new Builds(deuss, { artifacts });
+  const build = builds.first([suite]);
+  builds.requireSubjects(build, [suite], what);
   const cwd = workFolder(sources);
   const env = {
-    ...codeEnvironment(Object.fromEntries(Object.entries(contracts).map(([name, role]) => [name, build[role]]))),
+    ...codeEnvironment(
+      Object.fromEntries(Object.entries(contracts).map(([name, role]) => [name, build[role] as Artifact])),
+    ),
     PATH: path.dirname(process.execPath),
     // Keeps the user's own Foundry settings out.
     HOME: cwd,

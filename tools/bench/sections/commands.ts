@@ -2,7 +2,7 @@ import path from 'node:path';
 import { packageRoot } from '../../../harness/package-root.ts';
 import { ERC1155 } from '../../../model/fixtures/assets.ts';
 import { accounts, contracts } from '../../../model/names.ts';
-import { call } from '../../../model/core/predict.ts';
+import { call } from '../../../model/core/steps.ts';
 import { buildBugs, findBug } from '../../mutation/bugs/index.ts';
 import { lockstep, passing, runLibrary } from '../lockstep.ts';
 import { asCount, asSeconds, type Row, table } from '../markdown.ts';

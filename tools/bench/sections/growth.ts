@@ -1,10 +1,9 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { toAddress } from '../../../harness/chain/bytes.ts';
-import type * as ReplayCommand from '../../../harness/commands/replay.ts';
+import type * as Library from '../../../harness/index.ts';
 import { packageRoot } from '../../../harness/package-root.ts';
 import { accounts, call, constants, contracts, type Step } from '../../../model/index.ts';
-import { toBytes32, ZERO_BYTES32 } from '../../../model/core/values.ts';
+import { toAddress, toBytes32, ZERO_BYTES32 } from '../../../model/core/values.ts';
 import { buildBugs, findBug } from '../../mutation/bugs/index.ts';
 import { passing } from '../lockstep.ts';
 import { ALONE, asCount, asMilliseconds, asRatio, asSeconds, type Row, table, target } from '../markdown.ts';
@@ -37,8 +36,8 @@ const stepsOf = (length: number, stepAt: (i: number) => Step): Step[] => Array.f
 
 export async function growth(): Promise<string[]> {
   // The traces run in this process, since a new one would charge the JIT's warm-up mostly to the short trace.
-  const built = pathToFileURL(path.join(packageRoot, 'dist', 'harness', 'commands', 'replay.js'));
-  const { replay } = (await import(built.href)) as typeof ReplayCommand;
+  const built = pathToFileURL(path.join(packageRoot, 'dist', 'harness', 'index.js'));
+  const { replay } = (await import(built.href)) as typeof Library;
   async function millisecondsPerStep(file: string): Promise<number> {
     const { report } = passing({ report: await replay(file) });
     return (1000 * report.seconds) / report.steps;
