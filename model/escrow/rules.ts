@@ -156,6 +156,7 @@ function sweepableAsset(tx: Tx, type: bigint, token: Address, id: bigint): Asset
   return { type, token, id };
 }
 
+/** What is held of an asset beyond its reserve, or zero. */
 export function surplus(tx: Tx, asset: Asset): bigint {
   const excess = tx.this.held(asset) - reserve(tx.state, asset);
   return excess > 0n ? excess : 0n;

@@ -1,16 +1,36 @@
-const scheduling = ['TimelockUnexpectedOperationState', 'TimelockInsufficientDelay', 'Panic'];
-const running = ['TimelockUnexpectedOperationState', 'TimelockUnexecutedPredecessor', 'FailedCall'];
-const NO_ROLE = 'AccessControlUnauthorizedAccount';
-
+// Generated from rules.ts by `npm run docs`. Do not edit.
+/** The errors that each function can end in. Empty is a revert without data. */
 export const reverts = {
+  schedule: [
+    'AccessControlUnauthorizedAccount',
+    'TimelockUnexpectedOperationState',
+    'TimelockInsufficientDelay',
+    'Panic',
+  ],
+  scheduleBatch: [
+    'AccessControlUnauthorizedAccount',
+    'TimelockInvalidOperationLength',
+    'TimelockUnexpectedOperationState',
+    'TimelockInsufficientDelay',
+    'Panic',
+  ],
+  cancel: ['AccessControlUnauthorizedAccount', 'TimelockUnexpectedOperationState'],
+  execute: [
+    'AccessControlUnauthorizedAccount',
+    'TimelockUnexpectedOperationState',
+    'TimelockUnexecutedPredecessor',
+    'FailedCall',
+  ],
+  executeBatch: [
+    'AccessControlUnauthorizedAccount',
+    'TimelockInvalidOperationLength',
+    'TimelockUnexpectedOperationState',
+    'TimelockUnexecutedPredecessor',
+    'FailedCall',
+  ],
   initialize: ['InvalidInitialization'],
-  schedule: [NO_ROLE, ...scheduling],
-  scheduleBatch: [NO_ROLE, 'TimelockInvalidOperationLength', ...scheduling],
-  execute: [NO_ROLE, ...running],
-  executeBatch: [NO_ROLE, 'TimelockInvalidOperationLength', ...running],
-  cancel: [NO_ROLE, 'TimelockUnexpectedOperationState'],
   updateDelay: ['TimelockUnauthorizedCaller'],
-  grantRole: [NO_ROLE],
-  revokeRole: [NO_ROLE],
+  grantRole: ['AccessControlUnauthorizedAccount'],
+  revokeRole: ['AccessControlUnauthorizedAccount'],
   renounceRole: ['AccessControlBadConfirmation'],
 };

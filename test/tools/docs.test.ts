@@ -1,31 +1,46 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect } from 'chai';
-import type { FunctionLabel } from '../../model/contracts/index.ts';
-import { functionsOf } from '../../model/core/abi.ts';
-import { reverts } from '../../model/outcomes.ts';
-import { described, pages, published, regenerated } from '../../tools/docs/pages.ts';
+import { packageRoot } from '../../harness/package-root.ts';
+import { described, subjects } from '../../tools/docs/contracts.ts';
+import { freshFiles, published } from '../../tools/docs/files.ts';
+import { withFreshBlocks } from '../../tools/docs/pages.ts';
+import { revertsOf } from '../../tools/docs/reverts.ts';
 
-/** Guards that the code has, but that a run is not asked to reach. */
-const UNLISTED: Partial<Record<FunctionLabel, readonly string[]>> = {
-  // Before `initialize` no module has a type, and its two modules get different ones.
-  'escrow.initialize': ['EscrowManager__ModuleAlreadyRegistered'],
-};
+describe('the generated files', () => {
+  it('are up to date', async () => {
+    for (const [file, text] of await freshFiles()) {
+      expect(published(file), `${file} is stale: run \`npm run docs\``).to.equal(text);
+    }
+  });
+});
+
+describe('the lists of reverts', () => {
+  it("has the errors of internal rules, and of the asset manager's check", () => {
+    expect(revertsOf('escrow').createEscrow).to.include.members([
+      'Reentrancy',
+      'SafeERC20FailedOperation',
+      'AssetManager__AssetNotSupported',
+      '',
+    ]);
+    expect(revertsOf('timelock').execute).to.include('FailedCall');
+  });
+
+  it('leaves out the guards that cannot fail in an initializer', () => {
+    expect(revertsOf('escrow').initialize).to.have.members([
+      'InvalidInitialization',
+      'EscrowManager__ModuleTypeMismatch',
+      'NewOwnerIsZeroAddress',
+    ]);
+  });
+});
 
 describe('the readable spec', () => {
-  for (const page of pages) {
-    it(`has an up-to-date docs/${page}.md`, () => {
-      expect(published(page), 'the page is stale: run `npm run docs`').to.equal(regenerated(page));
-    });
-
-    it(`finds every revert of the ${page} in model/outcomes.ts`, () => {
-      const unlisted = described[page].flatMap(({ name, errors }) => {
-        const label = functionsOf[page].get(name)?.label as FunctionLabel | undefined;
-        if (label === undefined) return [];
-        const listed: readonly string[] = [...(reverts[label] ?? []), ...(UNLISTED[label] ?? [])];
-        return [...errors]
-          .filter((error) => !listed.includes(error))
-          .map((error) => `${label}: ${error || 'an empty revert'}`);
-      });
-      expect(unlisted).to.deep.equal([]);
+  for (const subject of subjects) {
+    it(`links docs/${subject}.md only to files that exist`, () => {
+      const links = [...published(`docs/${subject}.md`).matchAll(/\]\(([^)#:]+)[)#]/g)].map(([, link = '']) => link);
+      expect(links).to.include(`../model/${subject}/rules.ts`);
+      expect(links.filter((link) => !fs.existsSync(path.join(packageRoot, 'docs', link)))).to.deep.equal([]);
     });
   }
 
@@ -44,14 +59,14 @@ describe('the readable spec', () => {
   });
 
   it('restores an edited table, and keeps edited prose', () => {
-    const fresh = regenerated('timelock');
+    const fresh = withFreshBlocks('timelock', published('docs/timelock.md'));
     const edited = `A new sentence.\n${fresh.replace('| `minDelay` |', '| `maxDelay` |')}`;
     expect(edited).to.include('maxDelay');
-    expect(regenerated('timelock', edited)).to.equal(`A new sentence.\n${fresh}`);
+    expect(withFreshBlocks('timelock', edited)).to.equal(`A new sentence.\n${fresh}`);
   });
 
   it('refuses a page that has lost a marker', () => {
-    expect(() => regenerated('timelock', published('timelock').replace('<!-- end -->', ''))).to.throw(
+    expect(() => withFreshBlocks('timelock', published('docs/timelock.md').replace('<!-- end -->', ''))).to.throw(
       'generated: state',
     );
   });

@@ -1,5 +1,7 @@
-/** Brings the generated blocks of docs/escrow.md and docs/timelock.md up to date with the model. */
+/** Brings the spec pages' generated blocks, and the model's lists of reverts, up to date with the rules. */
 import fs from 'node:fs';
-import { fileOf, pages, regenerated } from './pages.ts';
+import path from 'node:path';
+import { packageRoot } from '../../harness/package-root.ts';
+import { freshFiles } from './files.ts';
 
-for (const page of pages) fs.writeFileSync(fileOf(page), regenerated(page));
+for (const [file, text] of await freshFiles()) fs.writeFileSync(path.join(packageRoot, file), text);

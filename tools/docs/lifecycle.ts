@@ -1,9 +1,9 @@
 /** The timelock's state diagram, found by trying every action on the model in every state that it reaches. */
-import { startingWorld } from '../../model/deuss/genesis.ts';
+import { startingWorld } from '../../model/index.ts';
 import { accounts, contracts } from '../../model/names.ts';
 import { type BatchOperation, operationId, type SingleOperation } from '../../model/timelock/operations.ts';
-import { call, predict, view } from '../../model/core/predict.ts';
-import type { Step } from '../../model/core/steps.ts';
+import { predict, view } from '../../model/core/predict.ts';
+import { call, type Step } from '../../model/core/steps.ts';
 import { ZERO_BYTES32 } from '../../model/core/values.ts';
 import type { World } from '../../model/core/world.ts';
 

@@ -1,56 +1,42 @@
 /** Which generated block goes where in the pages of the readable spec. */
-import fs from 'node:fs';
-import { functionsOf } from '../../model/core/abi.ts';
-import { escrowInvariants, timelockInvariants } from '../../model/escrow/invariants/index.ts';
+import { deuss, escrowInvariants, timelockInvariants } from '../../model/index.ts';
+import { custody, described, internalRules, type Subject } from './contracts.ts';
 import { lifecycleDiagram } from './lifecycle.ts';
-import { type Described, withRules } from './rules.ts';
-import { functionsIn } from './source.ts';
-import { fieldTable, invariantTable, ruleTables, viewTable } from './tables.ts';
-
-const custody = functionsIn('escrow-custody');
-
-export const described = {
-  escrow: withRules([...functionsIn('escrow'), ...custody]),
-  timelock: withRules(functionsIn('timelock')),
-};
-
-export type Page = keyof typeof described;
-
-export const pages = Object.keys(described) as Page[];
+import type { Described } from './rules.ts';
+import { fieldTable, invariantTable, ruleTables, summaryTable } from './tables.ts';
 
 const isCustody = (fn: Described): boolean => custody.some(({ name }) => name === fn.name);
 
 /** A view with guards of its own needs its rules shown, as an action does. */
-function functionBlocks(page: Page): Record<string, string> {
-  const own = described[page].filter((fn) => !isCustody(fn));
+function functionBlocks(subject: Subject): Record<string, string> {
+  const own = described[subject].filter((fn) => !isCustody(fn));
   const isPlainView = ({ name, errors }: Described): boolean =>
-    functionsOf[page].get(name)?.view === true && errors.size === 0;
-  return { actions: ruleTables(own.filter((fn) => !isPlainView(fn))), views: viewTable(own.filter(isPlainView)) };
+    deuss.member(subject).functions.get(name)?.view === true && errors.size === 0;
+  return {
+    actions: ruleTables(own.filter((fn) => !isPlainView(fn))),
+    views: summaryTable(['View', 'Answer'], own.filter(isPlainView)),
+    internal: summaryTable(['Rule', 'What it does'], internalRules(subject)),
+  };
 }
 
-const blocks: Record<Page, Record<string, string>> = {
+const blocks: Record<Subject, Record<string, string>> = {
   escrow: {
-    state: fieldTable('escrow', 'EscrowState'),
-    record: fieldTable('escrow', 'Escrow'),
+    state: fieldTable('escrow/rules', 'EscrowState'),
+    record: fieldTable('escrow/rules', 'Escrow'),
     ...functionBlocks('escrow'),
     custody: ruleTables(described.escrow.filter(isCustody)),
     invariants: invariantTable(escrowInvariants),
   },
   timelock: {
-    state: fieldTable('timelock', 'TimelockState'),
+    state: fieldTable('timelock/rules', 'TimelockState'),
     diagram: lifecycleDiagram(),
     ...functionBlocks('timelock'),
     invariants: invariantTable(timelockInvariants),
   },
 };
 
-export const fileOf = (page: Page): URL => new URL(`../../docs/${page}.md`, import.meta.url);
-
-/** Git may have checked the page out with CRLF. */
-export const published = (page: Page): string => fs.readFileSync(fileOf(page), 'utf8').replaceAll('\r\n', '\n');
-
 /** The page with fresh blocks between its markers. The prose around them is kept. */
-export function regenerated(page: Page, text = published(page)): string {
+export function withFreshBlocks(page: Subject, text: string): string {
   return Object.entries(blocks[page]).reduce((result, [name, block]) => {
     const [start, end] = [`<!-- generated: ${name} -->`, '<!-- end -->'];
     const marked = new RegExp(`${start}(?:(?!<!--)[^])*${end}`);

@@ -3,7 +3,7 @@
  * place, with the caller's arguments for their parameters. A statement that it cannot read is an error, not a gap.
  */
 import ts from 'typescript';
-import { calleeOf, type ModelFunction } from './source.ts';
+import { calleeOf, isVirtual, type ModelFunction } from './source.ts';
 
 export interface Rule {
   /** The conditions and loops around it, outermost first. Rules in the same branch share the one list. */
@@ -21,12 +21,12 @@ interface Context {
   readonly errors: Set<string>;
   /** The functions that have an entry of their own, and so are named and not unfolded. */
   readonly listed: ReadonlySet<ts.Node>;
+  /** The names of the functions that it calls on other contracts. */
+  readonly calls: Set<string>;
   readonly when: readonly string[];
   readonly names: Map<string, Meaning>;
 }
 
-const STATE = /^tx\.world\.(escrow|timelock)$/;
-const FAILED_CALL = 'tx.world.variant.failedCall';
 /** Stands for an expression that holds a function, and would not help a reader. */
 const ELIDED = '…';
 
@@ -67,7 +67,6 @@ function read(node: ts.Node, context: Context): string {
     const meaning = context.names.get(node.text);
     return typeof meaning === 'string' && !isField ? meaning : node.text;
   }
-  if (STATE.test(node.getText())) return 'state';
   const source = node.getSourceFile().text;
   let [text, from] = ['', node.getStart()];
   node.forEachChild((child) => {
@@ -78,26 +77,30 @@ function read(node: ts.Node, context: Context): string {
 }
 
 function readCall(node: ts.CallExpression, context: Context): string {
-  const name = read(node.expression, context);
+  const name = isVirtual(node.expression) ? node.expression.name.text : read(node.expression, context);
   const args = node.arguments.map((arg) => read(arg, context)).map((arg) => (arg.includes(ELIDED) ? ELIDED : arg));
   const [first = '', second = '', ...rest] = args;
-  const attempted = (): string => read((node.arguments[0] as ts.ArrowFunction).body, context);
+  const readCallback = (i: number, within = context): string =>
+    read((node.arguments[i] as ts.ArrowFunction).body, within);
   switch (name) {
-    case 'revert':
+    case 'tx.revert':
     case 'revertWithoutData':
       return raise(context, unquoted(first), args.slice(1));
     case 'checked':
       raise(under(context, `${first} is outside uint256`), 'Panic', ['0x11']);
       return first;
     case 'catching':
-      return `(try ${attempted()})`;
-    case 'namingEmptyRevert':
-      add(context, 'call', attempted());
-      return raise(under(context, 'it fails without data'), unquoted(second.replace(FAILED_CALL, 'FailedCall')), rest);
+      return `(try ${readCallback(0)})`;
+    case 'onEmptyRevert':
+      add(context, 'call', readCallback(0));
+      return readCallback(1, under(context, 'it fails without data'));
     case 'tx.emit':
       return add(context, 'emit', applied(unquoted(first), args.slice(1)));
-    case 'tx.call':
-      return applied(`${first}.${unquoted(second).replace(/\(.*/, '')}`, rest);
+    case 'tx.call': {
+      const called = unquoted(second).replace(/\(.*/, '');
+      context.calls.add(called);
+      return applied(`${first}.${called}`, rest);
+    }
     case 'tx.send':
       return applied(`${first}.call{value: ${second}}`, rest);
   }
@@ -115,6 +118,7 @@ function readCall(node: ts.CallExpression, context: Context): string {
           unfold(arg, passed, { ...context, when, names: new Map(context.names) })
       : (args[i] ?? ''),
   );
+  if (isVirtual(node.expression)) meanings.unshift('tx');
   if (context.listed.has(callee)) {
     unfold(callee, meanings, { ...context, rules: [], names: new Map() });
     return applied(name, args);
@@ -123,9 +127,9 @@ function readCall(node: ts.CallExpression, context: Context): string {
   return result.includes(ELIDED) ? applied(name, args) : result;
 }
 
-/** A function outside the contracts that cannot revert, such as a hash or a key. Its name says more than its body. */
+/** A function that sees no state and cannot revert, such as a hash or a key. Its name says more than its body. */
 function isFormula(callee: ts.FunctionDeclaration): boolean {
-  return !callee.getSourceFile().fileName.includes('/model/contracts/') && !/\brevert/.test(callee.getText());
+  return !/^(_?tx|state)$/.test(callee.parameters[0]?.name.getText() ?? '') && !/\brevert/.test(callee.getText());
 }
 
 /** Reads a function's body, and gives what it returns. */
@@ -204,14 +208,14 @@ function readDeclaration({ name, initializer, parent }: ts.VariableDeclaration, 
   } else add(context, 'let', `${name.getText()} = ${value}`);
 }
 
-export type Described = ModelFunction & Pick<Context, 'rules' | 'errors'>;
+export type Described = ModelFunction & Pick<Context, 'rules' | 'errors' | 'calls'>;
 
 /** Where one of these functions calls another, that one is named and not unfolded. */
 export function withRules(functions: readonly ModelFunction[]): Described[] {
   const listed = new Set(functions.map(({ declaration }) => declaration));
   return functions.map((fn) => {
-    const context: Context = { rules: [], errors: new Set(), listed, when: [], names: new Map() };
+    const context: Context = { rules: [], errors: new Set(), calls: new Set(), listed, when: [], names: new Map() };
     readBranch(fn.declaration.body?.statements ?? [], context);
-    return { ...fn, rules: context.rules, errors: context.errors };
+    return { ...fn, rules: context.rules, errors: context.errors, calls: context.calls };
   });
 }

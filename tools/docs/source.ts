@@ -3,7 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
 
-const folder = fileURLToPath(new URL('../../model/contracts', import.meta.url));
+const folder = fileURLToPath(new URL('../../model', import.meta.url));
 const program = ts.createProgram([path.join(folder, 'index.ts')], {
   module: ts.ModuleKind.NodeNext,
   allowImportingTsExtensions: true,
@@ -34,7 +34,7 @@ function documented(symbol: ts.Symbol): Documented {
 function exportsOf(module: string): ts.Symbol[] {
   const file = program.getSourceFile(path.join(folder, `${module}.ts`));
   const symbol = file && checker.getSymbolAtLocation(file);
-  if (symbol === undefined) throw new Error(`model/contracts/${module}.ts is not part of the model`);
+  if (symbol === undefined) throw new Error(`model/${module}.ts is not part of the model`);
   return checker.getExportsOfModule(symbol).filter(({ declarations }) => declarations?.[0]?.getSourceFile() === file);
 }
 
@@ -57,16 +57,24 @@ export function functionsIn(module: string): ModelFunction[] {
 /** The fields of an interface, inherited ones included, each with its type as it is written. */
 export function fieldsOf(module: string, name: string): (Documented & { type: string })[] {
   const symbol = exportsOf(module).find((exported) => exported.name === name);
-  if (symbol === undefined) throw new Error(`model/contracts/${module}.ts exports no ${name}`);
+  if (symbol === undefined) throw new Error(`model/${module}.ts exports no ${name}`);
   return checker.getPropertiesOfType(checker.getDeclaredTypeOfSymbol(symbol)).map((field) => ({
     ...documented(field),
     type: field.declarations?.find(ts.isPropertySignature)?.type?.getText() ?? '',
   }));
 }
 
-/** The function that a call reaches, if it is a plain function of the model. */
+/** A call to one of the contract's own rules, which passes the transaction without naming it. */
+export function isVirtual(callee: ts.Expression): callee is ts.PropertyAccessExpression {
+  return ts.isPropertyAccessExpression(callee) && callee.expression.getText() === 'tx.this';
+}
+
+/** The function that a call reaches, if it is a rule or a plain function of the model. */
 export function calleeOf({ expression }: ts.CallExpression): ts.FunctionDeclaration | undefined {
-  const symbol = ts.isIdentifier(expression) ? checker.getSymbolAtLocation(expression) : undefined;
+  const name = isVirtual(expression) ? expression.name : expression;
+  const symbol = ts.isIdentifier(name) ? checker.getSymbolAtLocation(name) : undefined;
   const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-  return target?.declarations?.filter(ts.isFunctionDeclaration).find(({ body }) => body !== undefined);
+  const callee = target?.declarations?.filter(ts.isFunctionDeclaration).find(({ body }) => body !== undefined);
+  if (!callee && isVirtual(expression)) throw new Error(`the docs cannot find the rule ${expression.getText()}`);
+  return callee;
 }

@@ -1,7 +1,7 @@
 /** The model's state, functions and invariants as Markdown. */
 import type { Invariant } from '../../model/core/invariant.ts';
 import type { Described, Rule } from './rules.ts';
-import { fieldsOf } from './source.ts';
+import { fieldsOf, type ModelFunction } from './source.ts';
 
 /** From TypeScript to the notation that the pages explain, applied in order. */
 const NOTATION: readonly (readonly [RegExp, string])[] = [
@@ -9,18 +9,16 @@ const NOTATION: readonly (readonly [RegExp, string])[] = [
   [/\bZERO_(ADDRESS|BYTES32)\b/g, '0'],
   [/\btx\.sender\b/g, 'caller'],
   [/\btx\.self\b/g, 'this'],
-  [/\btx\.world\.timestamp\b/g, 'now'],
+  [/\btx\.(now|state)\b/g, '$1'],
   [/\bconstants\.|EscrowManager__/g, ''],
   [/\[\.{3}assetKey\((.*?)\)\]/g, '[$1]'],
   [/BigInt\((.*?)\)/g, '$1'],
-  [/operationId\(args\)/g, 'operationId(…)'],
+  [/\(\.{3}args\)/g, '(…)'],
   [/typeof (.*) !== 'bigint'/, '$1 is not a number'],
   [/typeof (.*) !== 'boolean'/, '$1 is not a bool'],
-  [/contractAt\((\w+)\) === undefined/, '$1 has no code'],
+  [/tx\.world\.system\.at\((\w+)\) === undefined/, '$1 has no code'],
   [/=== undefined/g, 'is missing'],
   [/!== undefined/g, 'is not missing'],
-  [/!\[(\w+)\]\.includes\((.*)\)/, '$2 !== $1'],
-  [/!(\[.*\])\.includes\((.*)\)/, '$2 not in $1'],
   [/([=!])==/g, '$1='],
   [/!(?!=)/g, 'not '],
   [/&&/g, 'and'],
@@ -60,7 +58,7 @@ function ruleRows(rules: readonly Rule[]): string[][] {
   return rows;
 }
 
-const signature = ({ name, parameters }: Described): string => code(`${name}(${parameters.join(', ')})`);
+const signature = ({ name, parameters }: ModelFunction): string => code(`${name}(${parameters.join(', ')})`);
 
 export function ruleTables(functions: readonly Described[]): string {
   const entry = (fn: Described): string[] => {
@@ -71,9 +69,9 @@ export function ruleTables(functions: readonly Described[]): string {
   return functions.flatMap(entry).join('\n\n');
 }
 
-export function viewTable(functions: readonly Described[]): string {
+export function summaryTable(headings: readonly [string, string], functions: readonly ModelFunction[]): string {
   return table(
-    ['View', 'Answer'],
+    headings,
     functions.map((fn) => [signature(fn), fn.doc]),
   );
 }
