@@ -1,15 +1,11 @@
+import fs from 'node:fs';
 import { expect } from 'chai';
 import { mutationsOf } from '../../tools/mutation/bugs/mechanical/candidates.ts';
 import type { Kind } from '../../tools/mutation/bugs/mechanical/operators.ts';
 import { applyEdit } from '../../tools/solidity/edits.ts';
 
 const BODY = 'guarded { if (a < b) total += a; emit Seen(a, b); }';
-const SOURCE = `contract Sample {
-  uint256 total;
-  event Seen(uint256 first, uint256 second);
-  modifier guarded() { _; }
-  function run(uint256 a, uint256 b) external ${BODY}
-}`;
+const SOURCE = fs.readFileSync(new URL('Sample.sol', import.meta.url), 'utf8').trimEnd();
 
 /** What each change of one kind makes of `BODY`. */
 async function bodies(kind: Kind): Promise<string[]> {
