@@ -34,8 +34,6 @@ interface Listed {
   readonly owner: Member | undefined;
 }
 
-const UNREADABLE = Symbol('unreadable');
-
 export class InvariantCheck {
   private readonly notes = new Map<string, unknown>();
   private readonly byFunction = new Map<string | undefined, readonly Listed[]>();
@@ -133,12 +131,11 @@ function isInherited(system: System, invariant: Invariant): boolean {
   return model !== undefined && model.invariants.includes(invariant) && !own?.includes(invariant);
 }
 
-function interruptible<T>(read: () => T): T | NotReadYet | typeof UNREADABLE {
+function interruptible<T>(read: () => T): T | NotReadYet | Unreadable {
   try {
     return read();
   } catch (thrown) {
-    if (thrown instanceof NotReadYet) return thrown;
-    if (thrown instanceof Unreadable) return UNREADABLE;
+    if (thrown instanceof NotReadYet || thrown instanceof Unreadable) return thrown;
     throw thrown;
   }
 }
@@ -148,7 +145,9 @@ function attempt(invariant: Invariant, action: Action): boolean | undefined | No
   const verdict = interruptible(() =>
     answerOf(invariant, 'applies', action) ? answerOf(invariant, 'holds', action) : undefined,
   );
-  return verdict === UNREADABLE ? false : verdict;
+  if (!(verdict instanceof Unreadable)) return verdict;
+  // An extension may turn a probe away. Whether it rightly did is settled when the state is compared.
+  return verdict.fact.rehearse ? undefined : false;
 }
 
 /** A user's predicate that forgets to return, or is async, must not pass for one that was checked. */

@@ -65,7 +65,7 @@ export class StateCheck implements Timeline {
       }
       this.previous.set(fact, (observer.entry(fact) as Entry).answer);
       await observer.read(fact);
-      this.compare(fact);
+      if (this.differs(fact)) await this.noteMismatch(fact);
     }
   }
 
@@ -74,7 +74,7 @@ export class StateCheck implements Timeline {
     for (const fact of facts) {
       if (this.hasLooped) return;
       if (this.present(fact) === undefined) await this.observer.read(fact);
-      this.compare(fact);
+      if (this.differs(fact)) await this.noteMismatch(fact);
     }
   }
 
@@ -176,15 +176,20 @@ export class StateCheck implements Timeline {
     );
   }
 
-  private compare(fact: Fact): void {
-    if (this.compared.has(fact)) return;
+  /** Compares a fact, once. */
+  private differs(fact: Fact): boolean {
+    if (this.compared.has(fact)) return false;
     this.compared.add(fact);
     const deadline: Deadline = { time: undefined };
     const expected = fact.predict(this.expected, deadline);
-    if (expected !== undefined && this.actual(fact) !== expected && !this.acceptor.getter(fact)) {
-      this.mismatches.push(fact);
-      this.hasLooped ||= this.actual(fact).includes(OUT_OF_GAS);
-    }
     if (deadline.time !== this.observer.entry(fact)?.expiry) this.observer.remindAt(deadline.time, fact);
+    return expected !== undefined && this.actual(fact) !== expected;
+  }
+
+  /** Unless it is accepted, or a probe was turned away just as the user's extension says. */
+  private async noteMismatch(fact: Fact): Promise<void> {
+    if ((await fact.rehearse?.(this.expected)) === this.actual(fact) || this.acceptor.getter(fact)) return;
+    this.mismatches.push(fact);
+    this.hasLooped ||= this.actual(fact).includes(OUT_OF_GAS);
   }
 }

@@ -18,6 +18,8 @@ export interface Fact extends Query {
   name(): string;
   /** The text of the reading that the model expects. Nothing for a getter that it does not cover. */
   predict(world: World, deadline?: Deadline): string | undefined;
+  /** For a probe of an extended contract: the reading's text if the model itself is probed, since it may refuse. */
+  readonly rehearse?: ((world: World) => Promise<string | undefined>) | undefined;
   /** @param earlier Values to put in some slots first, to read an earlier moment. */
   read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Promise<Inspection<Reading>>;
   /** A reading's text, for people. */

@@ -1,11 +1,14 @@
 /** The numbers that no getter gives: those that a description probes, and ether balances. */
 import type { Member } from '../../model/core/member.ts';
 import type { Probe, Query, Sandbox } from '../../model/core/observation.ts';
+import { NotModelled } from '../../model/core/revert.ts';
 import type { System } from '../../model/core/system.ts';
 import type { Address } from '../../model/core/values.ts';
+import type { World } from '../../model/core/world.ts';
 import { describeAddress, describeOutcome, describeValue } from '../trace/describe.ts';
 import { UINT } from '../trace/format.ts';
 import type { Fact, Reading } from './fact.ts';
+import { modelSandbox } from './model-sandbox.ts';
 
 const count = (value: bigint): Reading => ({ text: `${value}`, value });
 
@@ -21,6 +24,16 @@ export function probed(system: System, { kind, args }: Query, probe: Probe & { r
     return { text: `unknown: when probed, ${result.fn} ${outcome}`, value: undefined };
   }
 
+  async function rehearse(world: World): Promise<string | undefined> {
+    try {
+      const { text, value } = await read(modelSandbox(world));
+      return value === undefined ? text : undefined;
+    } catch (error) {
+      if (error instanceof NotModelled) return undefined;
+      throw error;
+    }
+  }
+
   const describeArgument = (i: number): string =>
     (i === 0 && probe.enumeration?.[Number(args[0])]) || describeValue(system, probe.inputs[i] ?? UINT, args[i] ?? []);
   const question = `${kind}(${args.join()})`;
@@ -29,6 +42,7 @@ export function probed(system: System, { kind, args }: Query, probe: Probe & { r
     args,
     name: () => `${kind}(${args.map((_, i) => describeArgument(i)).join(', ')})`,
     predict: (world) => `${probe.predict(world, args)}`,
+    rehearse: probe.member.model.extensions.length > 0 ? rehearse : undefined,
     read: (chain, earlier) => chain.inspect(read, earlier, question),
     describe: (text) => describeCount(system, text),
   };
