@@ -12,7 +12,7 @@ import { candidatesFor, chooseNamed, theOnly } from './choose.ts';
 import { BuildFolder, rootAround } from './folder.ts';
 import { link } from './link.ts';
 import { BUILD_FLAGS, type BuildOptions, isArtifactFile, type NamedContract } from './options.ts';
-import { workingBuildFolder } from './project.ts';
+import { buildFolderAround } from './project.ts';
 import { isSubject, misfit, type Role, rolesOf } from './role.ts';
 import { requireFresh } from './staleness.ts';
 
@@ -73,6 +73,8 @@ export class Builds {
     private readonly system: System,
     private readonly options: BuildOptions = {},
     private readonly named: Readonly<Record<string, NamedContract>> = {},
+    /** The config's folder. Its project comes before the one that we are in. */
+    private readonly home = '.',
   ) {
     this.roles = rolesOf(system);
   }
@@ -168,7 +170,7 @@ export class Builds {
     throw new InputError(`${why} tests the ${titles}, but ${cause}. Name yours with ${choose}${narrow}.`);
   }
 
-  /** The folder of the first build. With no option that says otherwise, it is that of the project we are in. */
+  /** The folder of the first build. With no option that says otherwise, it is that of the project. */
   get folder(): BuildFolder | undefined {
     if (this.opened === undefined) {
       const root = this.root();
@@ -183,7 +185,10 @@ export class Builds {
     if (bundled && (artifacts !== undefined || choices.length > 0))
       throw new InputError('--bundled cannot be combined with --artifacts, or with an option that names a contract');
     if (bundled || artifacts !== undefined) return artifacts;
-    const root = choices.length > 0 && choices.every(isArtifactFile) ? undefined : workingBuildFolder();
+    const root =
+      choices.length > 0 && choices.every(isArtifactFile)
+        ? undefined
+        : (buildFolderAround(this.home) ?? buildFolderAround('.'));
     if (
       root === undefined ||
       upgradeTo === undefined ||

@@ -101,9 +101,9 @@ function hardhatOutputs(root: string): Output[] {
 
 const outputsOf = (root: string): Output[] => [...foundryOutputs(root), ...hardhatOutputs(root)];
 
-/** The outputs of the project that the working folder is in. The search ends at a package's or a repository's root. */
-function workingOutputs(): Output[] {
-  for (const folder of ancestorsOf(process.cwd())) {
+/** The outputs of the project that a folder is in. The search ends at a package's or a repository's root. */
+function outputsAround(start: string): Output[] {
+  for (const folder of ancestorsOf(path.resolve(start))) {
     const outputs = outputsOf(folder);
     if (outputs.length > 0 || ['package.json', '.git'].some((mark) => fs.existsSync(path.join(folder, mark))))
       return outputs;
@@ -111,13 +111,19 @@ function workingOutputs(): Output[] {
   return [];
 }
 
+/** The working folder, and those above it as far as the root of the project that it is in. */
+export function workingFolders(): string[] {
+  const folders = ancestorsOf(process.cwd());
+  return folders.slice(0, folders.indexOf(outputsAround('.')[0]?.root ?? process.cwd()) + 1);
+}
+
 export function howToRun(command: string, { root }: Output): string {
   return `Run \`${command}\`${root === process.cwd() ? '' : ` in ${root}`}`;
 }
 
-/** The build folder of the project that the working folder is in, if it is in one. */
-export function workingBuildFolder(): string | undefined {
-  const outputs = workingOutputs().filter(({ isActive }) => isActive);
+/** The build folder of the project that a folder is in, if it is in one. */
+export function buildFolderAround(start: string): string | undefined {
+  const outputs = outputsAround(start).filter(({ isActive }) => isActive);
   const output = outputs.find(({ folder }) => isFolder(folder)) ?? outputs[0];
   if (output === undefined) return undefined;
   const folder = path.relative('.', output.folder) || '.';
@@ -132,7 +138,7 @@ export function workingBuildFolder(): string | undefined {
 export function outputHolding(file: string): Output | undefined {
   const above = ancestorsOf(path.dirname(fs.realpathSync(file)));
   const roots = new Set([...above, ...ancestorsOf(path.dirname(path.resolve(file)))]);
-  const outputs = [...[...roots].flatMap(outputsOf), ...workingOutputs()].filter(({ folder }) => isFolder(folder));
+  const outputs = [...[...roots].flatMap(outputsOf), ...outputsAround('.')].filter(({ folder }) => isFolder(folder));
   for (const folder of above) {
     const output = outputs.find((candidate) => fs.realpathSync(candidate.folder) === folder);
     if (output || isFolder(path.join(folder, BUILD_INFO))) return output;

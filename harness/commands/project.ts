@@ -1,4 +1,5 @@
 /** The user's project as a command sees it: the config, with the flags on top, and the builds that they choose. */
+import path from 'node:path';
 import type { Invariant } from '../../model/core/invariant.ts';
 import type { System } from '../../model/core/system.ts';
 import { Builds } from '../build/load.ts';
@@ -13,7 +14,7 @@ import { fit, type Target, type TargetData, targetOf } from '../lockstep/target.
 import { within } from '../trace/fields.ts';
 
 export interface ProjectOptions extends BuildOptions {
-  /** A config's path, a config itself, or false for none. By default, the one in the working folder. */
+  /** A config's path, a config itself, or false for none. By default, the one in the working folder, or above it in its project. */
   readonly config?: string | Config | false | undefined;
   /** `fast` by default. `plain` is an unmodified VM. */
   readonly engine?: EngineName | undefined;
@@ -65,7 +66,7 @@ export class Project<Options extends ProjectOptions = ProjectOptions> {
     const given = Object.entries(flags).filter(([, value]) => value !== undefined);
     const defaults = flags.bundled ? { ...config.defaults, artifacts: undefined } : config.defaults;
     this.options = { ...defaults, ...Object.fromEntries(given) } as Options;
-    this.builds = new Builds(config.system, this.options, config.named);
+    this.builds = new Builds(config.system, this.options, config.named, configFile && path.dirname(configFile));
   }
 
   /** What traces are read with: the descriptions, and whatever else the build's ABIs have. */

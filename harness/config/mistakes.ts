@@ -1,17 +1,19 @@
 /** Tells a mistake in the user's config from a fault of the tool, by whose code was running. */
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../errors.ts';
 import { packageRoot } from '../package-root.ts';
 
 const OURS = ['model', 'harness', 'dist', 'bin'].map((folder) => path.join(packageRoot, folder) + path.sep);
 /** A place in a stack, or in the loader's message about a syntax error. */
-const PLACE = /(?:file:\/\/|\(|at (?:async )?|\n\s*)((?:\/|[A-Z]:\\)[^\n():]+):(\d+):\d+/g;
+const PLACE = /(?:\(|at (?:async )?|\n\s*)((?:file:\/\/|\/|[A-Z]:\\)[^\n]+?):(\d+):\d+/g;
 /** A config's code is called from within these, so the frames that follow them are not its own. */
 const CALLER = /[\\/]harness[\\/](commands|cli|search|shrink)[\\/]/;
 
 function placeIn({ stack = '' }: Error): string | undefined {
-  for (const [, file = '', line] of stack.matchAll(PLACE)) {
+  for (const [, where = '', line] of stack.matchAll(PLACE)) {
+    const file = where.startsWith('file:') ? fileURLToPath(where) : where;
     const isOurs = OURS.some((folder) => file.startsWith(folder));
     if (isOurs && CALLER.test(file)) break;
     if (!isOurs && !file.includes(`${path.sep}node_modules${path.sep}`))
