@@ -23,9 +23,8 @@ type ValuesOf<Parameters> = { -readonly [I in keyof Parameters]: ValueOf<Paramet
   : never;
 
 // A function that returns nothing may be written as any other.
-// eslint-disable-next-line @typescript-eslint/no-invalid-void-type
 type ReturnOf<Outputs> = Outputs extends readonly []
-  ? void
+  ? void // eslint-disable-line @typescript-eslint/no-invalid-void-type
   : Outputs extends readonly [infer Only]
     ? ValueOf<Only>
     : Readonly<ValuesOf<Outputs>>;

@@ -120,7 +120,10 @@ export const generators: Generators<object> = {
   situation,
 
   pools(random) {
-    const oddTypes = [twinWord(random, TEST_MODULE_TYPE), ...[random.pick([1n, 1n, MAX_UINT]), 1n << 255n].map(toBytes32)];
+    const oddTypes = [
+      twinWord(random, TEST_MODULE_TYPE),
+      ...[random.pick([1n, 1n, MAX_UINT]), 1n << 255n].map(toBytes32),
+    ];
     return {
       tokenIds: [1n, 1n, twin(random, 1n), random.pick([0n, 0n, 2n, BOND_ID, wide(random), MAX_UINT])],
       bondIds: [BOND_ID, BOND_ID, BOND_ID, twin(random, BOND_ID), random.pick([0n, 1n, BOND_ID + 1n, MAX_UINT])],
