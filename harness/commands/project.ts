@@ -64,7 +64,12 @@ export class Project<Options extends ProjectOptions = ProjectOptions> {
     readonly bundled: System,
   ) {
     const given = Object.entries(flags).filter(([, value]) => value !== undefined);
-    const defaults = flags.bundled ? { ...config.defaults, artifacts: undefined } : config.defaults;
+    const defaults = {
+      ...config.defaults,
+      ...(flags.bundled && { artifacts: undefined }),
+      // A number of sequences stands in place of a time.
+      ...(given.some(([flag]) => flag === 'sequences') && { time: undefined }),
+    };
     this.options = { ...defaults, ...Object.fromEntries(given) } as Options;
     this.builds = new Builds(config.system, this.options, config.named, configFile && path.dirname(configFile));
   }

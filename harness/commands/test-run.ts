@@ -193,7 +193,7 @@ export class TestRun {
     details: Pick<Report, 'failures'> & Partial<Pick<Report, 'search' | 'traces' | 'notes'>>,
   ): Report {
     const { tally, tester } = this;
-    const { system, engine, accept } = tester.target;
+    const { system, upgraded, engine, accept } = tester.target;
     const subjects = this.subjects.map((name) => system.member(name));
     const verdict = details.failures.length > 0 ? 'failed' : this.options.signal?.aborted ? 'interrupted' : 'passed';
     if (verdict === 'passed' && tally.steps === 0) throw new InputError('no call was compared, so nothing has passed');
@@ -232,7 +232,9 @@ export class TestRun {
       notEvaluated: relevant.map(({ id }) => id).filter((id) => !tally.invariants[id]),
       outcomes: tally.outcomes,
       unreached: unreachedOutcomes(tally, subjects),
-      neverCalled: neverCalled(tally, subjects),
+      neverCalled: [
+        ...new Set(neverCalled(tally, [...subjects, ...this.subjects.map((name) => upgraded.member(name))])),
+      ],
       handlers: tally.handlers,
       unexplainedWrites: tally.unexplainedWrites,
     };

@@ -24,6 +24,7 @@ function placeIn({ stack = '' }: Error): string | undefined {
 
 /** A worker's error comes as the cause of another, and only its stack still says of which class it was. */
 function mistakeIn(error: unknown, file: string | undefined, isLoading: boolean): InputError | undefined {
+  if (typeof error === 'string' && file !== undefined) return new InputError(`${file}: its code threw "${error}"`);
   if (!(error instanceof Error) || error instanceof InputError) return undefined;
   const place = file === undefined ? undefined : placeIn(error);
   const isMistake = isLoading || place !== undefined || /^(Model|Input)Error/.test(error.stack ?? '');

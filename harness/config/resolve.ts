@@ -1,7 +1,7 @@
 /** Checks a config, and turns it into a system and default options. */
 import path from 'node:path';
 import { Contract, defineContract } from '../../model/core/contract.ts';
-import { checkInvariants } from '../../model/core/invariant.ts';
+import { checkInvariants, type Invariant } from '../../model/core/invariant.ts';
 import type { Placement } from '../../model/core/member.ts';
 import { ModelError } from '../../model/core/revert.ts';
 import { System } from '../../model/core/system.ts';
@@ -90,10 +90,26 @@ const OTHER_KEYS: Record<string, Check> = {
   system: instanceOf(System, 'a system from defineSystem({ … })'),
 };
 
+/** A name that another file does not export is imported as undefined, and what it should check would go unchecked. */
+const NEVER_UNDEFINED = ['model', 'invariants', 'contracts'];
+
+/** Only the last would be evaluated. Contracts that share a description share its invariants. */
+function checkDistinctIds({ members }: System): void {
+  const owners = new Map<string, readonly [string, Invariant]>();
+  for (const { name, model } of members.values()) {
+    for (const invariant of model.invariants) {
+      const [other, rival = invariant] = owners.get(invariant.id) ?? [];
+      if (rival !== invariant)
+        throw new FieldError('', `${other} and ${name} both have an invariant with the ID ${invariant.id}`);
+      owners.set(invariant.id, [name, invariant]);
+    }
+  }
+}
+
 export function checkKeys(json: unknown, field: string, checks: Record<string, Check>): JsonObject {
   const object = withKeys(json, field, checks);
   for (const [key, value] of Object.entries(object))
-    if (value !== undefined) checks[key]?.(value, field ? `${field}.${key}` : key);
+    if (value !== undefined || NEVER_UNDEFINED.includes(key)) checks[key]?.(value, field ? `${field}.${key}` : key);
   return object;
 }
 
@@ -184,13 +200,15 @@ export function resolveConfig(config: Config, file: string | undefined, bundled:
     ];
     const invariants = [...(definition.invariants ?? []), ...(config.invariants ?? [])];
     const { artifacts, upgradeTo, suite, time, workers, keepGoing, engine, strictWrites, accept = [] } = config;
+    const system = new System({
+      ...definition,
+      contracts: Object.fromEntries(contracts) as Record<string, Placement>,
+      invariants,
+    });
+    checkDistinctIds(system);
     return {
       place,
-      system: new System({
-        ...definition,
-        contracts: Object.fromEntries(contracts) as Record<string, Placement>,
-        invariants,
-      }),
+      system,
       named,
       defaults: {
         artifacts: artifacts && located(artifacts),

@@ -133,9 +133,12 @@ function isInherited(system: System, invariant: Invariant): boolean {
 
 function interruptible<T>(read: () => T): T | NotReadYet | Unreadable {
   try {
-    return read();
+    const result = read();
+    return NotReadYet.take() ?? result;
   } catch (thrown) {
-    if (thrown instanceof NotReadYet || thrown instanceof Unreadable) return thrown;
+    const interruption = NotReadYet.take();
+    if (interruption) return interruption;
+    if (thrown instanceof Unreadable) return thrown;
     throw thrown;
   }
 }

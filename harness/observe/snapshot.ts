@@ -13,10 +13,21 @@ import type { History } from './history.ts';
 import type { Entry, Observer } from './observer.ts';
 
 export class NotReadYet {
+  private static first: NotReadYet | undefined;
+
+  /** The first one thrown since the last call. A user's invariant may have caught it, and gone on with a guess. */
+  static take(): NotReadYet | undefined {
+    const { first } = NotReadYet;
+    NotReadYet.first = undefined;
+    return first;
+  }
+
   constructor(
     readonly facts: readonly Fact[],
     readonly snapshot: Snapshot,
-  ) {}
+  ) {
+    NotReadYet.first ??= this;
+  }
 }
 
 /** What the moments of one step share. */

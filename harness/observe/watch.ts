@@ -21,11 +21,20 @@ const plainGettersOf = remembering((system: System): AbiFunction[] =>
   [...system.members.values()].flatMap((member) => derivedViews(member, '()')),
 );
 
+function asQueries(given: readonly Query[], place: string): readonly Query[] {
+  const isQuery = (one: Partial<Query> | undefined): boolean =>
+    typeof one?.kind === 'string' && Array.isArray(one.args);
+  if (Array.isArray(given) && given.every(isQuery)) return given as readonly Query[];
+  throw new ModelError(`${place}: must return a list of query(…)`);
+}
+
 function watchedOf(world: World, member: Member): Query[] {
   const { system } = world;
   const everyone = [...system.addresses.values(), ...strangersIn(world, [member]), member.placement.deployer, BUILDER];
   return [
-    ...member.model.layers.flatMap(({ observation }) => observation?.watch?.(world, everyone) ?? []),
+    ...member.model.layers.flatMap(({ observation }) =>
+      observation?.watch ? asQueries(observation.watch(world, everyone), `${member.name}: observation.watch`) : [],
+    ),
     ...derivedViews(member, '()').map(({ label }) => ({ kind: label, args: [] })),
     ...derivedViews(member, '(address)').flatMap(({ label }) =>
       everyone.map((account) => ({ kind: label, args: [account] })),
@@ -70,7 +79,7 @@ function showingOne({ op, path, key = [] }: Change, before: World, after: World)
   const queries = field.shownBy.flatMap((showing) =>
     typeof showing === 'string'
       ? { kind: member.getterFor(showing, key.length), args: key }
-      : showing(change as FieldChange<never>),
+      : asQueries(showing(change as FieldChange<never>), `${contract}: state.${name}.shownBy`),
   );
   for (const [other, observation] of system.observations)
     if (observation.afterOthersChange && other !== member && isReady(after, other))

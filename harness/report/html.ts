@@ -107,7 +107,7 @@ export function formatHtml(report: Report): string {
 <header class="${tone}">
 <p class="quiet">${code(`lockstep ${report.command}`)}</p>
 <h1>${word}</h1>
-<p>${meaning}</p>
+<p>${meaning}${report.verdict === 'passed' && report.accepted.some(({ count }) => count > 0) && ' The accepted differences below are the exception.'}</p>
 <dl>${figures(report)}</dl>
 </header>
 <nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>

@@ -13,6 +13,10 @@ const OF_GENERATORS = [
   ...['arguments', 'values', 'flows', 'derive', 'builders', 'handlers', 'besideHandlers', 'marathons', 'tour'],
   ...['initialize', 'share', 'pools', 'kindOfCaller', 'situation'],
 ];
+const OF_OBSERVATIONS = [
+  ...['watch', 'afterInitialLog', 'afterOthersChange', 'probes', 'probesInSolidity', 'totals', 'redundant'],
+  ...['readings', 'details', 'remember'],
+];
 
 function refuse(place: string, cause: string): never {
   throw new ModelError(`${place}: ${cause}`);
@@ -34,6 +38,16 @@ function checkDeclaration(declaration: string, index: number): void {
   refuse(`abi[${index}]`, `${JSON.stringify(declaration)} is not a declaration ${example}`);
 }
 
+function checkGenerators(generators: AnyLayer['generators'] = {}): void {
+  requireKnown('generators', 'key', Object.keys(generators), OF_GENERATORS);
+  const flows: unknown = generators.flows ?? [];
+  const isWeighted = (one: unknown): boolean => Array.isArray(one) && one[0] >= 0 && typeof one[1] === 'function';
+  if (!Array.isArray(flows) || !flows.every(isWeighted)) refuse('generators.flows', 'must be a list of [weight, flow]');
+  for (const [name, given] of Object.entries<unknown>(generators.arguments ?? {}))
+    if (typeof given !== 'function' && !('generate' in Object(given)))
+      refuse(`generators.arguments.${name}`, 'must be a fast-check arbitrary, or a function that gives one');
+}
+
 function checkForm(layer: AnyLayer, isExtension: boolean): void {
   const place = isExtension ? 'extend' : 'defineContract';
   if (typeof layer !== 'object' || layer === null) refuse(place, 'takes an object');
@@ -42,7 +56,10 @@ function checkForm(layer: AnyLayer, isExtension: boolean): void {
   );
   if (method) refuse(place, `${method[0]} must be written inside "rules: { … }"`);
   requireKnown(place, 'key', Object.keys(layer), isExtension ? OF_EXTENSIONS : OF_DESCRIPTIONS);
-  requireKnown('generators', 'key', Object.keys(layer.generators ?? {}), OF_GENERATORS);
+  checkGenerators(layer.generators);
+  requireKnown('observation', 'key', Object.keys(layer.observation ?? {}), OF_OBSERVATIONS);
+  for (const [name, errors] of Object.entries(layer.reverts ?? {}))
+    if (!Array.isArray(errors)) refuse(`reverts.${name}`, 'must be a list');
   for (const key of ['abi', 'optional', 'without'] as const)
     if (!Array.isArray(layer[key] ?? [])) refuse(key, 'must be a list');
   layer.abi?.forEach(checkDeclaration);
@@ -54,6 +71,10 @@ function checkForm(layer: AnyLayer, isExtension: boolean): void {
   for (const [name, field] of Object.entries(layer.state ?? {})) {
     if (typeof field !== 'object' || field === null || !('initial' in field) || field.shownBy === undefined)
       refuse(`state.${name}`, 'must be { initial, shownBy }, where shownBy names its getter, or is [] if it has none');
+    if (![field.shownBy].flat().every((showing) => ['string', 'function'].includes(typeof showing)))
+      refuse(`state.${name}.shownBy`, "must be a getter's name, a function, or a list of those");
+    if (field.initial instanceof Map || field.initial instanceof Set)
+      refuse(`state.${name}.initial`, 'must be a Mapping, such as new Mapping(0n), in place of a Map or a Set');
     if (typeof field.initial === 'number') refuse(`state.${name}.initial`, `must be a bigint: ${field.initial}n`);
   }
 }

@@ -85,7 +85,8 @@ export function checkInvariants(invariants: readonly Invariant[]): void {
     for (const [key, type] of Object.entries(FORM))
       if (typeof one?.[key as keyof Invariant] !== type)
         throw new ModelError(`invariants[${i}].${key}: must be a ${type}`);
-    if (!Array.isArray(one?.on ?? [])) throw new ModelError(`invariants[${i}].on: must be a list of functions`);
+    if (!Array.isArray(one?.on ?? []) || one?.on?.length === 0)
+      throw new ModelError(`invariants[${i}].on: must be a list of one or more functions`);
     if (invariants.findIndex(({ id }) => id === one?.id) !== i)
       throw new ModelError(`two invariants have the ID ${one?.id}`);
   }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
-import { assertPassed, formatReport, invariant, record, replay, run } from '../../../harness/index.ts';
+import { assertPassed, formatHtml, formatReport, invariant, record, replay, run } from '../../../harness/index.ts';
 import { remove, replace } from '../../../tools/solidity/edits.ts';
 import { editedBuild } from '../../support/builds.ts';
 import { scratchFolder, traceFile } from '../../support/scratch.ts';
@@ -33,6 +33,7 @@ describe('an accepted difference', () => {
     const report = await search(artifacts, { accept: [...ACCEPTED, unused] });
     assertPassed(report);
     expect(report.accepted.map(({ count }) => count > 0)).to.deep.equal([true, true, true, true, true, false]);
+    expect(formatHtml(report)).to.include('The accepted differences below are the exception.');
     expect(formatReport(report))
       .to.match(/event: 'CancelledBy' }: \d+ times\. It is meant/)
       .and.include("event: 'Cancelled' }: MATCHED NOTHING")

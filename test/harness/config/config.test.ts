@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { assertPassed, InputError, replay, run } from '../../../harness/index.ts';
-import { replace } from '../../../tools/solidity/edits.ts';
+import { addMember, replace } from '../../../tools/solidity/edits.ts';
 import { editedBuild } from '../../support/builds.ts';
 import { rejection, scratchFolder, traceFile } from '../../support/scratch.ts';
 import { lockstep } from '../cli/lockstep.ts';
@@ -29,6 +29,7 @@ const MODEL = `timelock.extend({
   },
 })`;
 
+const MINE = "{ id: 'MINE', claim: '', when: '', applies: () => true, holds: () => true }";
 const schedule = { from: 'admin', call: 'timelock.schedule', args: ['user1', '0', '0x', '0x0', '0x0', '172800'] };
 const updateDelay = { from: 'timelock', call: 'timelock.updateDelay', args: ['99999999'] };
 
@@ -93,6 +94,29 @@ describe('a config', () => {
     expect(await failuresWith('TL-G15', 'two')).to.deep.equal(['Mine.', 1, ['TL-G15']]);
   });
 
+  it('has invariants whose try and catch cannot hide a getter', async () => {
+    const holds = ({ after }) => {
+      try {
+        return after.view('timelock.getTimestamp', `0x${'1'.repeat(64)}`) === 9n;
+      } catch {
+        return true;
+      }
+    };
+    const config = { invariants: [{ id: 'MINE', claim: 'No.', when: 'always', applies: () => true, holds }] };
+    expect((await replay(traceFile([schedule]), { config })).failures[0].broken).to.deep.equal(['MINE']);
+  });
+
+  it('gives up its time for a number of sequences', async () => {
+    const options = { config: { time: 1e-9 }, suite: 'timelock', seed: 1, sequences: 2, out: scratchFolder() };
+    expect((await run(options)).search.sequences).to.equal(2);
+  });
+
+  it('has the functions that only the second build has listed, if they were never called', async () => {
+    const upgradeTo = await editedBuild('timelock', [addMember('function added() external {}')]);
+    const { neverCalled } = await replay(traceFile([{ upgrade: true }, schedule]), { config: { upgradeTo } });
+    expect(neverCalled).to.include('timelock.added()');
+  });
+
   it('still judges a refusal that no extension explains', async () => {
     const broken = await editedBuild('timelock', [...DIFFERENT, replace('delay < minDelay', 'delay <= minDelay')]);
     const { failures } = await replay(traceFile([schedule]), { config: project(broken).config });
@@ -126,6 +150,22 @@ describe('a config', () => {
       ],
       [withKeys("helpers: { admin: 'Oracle' }"), /helpers.admin: this name is taken/],
       [withKeys('contracts: { vault: {} }'), /contracts.vault.model: is missing/],
+      [withKeys('timelock: { model: undefined }'), /timelock.model: is missing/],
+      [withKeys(`invariants: [{ ...${MINE}, on: [] }]`), /invariants\[0].on: must be a list of one or more/],
+      [
+        withKeys(
+          `escrow: { model: escrow.extend({ invariants: [${MINE}] }) }, timelock: { model: timelock.extend({ invariants: [${MINE}] }) }`,
+        ),
+        /escrow and timelock both have an invariant with the ID MINE/,
+      ],
+      [extending('observation: { wach: () => [] }'), /observation: unknown key "wach"/],
+      [extending('observation: { watch() {} }'), /observation.watch: must return a list of query/],
+      [extending('state: { n: { initial: 0n, shownBy: 5 } }'), /state.n.shownBy: must be a getter's name/],
+      [extending('state: { n: { initial: new Map(), shownBy: [] } }'), /state.n.initial: must be a Mapping/],
+      [extending('generators: { flows: [function* () {}] }'), /generators.flows: must be a list of \[weight/],
+      [extending('generators: { arguments: { updateDelay: [1n] } }'), /updateDelay: must be a fast-check arbitrary/],
+      [extending("reverts: { cancel: 'Late' }"), /reverts.cancel: must be a list/],
+      [extending("rules: { schedule() { throw 'no'; } }"), /its code threw "no"/],
       [withKeys("invariants: [{ id: 'X' }]"), /invariants\[0].claim: must be a string/],
       [
         withKeys("invariants: [{ id: 'X', claim: '', when: '', on: ['timelock.cancl'], applies() {}, holds() {} }]"),
