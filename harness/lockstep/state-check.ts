@@ -148,16 +148,20 @@ export class StateCheck implements Timeline {
     return [...this.history.slotsBetween(one, other)].flatMap((slot) => [...this.observer.readersOf(slot)]);
   }
 
+  /** A hidden counter comes first, since the getters that are worked out from it differ only in some states. */
   findings(): Finding[] {
-    return this.mismatches.flatMap((fact) => {
-      const rows = contrast(fact, [fact.predict(this.expected) ?? '', this.actual(fact)]);
-      return rows.map(({ field, values: [model = '', bytecode = ''] }) => ({
-        field,
-        model,
-        bytecode,
-        symptom: `${fact.kind} differs`,
-      }));
-    });
+    const rank = ({ kind }: Fact): number => Number(!this.expected.system.probes.has(kind));
+    return this.mismatches
+      .toSorted((a, b) => rank(a) - rank(b))
+      .flatMap((fact) => {
+        const rows = contrast(fact, [fact.predict(this.expected) ?? '', this.actual(fact)]);
+        return rows.map(({ field, values: [model = '', bytecode = ''] }) => ({
+          field,
+          model,
+          bytecode,
+          symptom: `${fact.kind} differs`,
+        }));
+      });
   }
 
   /** The text of the bytecode's reading after the step. */
