@@ -100,6 +100,9 @@ export async function init(bundle: Bundle, options: InitOptions): Promise<string
   const placed = drafts.map((draft) =>
     isArtifactFile(draft.contract) ? { ...draft, contract: fromConfig(draft.contract) } : draft,
   );
-  writeNew(out, configSource(system, folder && !isImplied ? fromConfig(folder.root) : undefined, placed));
+  const artifacts = folder && !isImplied ? fromConfig(folder.root) : undefined;
+  // The build's escrow or timelock, of which this config says nothing, would otherwise be tested too.
+  const suite = folder && isKnown() ? name : undefined;
+  writeNew(out, configSource(system, { artifacts, suite }, placed));
   return out;
 }

@@ -130,7 +130,11 @@ const ADVICE = [
   'what it should do. The guide is node_modules/lockstep/docs/changing-the-model.md.',
 ];
 
-export function configSource(system: System, artifacts: string | undefined, drafts: readonly Draft[]): string {
+export function configSource(
+  system: System,
+  keys: Record<string, string | undefined>,
+  drafts: readonly Draft[],
+): string {
   const modelled = drafts.filter(hasModel);
   const zeros = modelled.flatMap(({ additions }) => additions.map(zeroOf));
   const imports = [
@@ -140,7 +144,7 @@ export function configSource(system: System, artifacts: string | undefined, draf
     ...[ZEROS.address, ZEROS.bytes32].filter((zero) => zeros.includes(zero)),
   ];
   const settings = [
-    ...(artifacts === undefined ? [] : [`artifacts: ${quoted(artifacts)},`]),
+    ...Object.entries(keys).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${quoted(value)},`)),
     ...drafts.flatMap((draft) => entryLines(system, draft)),
   ];
   const paragraphs = [

@@ -112,11 +112,22 @@ describe("a config's types", () => {
     "defineConfig({ accept: [{ call: 'timelock.cancel', event: 'CancelledBy' }] });",
   ];
 
-  it('refuse each mistake, and nothing else', () => {
+  /** The configs in the docs, each with the imports that it leaves out. */
+  function documented(example: Example): Record<string, string> {
+    const names = 'checked, constants, DAYS, defineConfig, defineContract, HOURS, invariant, Mapping, timelock, WEEKS';
+    const imports = `import { type Address, type Bytes32, ${names} } from 'lockstep';\n`;
+    const blocks = ['changing-the-model', 'config']
+      .flatMap((page) => [...example.read(`node_modules/lockstep/docs/${page}.md`).matchAll(/```ts\n([^]*?)```/g)])
+      .map(([, block]) => (block.includes("from 'lockstep'") ? block : imports + block));
+    expect(blocks).to.not.be.empty;
+    return Object.fromEntries(blocks.map((block, i) => [`documented-${i}.ts`, block]));
+  }
+
+  it('refuse each mistake, and none of the configs in the docs', () => {
     const example = new Example('timelock');
     const lines = MISTAKES.flatMap((mistake) => ['// @ts-expect-error', mistake]);
     const imports = "import { defineConfig, defineContract, timelock } from 'lockstep';";
-    writeFiles(example.root, { 'mistakes.ts': [imports, ...lines].join('\n') });
+    writeFiles(example.root, { ...documented(example), 'mistakes.ts': [imports, ...lines].join('\n') });
     example.succeed('npm', 'run', 'typecheck');
   });
 });

@@ -102,6 +102,13 @@ describe('init', function () {
     });
   }
 
+  it('leaves rival timelocks out of the config for another contract', async () => {
+    const timelocks = ['Fast', 'Slow'].map((name) => artifact('TimelockController', name));
+    const { options } = project(artifact('FixtureERC20', 'Coin'), ...timelocks);
+    await init({ ...options, contract: 'Coin' });
+    expect(await runWith(options.out)).to.deep.include({ verdict: 'passed', subjects: ['coin'] });
+  });
+
   it('keeps the names in a build as text', async () => {
     const escape = "');\nthrow new Error('ran');//";
     const odd = [fn(`a${escape}`), fn('b', `x${escape}`), fn('c', 'tx', 'class'), fn('d\u2028throw 1')];
