@@ -1,6 +1,6 @@
 /** Judges how a step's call ended, and what it logged. */
 import type { Receipt } from '../../model/core/coding.ts';
-import type { Message } from '../../model/core/messages.ts';
+import { flatten, type Message } from '../../model/core/messages.ts';
 import { type Prediction, receiptOf } from '../../model/core/predict.ts';
 import { type Call, functionOf } from '../../model/core/steps.ts';
 import type { World } from '../../model/core/world.ts';
@@ -9,7 +9,15 @@ import type { CallFrame } from '../chain/recorder.ts';
 import type { TraceStep } from '../trace/trace.ts';
 import type { Acceptor, Receipts } from './accept.ts';
 import { type ObservedCall, observedCall } from './calls.ts';
-import { compareReceipts, type Finding, initializes, receiptUnder, sameOutcome, sameReceipt } from './compare.ts';
+import {
+  compareReceipts,
+  type Finding,
+  initializes,
+  predictionUnder,
+  receiptUnder,
+  sameOutcome,
+  sameReceipt,
+} from './compare.ts';
 import { type CallPair, firstWrongOutcome } from './culprit.ts';
 
 export interface CallCheck {
@@ -31,6 +39,8 @@ export function wrongCallIn(
   const root = { model: predicted, bytecode: observed };
   return firstWrongOutcome(system, root) ?? (sameOutcome(receipts.model, receipts.bytecode) ? undefined : root);
 }
+
+const errorsIn = (message: Message): string => JSON.stringify(flatten(message).map(({ error }) => error));
 
 export function checkCall(
   step: Call & TraceStep,
@@ -75,7 +85,11 @@ export function checkCall(
 
   const findings = accepted === 'outcome' ? [] : compareReceipts(system, fn, receipts, recorded);
   const isExtended = (): boolean => [...system.members.values()].some((member) => member.model.extensions.length > 0);
-  const followsExtension = (): boolean =>
-    findings.length === 0 && isExtended() && !isAs(model, receiptUnder(system.unextended, before, step));
+  const followsExtension = (): boolean => {
+    if (findings.length > 0 || !isExtended()) return false;
+    const other = predictionUnder(system.unextended, before, step);
+    // An inner call's revert may be swallowed, and leave no mark on the receipt.
+    return !other || !isAs(model, receiptOf(fn, other)) || errorsIn(predicted) !== errorsIn(other.message as Message);
+  };
   return { observed, predicted, receipts, findings, accepted, followsExtension };
 }

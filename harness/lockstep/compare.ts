@@ -77,10 +77,12 @@ export function initializes({ message }: Prediction): boolean {
 }
 
 /** What the call would do in the same state under other rules, if they cover it. */
+export function predictionUnder(system: System, before: World, step: Call): Prediction | undefined {
+  const isKnown = system.functions.has(step.call) || system.addresses.has(step.call);
+  return isKnown ? tryPredict(withSystem(before, system), step) : undefined;
+}
+
 export function receiptUnder(system: System, before: World, step: Call): Receipt | undefined {
-  const prediction =
-    system.functions.has(step.call) || system.addresses.has(step.call)
-      ? tryPredict(withSystem(before, system), step)
-      : undefined;
+  const prediction = predictionUnder(system, before, step);
   return prediction && receiptOf(functionOf(system, step), prediction);
 }

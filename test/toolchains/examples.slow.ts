@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { folderWith } from '../harness/trace/scratch.ts';
+import { traceFile } from '../support/scratch.ts';
 import { BUGS, LAST_SECOND, SOURCES } from './support/example-bugs.ts';
 import { offlineForge } from './support/foundry.ts';
 import { installedTarball } from './support/package.ts';
@@ -75,6 +76,36 @@ for (const [name, bugs] of Object.entries(BUGS)) {
     }
   });
 }
+
+describe("a revert that an extension's rule explains", () => {
+  it('breaks no inherited invariant, even where its caller swallows it', () => {
+    const example = new Example('timelock');
+    example.build();
+    // The first batch has expired by the time that the second has the puppet execute it.
+    const trace = traceFile([
+      { from: 'admin', call: 'timelock.scheduleBatch', args: [[], [], [], '0x0', '0x0', '172800'] },
+      {
+        from: 'admin',
+        call: 'timelock.scheduleBatch',
+        args: [['puppet', 'user1'], ['0', '1'], ['0x', '0x'], '0x0', '0x0', '1048576'],
+      },
+      { wait: '2097152' },
+      {
+        from: 'user1',
+        call: 'puppet.arm',
+        args: [['timelock'], [{ call: 'timelock.executeBatch', args: [[], [], [], '0x0', '0x0'] }], false],
+      },
+      {
+        from: 'user1',
+        call: 'timelock.executeBatch',
+        args: [['puppet', 'user1'], ['0', '1'], ['0x', '0x'], '0x0', '0x0'],
+      },
+    ]);
+    const { status, output } = example.lockstep('replay', trace, '--verbose');
+    expect(status, output).to.equal(0);
+    expect(output).to.include('Expired');
+  });
+});
 
 describe('a bug in a contract that Lockstep does not ship', () => {
   it('is shrunk, replayed, and exported as a test that fails in forge until the bug is fixed', () => {
