@@ -8,10 +8,11 @@ import { candidatesFor, choiceFor, chooseNamed } from '../build/choose.ts';
 import type { BuildFolder } from '../build/folder.ts';
 import { type BuildOptions, isArtifactFile } from '../build/options.ts';
 import { originOf } from '../build/origin.ts';
+import { workingFolders } from '../build/project.ts';
 import { splitQualified } from '../build/provenance.ts';
 import { isSubject, rolesOf } from '../build/role.ts';
 import { distinct } from '../build/variants.ts';
-import { type Bundle, CONFIG_NAMES } from '../config/load.ts';
+import { type Bundle, CONFIG_NAMES, findConfig } from '../config/load.ts';
 import { isFreeName } from '../config/resolve.ts';
 import { InputError } from '../errors.ts';
 import { fileError, writeAtomically } from '../files.ts';
@@ -23,7 +24,7 @@ import { Project } from './project.ts';
 export interface InitOptions extends Pick<BuildOptions, 'artifacts' | 'escrow' | 'timelock' | 'assets' | 'bond'> {
   /** A contract to describe from nothing: `Name`, `path/File.sol:Name`, or the path of an artifact's JSON file. */
   readonly contract?: string | undefined;
-  /** The file to write. `lockstep.config.ts` by default. */
+  /** The file to write. By default, `lockstep.config.ts` at the project's root. */
   readonly out?: string | undefined;
 }
 
@@ -74,7 +75,9 @@ function nameFor(choice: string, bundled: System): string {
 
 /** @returns the path of the file that it wrote. */
 export async function init(bundle: Bundle, options: InitOptions): Promise<string> {
-  const { out = CONFIG_NAMES[0] as string, contract: wanted, ...flags } = options;
+  const root = workingFolders().at(-1) as string;
+  const usualFile = (): string => findConfig() ?? path.relative('.', path.join(root, CONFIG_NAMES[0] as string));
+  const { out = usualFile(), contract: wanted, ...flags } = options;
   requireRoom(out);
   const roles = rolesOf(bundle.system);
   const flagged = roles.find(({ id }) => flags[id as keyof typeof flags] !== undefined);
@@ -96,7 +99,7 @@ export async function init(bundle: Bundle, options: InitOptions): Promise<string
 
   // A config's paths start at its own folder.
   const fromConfig = (file: string): string => path.relative(path.dirname(out), file) || '.';
-  const isImplied = flags.artifacts === undefined && path.resolve(path.dirname(out)) === path.resolve();
+  const isImplied = flags.artifacts === undefined && path.resolve(path.dirname(out)) === root;
   const placed = drafts.map((draft) =>
     isArtifactFile(draft.contract) ? { ...draft, contract: fromConfig(draft.contract) } : draft,
   );

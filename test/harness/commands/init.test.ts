@@ -60,6 +60,14 @@ describe('init', function () {
     });
   }
 
+  it("writes at the project's root from any of its folders, and only once", async () => {
+    const { root, text } = project(artifact('TimelockController', 'Governance'), { 'foundry.toml': '', 'docs/a': '' });
+    const initBelow = () => lockstep(['init'], { cwd: path.join(root, 'docs') });
+    expect((await initBelow()).stderr).to.equal('');
+    expect(text()).to.include("contract: 'Governance'").and.not.include('artifacts');
+    expect((await initBelow()).stderr).to.include('exists already');
+  });
+
   it('does not write through a link that leads nowhere', async () => {
     const { root, options } = project(artifact('TimelockController', 'Governance'));
     fs.symlinkSync('elsewhere.ts', options.out);
