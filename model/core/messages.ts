@@ -153,6 +153,7 @@ export class Frame {
   }
 
   call(to: Address, signature: string, ...args: Value[]): Answer {
+    this.requireHelperRule(to, signature);
     return this.callWithValue(to, 0n, signature, args);
   }
 
@@ -189,6 +190,17 @@ export class Frame {
     const { context, self, message, value, depth } = this;
     const frame = level === this.level ? this : new Frame(context, self, message, value, depth, level);
     return rule(frame as unknown as Transaction, ...args);
+  }
+
+  /** A search skips what is not modelled. If a user's rule relies on a helper, it would skip every call to that rule. */
+  private requireHelperRule(to: Address, signature: string): void {
+    const callee = this.context.system.at(to);
+    if (callee?.placement.role?.testedWith !== '' || this.message.args.flat().includes(to)) return;
+    const { model, placement } = this.member;
+    const isUsers = placement.bundled === undefined || this.level >= model.layers.length - model.extensions.length;
+    const fn = callee.functions.get(signature);
+    if (isUsers && fn?.status === 'unmodelled')
+      throw new ModelError(`a rule calls ${fn.label}, which has no rule; give it one in helpers.${callee.name}.model`);
   }
 
   private bound(rules = NO_RULES): object {

@@ -204,6 +204,17 @@ describe('a config', () => {
       });
     }
 
+    it("does not skip a rule that calls a helper's function without a rule", async () => {
+      const rule = "cancel: (tx) => tx.call(tx.world.system.member('oracle').address, 'owner()')";
+      const config = configWith(
+        `helpers: { oracle: 'AssetManager' }, timelock: { model: timelock.extend({ rules: { ${rule} } }) }`,
+      );
+      const trace = traceFile([{ from: 'admin', call: 'timelock.cancel', args: ['0x0'] }]);
+      expect((await rejection(replay(trace, { config, artifacts }))).message).to.include(
+        'line 2: a rule calls oracle.owner, which has no rule',
+      );
+    });
+
     it('exits 2, even if a worker meets it first', async () => {
       const text = `import { threadId } from 'node:worker_threads';\n${extending(
         "rules: { cancel(tx, id) { if (threadId > 1) throw new Error('oops'); tx.super.cancel(id); } }",
