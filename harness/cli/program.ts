@@ -27,7 +27,10 @@ function toNumber(text: string): number {
 }
 
 function withBuildOptions(command: Command): Command {
-  command.option('--config <file>', 'the config to use (default: lockstep.config.ts, if the working folder has one)');
+  command.option(
+    '--config <file>',
+    'the config to use (default: the lockstep.config.ts of this project, if it has one)',
+  );
   command.option('--no-config', 'use no config');
   for (const [flag, help] of Object.values(BUILD_FLAGS)) command.option(flag, help);
   return command;

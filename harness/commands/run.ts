@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import type { AbiFunction } from '../../model/core/abi.ts';
+import { derivedFunctions } from '../../model/core/generate/derived.ts';
 import { setupKey } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import type { Bundle } from '../config/load.ts';
@@ -9,7 +10,7 @@ import { InputError, Unconfirmed } from '../errors.ts';
 import { isFolder, listJsonFiles } from '../files.ts';
 import { otherDeployments } from '../generate/plan.ts';
 import { isKnownAs } from '../lockstep/divergence.ts';
-import { addTally, count, type Tally } from '../lockstep/tally.ts';
+import { addTally, count, SUCCESS, type Tally } from '../lockstep/tally.ts';
 import { unlessAborted } from '../lockstep/tester.ts';
 import type { Failure, Report } from '../report/report.ts';
 import { type Progress, search } from '../search/search.ts';
@@ -167,6 +168,20 @@ async function saveDistinct(
   return { failures, notes };
 }
 
+/** Fewer calls than this may have been left out by chance. */
+const MANY_CALLS = 10;
+
+/** A rule that keeps asking for something that is not modelled would otherwise pass without ever being compared. */
+function requireRulesCompared({ tester, project }: TestRun, { notModelled, outcomes }: Tally): void {
+  for (const { label } of [...tester.target.system.members.values()].flatMap(derivedFunctions)) {
+    const [reason, times = 0] = Object.entries(notModelled[label] ?? {}).sort((a, b) => b[1] - a[1])[0] ?? [];
+    if (times >= MANY_CALLS && !outcomes[label]?.[SUCCESS])
+      throw new InputError(
+        `${project.config.place}: no successful call to ${label} could be compared, since ${reason}`,
+      );
+  }
+}
+
 async function runIn(project: Project<RunOptions>): Promise<Report> {
   const { options, configFile } = project;
   const { out = DEFAULT_FAILURES_FOLDER, keepGoing = false, signal, onProgress } = options;
@@ -202,6 +217,7 @@ async function runIn(project: Project<RunOptions>): Promise<Report> {
   if (tally.steps === 0 && findings.failures.length === 0 && !signal?.aborted) {
     throw new InputError('the search compared no call, so nothing has passed; allow more time');
   }
+  if (findings.failures.length === 0 && !signal?.aborted) requireRulesCompared(testRun, tally);
   addTally(testRun.tally, tally);
   testRun.seconds += seconds;
   return testRun.report('run', {

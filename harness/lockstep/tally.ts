@@ -17,6 +17,8 @@ export interface Tally {
   outcomes: Record<string, Counts>;
   /** Per handler, how often it made its calls, and how often a failed clamp skipped it. */
   handlers: Record<string, Counts>;
+  /** Per function of a user's contract, how many generated calls were left out as not modelled, by reason. */
+  notModelled: Record<string, Counts>;
   /** Per step function, how many changed slots of a tested contract no getter or probe reads. */
   unexplainedWrites: Counts;
   /** How often each accepted difference came up, by its position in the config. */
@@ -38,6 +40,7 @@ export function emptyTally(): Tally {
     invariants: {},
     outcomes: {},
     handlers: {},
+    notModelled: {},
     unexplainedWrites: {},
     accepted: {},
     refusals: {},
@@ -69,7 +72,7 @@ export function addTally(total: Tally, part: Tally): void {
   for (const field of ['invariants', 'unexplainedWrites', 'accepted', 'refusals', 'setups'] as const) {
     for (const [key, times] of Object.entries(part[field])) count(total[field], key, times);
   }
-  for (const field of ['outcomes', 'handlers'] as const) {
+  for (const field of ['outcomes', 'handlers', 'notModelled'] as const) {
     for (const [row, counts] of Object.entries(part[field])) {
       for (const [column, times] of Object.entries(counts)) countIn(total[field], row, column, times);
     }

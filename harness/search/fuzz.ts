@@ -36,7 +36,7 @@ export async function takeSequence(
   options: StepOptions,
   mayGoOn = (): boolean => true,
 ): Promise<Divergence | undefined> {
-  const sequence = generate(id, session.world, options.tally.handlers);
+  const sequence = generate(id, session.world, options.tally.handlers, options.tally.notModelled);
   for (let next = sequence.next(); !next.done && mayGoOn(); next = sequence.next(session.world)) {
     const { step, prediction } = next.value;
     steps.push(step);

@@ -123,7 +123,38 @@ describe('a config', () => {
     expect(failures[0].broken).to.deep.equal(['TL-ALLOWED-REVERT']);
   });
 
+  it('has the functions that only a second build has called after the upgrade', async () => {
+    const upgradeTo = await editedBuild('timelock', [
+      addMember('function version() external pure returns (uint256) { return 1; }'),
+    ]);
+    const config = configWith(
+      "timelock: { model: timelock.extend({ abi: ['function version() pure returns (uint256)'], optional: ['version'], rules: { version: () => 2n } }) }",
+    );
+    const { failures } = await run({
+      config,
+      upgradeTo,
+      suite: 'timelock',
+      seed: 1,
+      sequences: 8,
+      workers: 1,
+      out: scratchFolder(),
+    });
+    expect(failures[0].differences[0]).to.include({ field: 'timelock.version()', model: '2', bytecode: '1' });
+  });
+
   describe('with a mistake', () => {
+    it('does not pass if a rule is never compared', async () => {
+      const config = configWith(
+        "timelock: { model: timelock.extend({ rules: { updateDelay: (tx) => tx.call(tx.self, 'getMinDely()') } }) }",
+      );
+      const { message } = await rejection(
+        run({ config, suite: 'timelock', seed: 1, sequences: 2, workers: 1, out: scratchFolder() }),
+      );
+      expect(message).to.include(
+        'no successful call to timelock.updateDelay could be compared, since the model does not cover getMinDely()',
+      );
+    });
+
     const extending = (layer) => `export default { timelock: { model: timelock.extend({\n${layer}\n}) } };`;
     const withKeys = (keys) => `export default { ${keys} };`;
 
