@@ -24,9 +24,7 @@ describe('a planted bug', () => {
       const artifacts = await bugBuild(name);
       const { failures } = await run({ artifacts, seed: 1, sequences: 100, workers: 1, out: scratchFolder() });
       expect(failures).to.have.length(1);
-      // Shrinking keeps the symptom, and this one needs a step that gives the escrow a surplus.
-      const needsSurplus = failures[0].title === 'escrow.claim: escrow.getSweepableAmount differs';
-      expect(failures[0].steps).to.be.at.most(mostSteps + Number(needsSurplus));
+      expect(failures[0].steps).to.be.at.most(mostSteps);
       expect(await faultOf(readTrace(failures[0].trace), testerFor(artifacts), correct)).to.equal(undefined);
     });
   }
