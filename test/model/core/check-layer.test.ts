@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import fc from 'fast-check';
 import { ModelError } from '../../../model/core/revert.ts';
 import { defineContract } from '../../../model/index.ts';
 
@@ -18,7 +19,8 @@ describe('a mistake', () => {
     [{ rule: {} }, 'extend: unknown key "rule"; did you mean "rules"?'],
     [{ traits: {} }, 'extend: unknown key "traits"'],
     [{ generators: { flow: [] } }, 'generators: unknown key "flow"; did you mean "flows"?'],
-    [{ generators: { arguments: { rise: [] } } }, 'generators.arguments: unknown function "rise"'],
+    [{ generators: { arguments: { raise: [] } } }, 'generators.arguments.raise: must be a fast-check arbitrary'],
+    [{ generators: { arguments: { rise: fc.constant([]) } } }, 'generators.arguments: unknown function "rise"'],
     [{ abi: 'function lower()' }, 'abi: must be a list'],
     [{ abi: ['error Low()', 'lower(uint256)'] }, 'abi[1]: "lower(uint256)" is not a declaration'],
     [{ abi: ['function lower(unit256 by)'] }, 'abi[0]: "function lower(unit256 by)" is not a declaration'],
