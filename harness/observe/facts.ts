@@ -14,6 +14,8 @@ interface Node {
   children?: Map<unknown, Node>;
 }
 
+const textOf = (value: Value): string => JSON.stringify(typeof value === 'object' ? value.map(textOf) : `${value}`);
+
 export class Facts {
   private readonly root: Node = {};
   private recent: { siblings: Map<unknown, Node>; key: unknown }[] = [];
@@ -23,7 +25,7 @@ export class Facts {
 
   get(kind: string, args: readonly Value[]): Fact {
     let node = this.child(this.root, kind);
-    for (const arg of args) node = this.child(node, typeof arg === 'object' ? String(arg) : arg);
+    for (const arg of args) node = this.child(node, typeof arg === 'object' ? textOf(arg) : arg);
     return (node.fact ??= this.create(kind, args));
   }
 

@@ -19,7 +19,12 @@ class Contents<Key, Item> {
   ) {}
 }
 
-export const keyText = (key: readonly Scalar[]): string => (key.length === 1 ? `${key[0]}` : key.join('/'));
+const hasSlash = (part: Scalar): boolean => typeof part === 'string' && part.includes('/');
+
+export function keyText(key: readonly Scalar[]): string {
+  if (key.length === 1) return `${key[0]}`;
+  return key.some(hasSlash) ? JSON.stringify(key.map(String)).replaceAll('/', '\\u002f') : key.join('/');
+}
 
 /**
  * Solidity's `balances.get(holder)[id]` is `balances.get(holder, id)`. Like all of the model's state, a mapping can be

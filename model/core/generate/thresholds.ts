@@ -126,7 +126,7 @@ function* aroundNumber(scenario: Scenario, call: Call): Script {
     set: withNumber,
   } = dial;
   // Bisecting up to the type's greatest value takes hundreds of predictions, and mostly finds an overflow.
-  const top = random.chance(0.1) ? greatest : min(greatest, 1n << 64n);
+  const top = random.chance(0.1) ? greatest : min(greatest, 1n << 96n);
   const rungs = [...LADDER, ...LADDER.map((rung) => -rung), top, world.timestamp].filter(
     (rung) => rung >= least && rung <= top,
   );
