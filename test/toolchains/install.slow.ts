@@ -57,7 +57,7 @@ for (const [origin, installed] of Object.entries(ORIGINS)) {
         "import { run } from 'lockstep';",
         "import { accounts, call } from 'lockstep/model';",
         '// @ts-expect-error',
-        "await run({ suite: 'other' });",
+        "await run({ engine: 'other' });",
         '// @ts-expect-error',
         "call(accounts.admin, 'timelock.updateDelay', 'soon');",
       ];
