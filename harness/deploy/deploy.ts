@@ -17,7 +17,7 @@ import { describeCall, describeOutcome, describeStep } from '../trace/describe.t
 import { within, withKeys } from '../trace/fields.ts';
 import { readAddress, Reader, readInteger, readInvocation } from '../trace/read-values.ts';
 import { Deployer, type Implementation, Rejected } from './deployer.ts';
-import { readState } from './read-state.ts';
+import { readState, withoutLacked } from './read-state.ts';
 import { implementationArguments, placeOf, type Way, waysToDeploy } from './ways.ts';
 
 export interface DeployedContract {
@@ -219,7 +219,7 @@ class Rollout {
       if (prediction?.outcome.ok) world = prediction.world;
       else if (to === member.address) isKnown = false;
     }
-    if (isKnown) return { world };
+    if (isKnown) return { world: way.creation ? await withoutLacked(this.chain, world, member) : world };
     const args = [way.constructorArgs, way.initializer?.args ?? [], calls.map((call) => call.args)];
     const { lines, world: read } = await readState(this.chain, world, member, this.deployer.logs.slice(length), args);
     return lines.length === 0 && member.traits.awaitsInitializer ? undefined : { world: read, read: lines };

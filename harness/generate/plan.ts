@@ -100,10 +100,7 @@ function tourFor(subjects: readonly Member[], round: number): Flow | undefined {
   );
 }
 
-/** What a sequence does before its random flows, if anything. */
-export function openingFor(system: System, id: SequenceId): Flow | undefined {
-  if (!setupFor(system, id).initialize) return initializeContracts;
-  const subjects = membersOf(system, id.subjects);
+function tourOrMarathon(subjects: readonly Member[], id: SequenceId): Flow | undefined {
   const round = roundOf(id) % ROUNDS_PER_PERIOD;
   if (kindOf(id) === 'tour') return round < TOURS_PER_PERIOD ? tourFor(subjects, round) : undefined;
   const marathons = subjects
@@ -111,4 +108,15 @@ export function openingFor(system: System, id: SequenceId): Flow | undefined {
     .flatMap(generatorsOf)
     .flatMap(({ marathons = [] }) => marathons);
   return id.index % KINDS.length === 0 ? marathons[round - FIRST_MARATHON] : undefined;
+}
+
+/** What a sequence does before its random flows, if anything. */
+export function openingFor(system: System, id: SequenceId): Flow | undefined {
+  const subjects = membersOf(system, id.subjects);
+  const own = subjects.flatMap((subject) => settingOf(subject, 'opening') ?? []);
+  const flows = setupFor(system, id).initialize ? [...own, tourOrMarathon(subjects, id) ?? []].flat() : [initializeContracts];
+  if (flows.length <= 1) return flows[0];
+  return function* (scenario) {
+    for (const flow of flows) yield* flow(scenario);
+  };
 }

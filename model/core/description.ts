@@ -9,7 +9,7 @@ import type { ShrinkingHints } from './shrinking.ts';
 import type { Call } from './steps.ts';
 import type { System } from './system.ts';
 import type { Transaction } from './transaction.ts';
-import type { Value } from './values.ts';
+import type { Address, Value } from './values.ts';
 import type { World } from './world.ts';
 
 type KeyOf<T> = T extends Mapping<infer Key, infer _Item> ? Key : readonly [];
@@ -120,4 +120,6 @@ export interface Variant {
   readonly model: { readonly layers: readonly AnyLayer[] };
   /** It only renames things, so a recording of the usual version holds for it too. */
   readonly cosmetic?: boolean;
+  /** An entry of a mapping that its constructor sets, and that a correct build may leave unset. The chain decides. */
+  mayLack?(deployer: Address): { readonly field: string; readonly key: readonly Value[] };
 }

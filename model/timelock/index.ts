@@ -9,7 +9,7 @@ import { reverts } from './reverts.ts';
 import { ROLE_GETTERS } from './roles.ts';
 import * as rules from './rules.ts';
 import { shrinking } from './shrinking.ts';
-import { unsupported, variantsOf } from './versions.ts';
+import { unsupported, variantsOf } from './versions/index.ts';
 
 declare module '../core/abi-types.ts' {
   interface Abis {

@@ -1,6 +1,6 @@
 /** What the timelock promises. Ids are computed here, and never asked of the contract. */
 import type { ArgsOf } from '../core/abi-types.ts';
-import { type Action, anyInner, invariant, type Observed, succeeds } from '../core/invariant.ts';
+import { type Action, anyInner, type Invariant, invariant, type Observed, succeeds } from '../core/invariant.ts';
 import { type Bytes32, MAX_UINT, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/values.ts';
 import { constants, contracts } from '../names.ts';
 import { DONE, isPending, operationId, READY, stateAt, UNSET } from './operations.ts';
@@ -40,11 +40,25 @@ function isPredecessorDone({ before, args }: Call): boolean {
   return predecessor === ZERO_BYTES32 || stateOf(before, predecessor) === DONE;
 }
 
-function hasRoleFor(call: Call): boolean {
-  const holds = (role: Bytes32, account = call.from): boolean => call.before.view('timelock.hasRole', role, account);
-  if (isScheduling(call)) return holds(constants.PROPOSER_ROLE);
-  if (isExecuting(call)) return holds(constants.EXECUTOR_ROLE) || holds(constants.EXECUTOR_ROLE, ZERO_ADDRESS);
-  return holds(constants.CANCELLER_ROLE);
+/** What the reasons for a revert depend on, of all that differs between releases. */
+interface Version {
+  /** The error of 5.x that a function's error stands for. */
+  meaningOf(error: string | undefined, fn: string): string | undefined;
+  readonly canceller: Bytes32;
+  /** The roles that everyone has once the zero address does. */
+  readonly openRoles: readonly Bytes32[];
+}
+
+const LATEST: Version = {
+  meaningOf: (error) => error,
+  canceller: constants.CANCELLER_ROLE,
+  openRoles: [constants.EXECUTOR_ROLE],
+};
+
+function hasRoleFor(call: Call, { canceller, openRoles }: Version): boolean {
+  const role = isScheduling(call) ? constants.PROPOSER_ROLE : isExecuting(call) ? constants.EXECUTOR_ROLE : canceller;
+  const holders = openRoles.includes(role) ? [call.from, ZERO_ADDRESS] : [call.from];
+  return holders.some((account) => call.before.view('timelock.hasRole', role, account));
 }
 
 function isShortOfEther({ before, from, value, args }: Call): boolean {
@@ -58,13 +72,14 @@ function callsItself(call: Call): boolean {
 }
 
 /** Whether the reason that a revert gives is true. */
-function isJustified(call: Call): boolean {
-  const { before, from, fn, args, error } = call;
+function isJustified(call: Call, version: Version): boolean {
+  const { before, from, fn, args } = call;
+  const error = version.meaningOf(call.error, fn?.name ?? '');
   if (fn?.name === 'updateDelay') return error === 'TimelockUnauthorizedCaller' && from !== contracts.timelock;
   const delay = args[5] as bigint;
   switch (error) {
     case 'AccessControlUnauthorizedAccount':
-      return !hasRoleFor(call);
+      return !hasRoleFor(call, version);
     case 'TimelockInvalidOperationLength':
       return new Set(args.filter(Array.isArray).map((list) => list.length)).size > 1;
     case 'TimelockUnexpectedOperationState':
@@ -81,6 +96,19 @@ function isJustified(call: Call): boolean {
     default:
       return false;
   }
+}
+
+export function allowedRevert(differences: Partial<Version> = {}): Invariant {
+ const version = { ...LATEST, ...differences };
+ return invariant({
+    id: 'TL-ALLOWED-REVERT',
+    claim: "The error is one of the timelock's own, and the reason that it gives is true. So a valid call succeeds.",
+    when: 'scheduling, executing, cancelling or `updateDelay` reverts, but not because a target failed or ether was refused',
+    on: [...lifecycle, 'timelock.updateDelay'],
+    applies: ({ ok, fn, value, inner }) =>
+      !ok && (value === 0n || fn?.payable === true) && inner.every((target) => target.error === undefined),
+    holds: (call) => isJustified(call, version),
+  });
 }
 
 export const timelockInvariants = [
@@ -138,13 +166,5 @@ export const timelockInvariants = [
     holds: ({ from, after, args: [delay] }) =>
       from === contracts.timelock && after.view('timelock.getMinDelay') === delay,
   }),
-  invariant({
-    id: 'TL-ALLOWED-REVERT',
-    claim: "The error is one of the timelock's own, and the reason that it gives is true. So a valid call succeeds.",
-    when: 'scheduling, executing, cancelling or `updateDelay` reverts, but not because a target failed or ether was refused',
-    on: [...lifecycle, 'timelock.updateDelay'],
-    applies: ({ ok, fn, value, inner }) =>
-      !ok && (value === 0n || fn?.payable === true) && inner.every((target) => target.error === undefined),
-    holds: isJustified,
-  }),
+  allowedRevert(),
 ];

@@ -3,7 +3,7 @@ import * as Hash from 'ox/Hash';
 import { parseEntry } from '../core/abi.ts';
 import { encode } from '../core/coding.ts';
 import { remembering } from '../core/remembering.ts';
-import type { Address, Bytes32, Hex, Value } from '../core/values.ts';
+import { type Address, type Bytes32, type Hex, toBytes32, type Value } from '../core/values.ts';
 
 export const UNSET = 0n;
 export const WAITING = 1n;
@@ -25,6 +25,11 @@ export function stateAt(now: bigint, timestamp: bigint): bigint {
 
 export function isPending(state: bigint): boolean {
   return state === WAITING || state === READY;
+}
+
+/** An error carries the states that were allowed, one bit each. */
+export function states(...allowed: bigint[]): Bytes32 {
+  return toBytes32(allowed.reduce((bits, state) => bits | (1n << state), 0n));
 }
 
 export type SingleOperation = readonly [target: Address, value: bigint, data: Hex, predecessor: Bytes32, salt: Bytes32];

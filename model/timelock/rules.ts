@@ -7,7 +7,7 @@ import type { RulesIn, ShapeOf } from '../core/abi-types.ts';
 import type { Mapping } from '../core/mapping.ts';
 import { checked, NotModelled, onEmptyRevert } from '../core/revert.ts';
 import type { Transaction } from '../core/transaction.ts';
-import { type Address, type Bytes32, type Hex, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/values.ts';
+import { type Address, type Bytes32, type Hex, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/values.ts';
 import { constants } from '../names.ts';
 import { type Initializable, initializeOnce } from '../shared/initializable.ts';
 import type { abi } from './abi.ts';
@@ -20,6 +20,7 @@ import {
   READY,
   type SingleOperation,
   stateFrom,
+  states,
   UNSET,
   WAITING,
 } from './operations.ts';
@@ -70,7 +71,7 @@ export function scheduleBatch(tx: Tx, ...args: [...BatchOperation, delay: bigint
 
 /** Returns a Waiting or Ready operation to Unset, from where it can be scheduled again. */
 export function cancel(tx: Tx, id: Bytes32): void {
-  onlyRole(tx, CANCELLER);
+  onlyRole(tx, tx.this._cancellerRole());
   tx.this._cancel(id);
 }
 
@@ -163,11 +164,6 @@ function callsOf(
   return targets.map((target, i) => ({ index: BigInt(i), target, value: values[i] ?? 0n, data: payloads[i] ?? '0x' }));
 }
 
-/** The error carries the states that were allowed, one bit each. */
-function states(...allowed: bigint[]): Bytes32 {
-  return toBytes32(allowed.reduce((bits, state) => bits | (1n << state), 0n));
-}
-
 // Administration
 
 /** The timelock administers itself, beside an optional admin. Every proposer is a canceller too. */
@@ -179,11 +175,11 @@ export function initialize(
   admin: Address,
 ): void {
   initializeOnce(tx);
-  tx.this._grantRole(ADMIN, tx.self);
-  if (admin !== ZERO_ADDRESS) tx.this._grantRole(ADMIN, admin);
+  tx.this._grantRole(tx.this._adminRole(), tx.self);
+  if (admin !== ZERO_ADDRESS) tx.this._grantRole(tx.this._adminRole(), admin);
   for (const proposer of proposers) {
     tx.this._grantRole(PROPOSER, proposer);
-    tx.this._grantRole(CANCELLER, proposer);
+    tx.this._grantRole(tx.this._cancellerRole(), proposer);
   }
   for (const executor of executors) tx.this._grantRole(EXECUTOR, executor);
   tx.state.minDelay = minDelay;
@@ -245,6 +241,12 @@ export function _setRoleAdmin(tx: Tx, role: Bytes32, admin: Bytes32): void {
   tx.emit('RoleAdminChanged', role, tx.this.getRoleAdmin(role), admin);
   tx.state.roleAdmins.set(role, admin);
 }
+
+/** The role that the first admins are given. */
+export const _adminRole = (): Bytes32 => ADMIN;
+
+/** The role that may cancel. */
+export const _cancellerRole = (): Bytes32 => CANCELLER;
 
 // Views
 

@@ -1,4 +1,5 @@
 /** A valid call to each of the timelock's functions, in whatever state the sequence has reached. */
+import { allFit } from '../../core/abi.ts';
 import { UNKNOWN_SELECTOR } from '../../core/dispatch.ts';
 import { someBytes, twinAddress, twinWord, wide, width } from '../../core/generate/boundaries.ts';
 import {
@@ -233,14 +234,13 @@ export const initializeTimelock = withoutSetup((scenario) => {
   const list = (): Address[] =>
     random.times(random.pick([0, 1, 2, 3, 5]), () => random.pick([...scenario.actors, ZERO_ADDRESS]));
   const admin = random.chance(0.3) ? ZERO_ADDRESS : random.pick(PEOPLE);
-  return call(
-    random.pick(PEOPLE),
-    'timelock.initialize',
-    random.pick([0n, 60n, wide(random), wide(random)]),
-    list(),
-    list(),
-    admin,
-  );
+  const from = random.pick(PEOPLE);
+  const args = [random.pick([0n, 60n, wide(random), wide(random)]), list(), list(), admin];
+  // Before OpenZeppelin 4.8, it takes no admin.
+  const own = scenario.system
+    .member('timelock')
+    .allFunctions.find(({ name, status, inputs }) => name === 'initialize' && status === 'modelled' && allFit(inputs, args.slice(0, inputs.length)));
+  return { from, call: own?.label ?? 'timelock.initialize', args: args.slice(0, own?.inputs.length), value: 0n };
 });
 
 /** One call to each view, and one with no calldata. */

@@ -266,6 +266,17 @@ export function* reenterOperation(scenario: Scenario): Script {
   if (scenario.world.puppet.script.length > 0) yield arm(scenario, [], false);
 }
 
+/** An operation that nobody scheduled drops the delay, and has a target schedule it while it runs: CVE-2021-39167. */
+export function* selfScheduling(scenario: Scenario): Script {
+  const payloads = [call(timelock, 'timelock.updateDelay', 0n), call(timelock, 'puppet.react')];
+  const operation = operationOf(scenario, payloads.map((step) => payloadOf(scenario, step)));
+  const proposer = yield* holderOf(scenario, PROPOSER_ROLE, puppet);
+  const executor = yield* holderOf(scenario, EXECUTOR_ROLE);
+  yield arm(scenario, [scheduleCall(proposer, operation, 0n)], false);
+  yield executeCall(executor, operation);
+  yield arm(scenario, [], false);
+}
+
 export function* refusedEther(scenario: Scenario): Script {
   const operation = operationOf(scenario, [{ target: puppet, value: scenario.random.pick([0n, 1n]), data: '0x' }]);
   yield* promptly(scenario, operation);

@@ -72,8 +72,8 @@ export const generators: Generators<object> = {
   marathons: [stories.hugeBatch, (scenario) => stories.crowdOfOperations(scenario, 260)],
   tour,
   initialize: timelock.initializeTimelock,
-  kindOfCaller: ({ timelock: { roles } }, caller) =>
-    STANDARD_ROLES.map((role) => Number(roles.get(role, caller))).join(''),
+  kindOfCaller: ({ timelock: { roles, roleAdmins } }, caller) =>
+    STANDARD_ROLES.with(0, roleAdmins.get(constants.PROPOSER_ROLE)).map((role) => Number(roles.get(role, caller))).join(''),
   situation: ({ timelock: { minDelay, roles } }) =>
     `${minDelay === 0n}${roles.get(constants.EXECUTOR_ROLE, ZERO_ADDRESS)}`,
 

@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { protocolTargets } from '../../../tools/solidity/bundled.ts';
 import { compile } from '../../../tools/solidity/compile.ts';
-import { addMember, applyEdit } from '../../../tools/solidity/edits.ts';
 import { cachedFolder } from '../../../tools/solidity/folders.ts';
-import { readSource, type Sources } from '../../../tools/solidity/sources.ts';
+import type { Sources } from '../../../tools/solidity/sources.ts';
 import type { Target } from '../../../tools/solidity/target.ts';
 import { toolchainModules } from './shell.ts';
+import { solidity } from './sources.ts';
 
 export const RELEASES = ['5.0', '5.1', '5.2', '5.3', '5.4', '5.5', '5.6', '5.7'] as const;
 
@@ -21,14 +21,19 @@ export type Style = keyof typeof TARGETS;
 
 /** Before 5.1, OpenZeppelin leaves `initialize` to the contract that inherits from it. */
 function wrapperFor(release: string): Sources {
-  const { file } = TARGETS.upgradeable;
-  const initialize = addMember(`
-    function initialize(uint256 minDelay, address[] memory proposers, address[] memory executors, address admin)
-      external initializer { __TimelockController_init(minDelay, proposers, executors, admin); }`);
-  return ['4.9', '5.0'].includes(release) ? { [file]: applyEdit(readSource(file), initialize) } : {};
+  if (release >= '5.1') return {};
+  const [parameter, argument] = release >= '4.8' ? [', address admin', ', admin'] : ['', ''];
+  return {
+    [TARGETS.upgradeable.file]: solidity(`import {TimelockControllerUpgradeable} from "@openzeppelin/contracts-upgradeable/governance/TimelockControllerUpgradeable.sol";
+      contract TimelockController is TimelockControllerUpgradeable {
+        constructor() ${release >= '4.6' ? '{ _disableInitializers(); }' : 'initializer {}'}
+        function initialize(uint256 minDelay, address[] memory proposers, address[] memory executors${parameter})
+          external initializer { __TimelockController_init(minDelay, proposers, executors${argument}); }
+      }`),
+  };
 }
 
-function packageSources(alias: string, name: string): Sources {
+export function packageSources(alias: string, name: string): Sources {
   const root = path.join(toolchainModules, alias);
   const files = fs.readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.sol'));
   const entries = files.map((file) => [
@@ -38,12 +43,25 @@ function packageSources(alias: string, name: string): Sources {
   return Object.fromEntries(entries);
 }
 
-/** A folder that holds just the timelock. */
-export async function timelockBuild(release: string, style: Style): Promise<string> {
-  const overrides = {
+export function releaseSources(release: string): Sources {
+  return {
     ...packageSources(`openzeppelin-${release}`, '@openzeppelin/contracts'),
     ...packageSources(`openzeppelin-upgradeable-${release}`, '@openzeppelin/contracts-upgradeable'),
-    ...wrapperFor(release),
   };
-  return cachedFolder(await compile([{ ...TARGETS[style], overrides }]));
+}
+
+interface Changes {
+  /** Rewrites the source of OpenZeppelin's timelock. */
+  edit?(source: string): string;
+  readonly settings?: Target['settings'];
+}
+
+/** A folder that holds just the timelock. */
+export async function timelockBuild(release: string, style: Style, { edit, settings }: Changes = {}): Promise<string> {
+  const sources = Object.entries(releaseSources(release)).map(([file, text]) => [
+    file,
+    edit && file.includes('/governance/TimelockController') ? edit(text) : text,
+  ]);
+  const overrides: Sources = { ...Object.fromEntries(sources), ...wrapperFor(release) };
+  return cachedFolder(await compile([{ ...TARGETS[style], overrides, ...(settings && { settings }) }]));
 }
