@@ -100,7 +100,10 @@ function tourFor(subjects: readonly Member[], round: number): Flow | undefined {
   );
 }
 
-function tourOrMarathon(subjects: readonly Member[], id: SequenceId): Flow | undefined {
+/** What a sequence does before its random flows, if anything. */
+export function openingFor(system: System, id: SequenceId): Flow | undefined {
+  if (!setupFor(system, id).initialize) return initializeContracts;
+  const subjects = membersOf(system, id.subjects);
   const round = roundOf(id) % ROUNDS_PER_PERIOD;
   if (kindOf(id) === 'tour') return round < TOURS_PER_PERIOD ? tourFor(subjects, round) : undefined;
   const marathons = subjects
@@ -110,13 +113,8 @@ function tourOrMarathon(subjects: readonly Member[], id: SequenceId): Flow | und
   return id.index % KINDS.length === 0 ? marathons[round - FIRST_MARATHON] : undefined;
 }
 
-/** What a sequence does before its random flows, if anything. */
-export function openingFor(system: System, id: SequenceId): Flow | undefined {
-  const subjects = membersOf(system, id.subjects);
-  const own = subjects.flatMap((subject) => settingOf(subject, 'opening') ?? []);
-  const flows = setupFor(system, id).initialize ? [...own, tourOrMarathon(subjects, id) ?? []].flat() : [initializeContracts];
-  if (flows.length <= 1) return flows[0];
-  return function* (scenario) {
-    for (const flow of flows) yield* flow(scenario);
-  };
+/** The attacks that come before all else, in a sequence that starts initialized. */
+export function firstAttacksFor(system: System, id: SequenceId): Flow[] {
+  const subjects = setupFor(system, id).initialize ? membersOf(system, id.subjects) : [];
+  return subjects.flatMap((subject) => settingOf(subject, 'firstAttack') ?? []);
 }

@@ -99,8 +99,8 @@ function isJustified(call: Call, version: Version): boolean {
 }
 
 export function allowedRevert(differences: Partial<Version> = {}): Invariant {
- const version = { ...LATEST, ...differences };
- return invariant({
+  const version = { ...LATEST, ...differences };
+  return invariant({
     id: 'TL-ALLOWED-REVERT',
     claim: "The error is one of the timelock's own, and the reason that it gives is true. So a valid call succeeds.",
     when: 'scheduling, executing, cancelling or `updateDelay` reverts, but not because a target failed or ether was refused',

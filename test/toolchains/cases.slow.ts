@@ -2,10 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { loadBuild } from '../../harness/build/load.ts';
+import { assertPassed, run } from '../../harness/index.ts';
+import { packageRoot } from '../../harness/package-root.ts';
 import { protocolTargets } from '../../tools/solidity/bundled.ts';
 import { collectSources } from '../../tools/solidity/sources.ts';
+import { folderWith } from '../harness/trace/scratch.ts';
 import { builtProject, lockstep, timelockCase } from './support/cases.ts';
 import type { FoundryProject } from './support/foundry.ts';
+import { releaseSources } from './support/openzeppelin.ts';
 import { type Finished, writeFiles } from './support/shell.ts';
 import { solidity, sourcesOf } from './support/sources.ts';
 
@@ -23,7 +27,6 @@ const TIMELOCKS: [name: string, exit: number, says: RegExp][] = [
   ['FixedWalletIsAdmin', 1, /hasRole\(0x0, 0x0+c0ffee1234567\) +false +true/],
   ['CostlyConstructor', 0, /CostlyConstructor/],
   ['KeepsOldRoleName', 0, /KeepsOldRoleName/],
-  ['OneMultisigNoAdmin', 2, /OneMultisigNoAdmin has a constructor that takes \(address\)/],
 ];
 
 describe('a timelock that forge built alone', () => {
@@ -32,6 +35,79 @@ describe('a timelock that forge built alone', () => {
       expectExit(lockstep(builtProject(timelockCase(name)), ...SEARCH, '--artifacts', 'out'), exit, says);
     });
   }
+});
+
+/** Searches, and expects a pass in which the timelock did all its kinds of work. */
+async function expectCovered({ out }: FoundryProject, timelock: string): Promise<void> {
+  const report = await run({
+    artifacts: out,
+    timelock,
+    suite: 'timelock',
+    seed: 1,
+    sequences: 6,
+    workers: 1,
+    out: folderWith(),
+  });
+  assertPassed(report);
+  for (const name of ['execute', 'cancel', 'grantRole', 'revokeRole'])
+    expect(report.outcomes[`timelock.${name}`]?.success, name).to.be.above(0);
+}
+
+function withConfig(project: FoundryProject, config: string): FoundryProject {
+  const entry = JSON.stringify(path.join(packageRoot, 'dist', 'model', 'index.js'));
+  writeFiles(project.root, { 'lockstep.config.ts': `import { timelock } from ${entry};\nexport default ${config};\n` });
+  return project;
+}
+
+describe('a timelock with a constructor of its own', () => {
+  for (const name of ['OneMultisigNoAdmin', 'NoArguments'])
+    it(`passes ${name}, with successful executions`, () => expectCovered(builtProject(timelockCase(name)), name));
+});
+
+describe('a timelock that differs on purpose', () => {
+  const DIFFERENCES = [
+    {
+      name: 'DelayCeiling',
+      says: /DelayTooLong/,
+      accept: "{ call: 'timelock.updateDelay', error: 'DelayTooLong', reason: 'A ceiling' }",
+      model: `abi: ['error DelayTooLong(uint256 asked)'],
+        rules: { updateDelay(tx, delay) { if (delay > 2_592_000n) tx.revert('DelayTooLong', delay); tx.super.updateDelay(delay); } }`,
+    },
+    {
+      name: 'LogsTheCanceller',
+      says: /CancelledBy/,
+      accept: "{ call: 'timelock.cancel', event: 'CancelledBy', reason: 'For the indexer' }",
+      model: `abi: ['event CancelledBy(address indexed account)'],
+        rules: { cancel(tx, id) { tx.super.cancel(id); tx.emit('CancelledBy', tx.sender); } }`,
+    },
+  ];
+  for (const { name, says, accept, model } of DIFFERENCES) {
+    it(`fails ${name} until a config models or accepts it`, () => {
+      const project = builtProject(timelockCase(name));
+      expectExit(lockstep(project, ...SEARCH), 1, says);
+      expectExit(lockstep(withConfig(project, `{ accept: [${accept}] }`), ...SEARCH), 0, says);
+      expectExit(
+        lockstep(withConfig(project, `{ timelock: { model: timelock.extend({ ${model} }) } }`), ...SEARCH),
+        0,
+        new RegExp(name),
+      );
+    });
+  }
+});
+
+describe('timelocks on OpenZeppelin 4, as protocols write them', () => {
+  let project: FoundryProject;
+
+  before(() => {
+    const file = 'contracts/Protocols.sol';
+    const source = fs.readFileSync(path.join(packageRoot, 'test', 'toolchains', 'Protocols.sol'), 'utf8');
+    project = builtProject(collectSources(file, { ...releaseSources('4.8'), [file]: source }));
+  });
+
+  for (const name of ['NoAdmin', 'Council', 'OwnInitializer']) it(`passes ${name}`, () => expectCovered(project, name));
+
+  it('finds a bug behind a constructor of its own', () =>
+    expectExit(lockstep(project, ...SEARCH, '--timelock', 'CouncilWithoutDelay'), 1, /getMinDelay|insufficient delay/));
 });
 
 describe('a project that changes', () => {

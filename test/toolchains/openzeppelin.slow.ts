@@ -53,13 +53,17 @@ describe("OpenZeppelin's releases of the timelock", () => {
 
 describe('OpenZeppelin 4', () => {
   const STYLES = ['plain', 'upgradeable'] as const;
-  const search = (artifacts: string, options = {}) => run({ ...SEARCH, sequences: 6, artifacts, out: folderWith(), ...options });
+  const search = (artifacts: string, options = {}) =>
+    run({ ...SEARCH, sequences: 6, artifacts, out: folderWith(), ...options });
   const replacing = (old: string | RegExp, text: string) => (source: string) => {
     expect(source.replace(old, text)).not.to.equal(source);
     return source.replace(old, text);
   };
   /** The fix of 4.3.1. */
-  const fixed = replacing(/_beforeCall\(predecessor\);/g, 'require(isOperationReady(id), "TimelockController: operation is not ready"); $&');
+  const fixed = replacing(
+    /_beforeCall\(predecessor\);/g,
+    'require(isOperationReady(id), "TimelockController: operation is not ready"); $&',
+  );
 
   async function expectCve(artifacts: string, seed = 1) {
     const report = await search(artifacts, { seed, sequences: 1 });
@@ -90,7 +94,12 @@ describe('OpenZeppelin 4', () => {
   for (const [bug, release, edit, says] of [
     ['logs no salt', '4.9', replacing(/emit CallSalt\(id, salt\);/g, ''), /CallSalt/],
     ['lets proposers cancel', '4.6', replacing('onlyRole(CANCELLER_ROLE)', 'onlyRole(PROPOSER_ROLE)'), /cancel/],
-    ['opens the proposer role', '4.4', replacing(/onlyRole\(PROPOSER/g, 'onlyRoleOrOpenRole(PROPOSER'), /is missing role/],
+    [
+      'opens the proposer role',
+      '4.4',
+      replacing(/onlyRole\(PROPOSER/g, 'onlyRoleOrOpenRole(PROPOSER'),
+      /is missing role/,
+    ],
     ['makes its deployer an admin', '4.8', replacing('_ROLE, admin)', '_ROLE, msg.sender)'), /hasRole/],
   ] as const) {
     it(`does not take a ${release} that ${bug} for an older release`, async () => {

@@ -239,7 +239,10 @@ export const initializeTimelock = withoutSetup((scenario) => {
   // Before OpenZeppelin 4.8, it takes no admin.
   const own = scenario.system
     .member('timelock')
-    .allFunctions.find(({ name, status, inputs }) => name === 'initialize' && status === 'modelled' && allFit(inputs, args.slice(0, inputs.length)));
+    .allFunctions.find(
+      ({ name, status, inputs }) =>
+        name === 'initialize' && status === 'modelled' && allFit(inputs, args.slice(0, inputs.length)),
+    );
   return { from, call: own?.label ?? 'timelock.initialize', args: args.slice(0, own?.inputs.length), value: 0n };
 });
 

@@ -269,7 +269,10 @@ export function* reenterOperation(scenario: Scenario): Script {
 /** An operation that nobody scheduled drops the delay, and has a target schedule it while it runs: CVE-2021-39167. */
 export function* selfScheduling(scenario: Scenario): Script {
   const payloads = [call(timelock, 'timelock.updateDelay', 0n), call(timelock, 'puppet.react')];
-  const operation = operationOf(scenario, payloads.map((step) => payloadOf(scenario, step)));
+  const operation = operationOf(
+    scenario,
+    payloads.map((step) => payloadOf(scenario, step)),
+  );
   const proposer = yield* holderOf(scenario, PROPOSER_ROLE, puppet);
   const executor = yield* holderOf(scenario, EXECUTOR_ROLE);
   yield arm(scenario, [scheduleCall(proposer, operation, 0n)], false);

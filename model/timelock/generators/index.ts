@@ -73,7 +73,9 @@ export const generators: Generators<object> = {
   tour,
   initialize: timelock.initializeTimelock,
   kindOfCaller: ({ timelock: { roles, roleAdmins } }, caller) =>
-    STANDARD_ROLES.with(0, roleAdmins.get(constants.PROPOSER_ROLE)).map((role) => Number(roles.get(role, caller))).join(''),
+    STANDARD_ROLES.with(0, roleAdmins.get(constants.PROPOSER_ROLE))
+      .map((role) => Number(roles.get(role, caller)))
+      .join(''),
   situation: ({ timelock: { minDelay, roles } }) =>
     `${minDelay === 0n}${roles.get(constants.EXECUTOR_ROLE, ZERO_ADDRESS)}`,
 

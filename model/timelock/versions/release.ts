@@ -16,7 +16,8 @@ interface Declaration {
   readonly outputs?: readonly Declaration[];
 }
 
-const ERROR_OF_5 = /^Timelock(UnexpectedOperationState|InsufficientDelay|UnexecutedPredecessor|InvalidOperationLength)$/;
+const ERROR_OF_5 =
+  /^Timelock(UnexpectedOperationState|InsufficientDelay|UnexecutedPredecessor|InvalidOperationLength)$/;
 
 const declarations = ({ abi }: Compiled): readonly Declaration[] => abi as readonly Declaration[];
 const declared = (build: Compiled, name: string): Declaration | undefined =>

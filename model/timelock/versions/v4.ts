@@ -93,7 +93,7 @@ export function v41(timelock: Timelock, receivesErc1155: boolean): Timelock {
       supportsInterface: (tx, id) => tx.super.supportsInterface(id) && (receivesErc1155 || id !== '0x4e2312e0'),
     },
     invariants: [allowedRevert({ meaningOf: meaningIn(wording), canceller: PROPOSER_ROLE })],
-    generators: { opening: selfScheduling },
+    generators: { firstAttack: selfScheduling },
   }) as unknown as Timelock;
 }
 

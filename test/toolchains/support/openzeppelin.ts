@@ -24,7 +24,8 @@ function wrapperFor(release: string): Sources {
   if (release >= '5.1') return {};
   const [parameter, argument] = release >= '4.8' ? [', address admin', ', admin'] : ['', ''];
   return {
-    [TARGETS.upgradeable.file]: solidity(`import {TimelockControllerUpgradeable} from "@openzeppelin/contracts-upgradeable/governance/TimelockControllerUpgradeable.sol";
+    [TARGETS.upgradeable.file]:
+      solidity(`import {TimelockControllerUpgradeable} from "@openzeppelin/contracts-upgradeable/governance/TimelockControllerUpgradeable.sol";
       contract TimelockController is TimelockControllerUpgradeable {
         constructor() ${release >= '4.6' ? '{ _disableInitializers(); }' : 'initializer {}'}
         function initialize(uint256 minDelay, address[] memory proposers, address[] memory executors${parameter})
