@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
-import { loadBuild } from '../../harness/build/load.ts';
 import { assertPassed, run } from '../../harness/index.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import { protocolTargets } from '../../tools/solidity/bundled.ts';
 import { collectSources } from '../../tools/solidity/sources.ts';
 import { folderWith } from '../harness/trace/scratch.ts';
+import { loadBuild } from '../support/load.ts';
 import { builtProject, lockstep, timelockCase } from './support/cases.ts';
 import type { FoundryProject } from './support/foundry.ts';
 import { releaseSources } from './support/openzeppelin.ts';

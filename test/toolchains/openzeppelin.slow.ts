@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { expect } from 'chai';
-import { loadBuild } from '../../harness/build/load.ts';
 import { assertPassed, replay, run } from '../../harness/index.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import { compile } from '../../tools/solidity/compile.ts';
 import { cachedFolder } from '../../tools/solidity/folders.ts';
 import { step, traceFile } from '../harness/export/traces.ts';
 import { folderWith, refusalOf } from '../harness/trace/scratch.ts';
+import { loadBuild } from '../support/load.ts';
 import { packageSources, RELEASES, timelockBuild } from './support/openzeppelin.ts';
 
 const SEARCH = { suite: 'timelock', seed: 1, sequences: 12, workers: 1 } as const;
