@@ -4,6 +4,7 @@ pragma solidity ^0.8.20;
 
 import {TimelockController} from "@openzeppelin/contracts/governance/TimelockController.sol";
 import {Ownable} from "@openzeppelin/contracts/access/Ownable.sol";
+import {UUPSUpgradeable} from "@openzeppelin/contracts-upgradeable/proxy/utils/UUPSUpgradeable.sol";
 import {TimelockControllerUpgradeable} from "@openzeppelin/contracts-upgradeable/governance/TimelockControllerUpgradeable.sol";
 
 function only(address account) pure returns (address[] memory list) {
@@ -50,5 +51,43 @@ contract CouncilWithoutDelay is Council {
         override
     {
         super.schedule(target, value, data, predecessor, salt, delay < getMinDelay() ? getMinDelay() : delay);
+    }
+}
+
+contract Directory {
+    address public governor;
+
+    constructor(address governor_) {
+        governor = governor_;
+    }
+}
+
+/// It needs another contract to be deployed, and logs an event of its own.
+contract AsksDirectory is TimelockController {
+    event CancelledBy(address indexed account);
+
+    constructor(Directory directory) TimelockController(1 days, only(directory.governor()), only(address(0)), address(0)) {}
+
+    function cancel(bytes32 id) public override {
+        super.cancel(id);
+        emit CancelledBy(msg.sender);
+    }
+}
+
+contract Uups is TimelockControllerUpgradeable, UUPSUpgradeable {
+    uint256 public immutable floor;
+
+    constructor(uint256 floor_) {
+        floor = floor_;
+        _disableInitializers();
+    }
+
+    function initialize(uint256 delay, address[] memory members) external initializer {
+        require(delay >= floor, "too short");
+        __TimelockController_init(delay, members, members, msg.sender);
+    }
+
+    function _authorizeUpgrade(address) internal view override {
+        require(msg.sender == address(this), "not the timelock");
     }
 }

@@ -53,6 +53,9 @@ async function expectCovered({ out }: FoundryProject, timelock: string): Promise
     expect(report.outcomes[`timelock.${name}`]?.success, name).to.be.above(0);
 }
 
+const LOGS_THE_CANCELLER = `abi: ['event CancelledBy(address indexed account)'],
+        rules: { cancel(tx, id) { tx.super.cancel(id); tx.emit('CancelledBy', tx.sender); } }`;
+
 function withConfig(project: FoundryProject, config: string): FoundryProject {
   const entry = JSON.stringify(path.join(packageRoot, 'dist', 'model', 'index.js'));
   writeFiles(project.root, { 'lockstep.config.ts': `import { timelock } from ${entry};\nexport default ${config};\n` });
@@ -77,8 +80,7 @@ describe('a timelock that differs on purpose', () => {
       name: 'LogsTheCanceller',
       says: /CancelledBy/,
       accept: "{ call: 'timelock.cancel', event: 'CancelledBy', reason: 'For the indexer' }",
-      model: `abi: ['event CancelledBy(address indexed account)'],
-        rules: { cancel(tx, id) { tx.super.cancel(id); tx.emit('CancelledBy', tx.sender); } }`,
+      model: LOGS_THE_CANCELLER,
     },
   ];
   for (const { name, says, accept, model } of DIFFERENCES) {
@@ -104,10 +106,29 @@ describe('timelocks on OpenZeppelin 4, as protocols write them', () => {
     project = builtProject(collectSources(file, { ...releaseSources('4.8'), [file]: source }));
   });
 
-  for (const name of ['NoAdmin', 'Council', 'OwnInitializer']) it(`passes ${name}`, () => expectCovered(project, name));
+  for (const name of ['NoAdmin', 'Council', 'OwnInitializer', 'Uups'])
+    it(`passes ${name}`, () => expectCovered(project, name));
 
   it('finds a bug behind a constructor of its own', () =>
-    expectExit(lockstep(project, ...SEARCH, '--timelock', 'CouncilWithoutDelay'), 1, /getMinDelay|insufficient delay/));
+    expectExit(lockstep(project, ...SEARCH, '--timelock', 'CouncilWithoutDelay'), 1, /insufficient delay/));
+
+  it('asks for a config where the constructor calls another contract, and passes with it and an extension', () => {
+    const refused = lockstep(withConfig(project, '{}'), ...SEARCH, '--timelock', 'AsksDirectory');
+    expectExit(refused, 2, /could not be deployed[^]*helpers:/);
+    const config = `{
+      helpers: { other: { contract: 'Directory', args: ['user2'] } },
+      timelock: { contract: 'AsksDirectory', args: ['other'], model: timelock.extend({ ${LOGS_THE_CANCELLER} }) },
+    }`;
+    expectExit(lockstep(withConfig(project, config), ...SEARCH), 0, /hasRole\(PROPOSER_ROLE, user2\)/);
+  });
+
+  it('deploys behind the proxy that a config names, and makes its calls', () => {
+    const config = `{ timelock: {
+      contract: 'Uups', proxy: 'erc1967', constructorArgs: [60], args: [3600, ['user1']],
+      calls: [{ call: 'timelock.grantRole', args: ['EXECUTOR_ROLE', 'user3'] }],
+    } }`;
+    expectExit(lockstep(withConfig(project, config), ...SEARCH), 0, /ERC-1967[^]*hasRole\(EXECUTOR_ROLE, user3\)/);
+  });
 });
 
 describe('a project that changes', () => {

@@ -61,7 +61,7 @@ interface Changes {
 export async function timelockBuild(release: string, style: Style, { edit, settings }: Changes = {}): Promise<string> {
   const sources = Object.entries(releaseSources(release)).map(([file, text]) => [
     file,
-    edit && file.includes('/governance/TimelockController') ? edit(text) : text,
+    edit && /\/TimelockController(Upgradeable)?\.sol$/.test(file) ? edit(text) : text,
   ]);
   const overrides: Sources = { ...Object.fromEntries(sources), ...wrapperFor(release) };
   return cachedFolder(await compile([{ ...TARGETS[style], overrides, ...(settings && { settings }) }]));
