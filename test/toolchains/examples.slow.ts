@@ -116,7 +116,7 @@ describe('a bug in a contract that Lockstep does not ship', () => {
     const outcomes = () => {
       example.succeed('node_modules/.bin/lockstep', 'export', trace, '--out', 'test/Found.t.sol');
       const { output } = example.execute('forge', 'test');
-      return [example.lockstep('replay', trace).status, /\[(PASS|FAIL: [^\]]*)/.exec(output)?.[1] ?? output];
+      return [example.lockstep('replay', trace).status, /\[(PASS|FAIL: .*)/.exec(output)?.[1] ?? output];
     };
     const [status, verdict] = outcomes();
     expect(status).to.equal(1);
