@@ -20,7 +20,10 @@ describe("OpenZeppelin's releases of the timelock", () => {
       it(`passes ${release}, ${style}`, async () => {
         const artifacts = await timelockBuild(release, style);
         const { timelock } = loadBuild({ artifacts });
-        expect(timelock).to.include({ bundled: false, constructed: style === 'plain' });
+        expect(timelock.bundled).to.equal(false);
+        expect(timelock.functions.some(({ signature }) => signature.startsWith('initialize('))).to.equal(
+          style !== 'plain',
+        );
         // The error's old name shows that the release was compiled, and not the bundled version.
         expect(timelock.errors.includes('FailedInnerCall')).to.equal(release === '5.0');
 
