@@ -124,7 +124,7 @@ async function checkDeployments(
   const found: Counterexample[] = [];
   for (const setup of otherDeployments(tester.target.system, subjects).filter((one) => !tally.setups[setupKey(one)])) {
     const { findings = [], refusal } = (await unlessAborted(signal, () => tester.start(setup, signal))) ?? {};
-    if (refusal !== undefined) count(tally.refusals, refusal);
+    if (refusal?.isPredicted === false) count(tally.refusals, refusal.message);
     found.push(...findings.map((divergence) => ({ trace: { setup, steps: [] }, divergence })));
   }
   return found;
@@ -168,6 +168,18 @@ async function saveDistinct(
   return { failures, notes };
 }
 
+/** A contract on which nothing can be done would pass whatever its code is. */
+function requireRules({ tester, project }: TestRun, { subjects }: Scope): void {
+  for (const name of subjects) {
+    const changing = tester.target.system.member(name).allFunctions.filter(({ view }) => !view);
+    if (changing[0] === undefined || changing.some(({ status }) => status === 'modelled')) continue;
+    throw new InputError(
+      `${project.config.place}: the model of ${name} has no function that changes state, so a run would check nothing. ` +
+        `Give it the ABI entry and the rule for one, such as ${changing[0].signature}.`,
+    );
+  }
+}
+
 /** Fewer calls than this may have been left out by chance. */
 const MANY_CALLS = 10;
 
@@ -189,6 +201,7 @@ async function runIn(project: Project<RunOptions>): Promise<Report> {
   const seed = seedOf(options);
   const limits = resolveLimits(options);
   const testRun = new TestRun(project, [scope]);
+  requireRules(testRun, scope);
   const summary = { suite, seed, workers: limits.workers };
 
   const notes: string[] = [];

@@ -53,7 +53,10 @@ export class FaultyDeployment {
 
 /** The build turns down the arguments of a setup, by a rule of its own or of the model's. */
 export class RefusedDeployment {
-  constructor(readonly message: string) {}
+  constructor(
+    readonly message: string,
+    readonly isPredicted: boolean,
+  ) {}
 }
 
 interface Builds {
@@ -153,6 +156,7 @@ class Rollout {
     const calls = callsOf(system, member);
     await this.fund(calls.filter(({ from, value }) => value > 0n && !system.at(from)).map(({ from }) => from));
     const isVaried = (this.setup.deployWith?.[name] ?? this.setup.initializers?.[name]) !== undefined;
+    let isPredicted = false;
     let first: [Way | undefined, string] = [undefined, 'does not take these arguments'];
     for (const way of member.placement.role ? waysToDeploy(system, member, artifact, this.setup) : [FIXTURE]) {
       const predicted = way.creation
@@ -176,10 +180,12 @@ class Rollout {
       if (isFault && (isVaried || way.constructorArgs.length === 0 || !way.initializer))
         throw new FaultyDeployment(name, 'succeeds', cause);
       if (first[0] === undefined) first = [way, cause];
+      isPredicted ||= predicted instanceof Revert;
     }
     if (!isVaried) throw undeployable(system, member, artifact, ...first);
     throw new RefusedDeployment(
       `${artifact.name} ${first[1]}${first[0] ? ` when deployed with ${describeWay(system, member, first[0])}` : ''}`,
+      isPredicted,
     );
   }
 

@@ -34,7 +34,7 @@ export interface Start {
   readonly deployment?: Deployment;
   readonly genesis?: readonly Call[];
   /** Why the build rightly cannot be deployed as the setup says, if it cannot. */
-  readonly refusal?: string;
+  readonly refusal?: RefusedDeployment;
   /** How often each accepted difference came up. */
   readonly accepted: Counts;
 }
@@ -56,7 +56,7 @@ export async function start(
   try {
     deployment = await deploy(chain, target, setup);
   } catch (error) {
-    if (error instanceof RefusedDeployment) return { findings: [], refusal: error.message, accepted };
+    if (error instanceof RefusedDeployment) return { findings: [], refusal: error, accepted };
     if (!(error instanceof FaultyDeployment)) throw error;
     const finding = faultyDeployment(`${error.contract} deployment`, error.model, error.bytecode);
     return { findings: [{ ...finding, accept: [] }], accepted };

@@ -100,7 +100,7 @@ export class Tester {
   async replay(trace: Trace, { tally = emptyTally(), onStep, signal }: Audience = {}): Promise<Divergence | undefined> {
     const found = await unlessAborted(signal, async () => {
       const { session, refusal } = await this.start(trace.setup, signal);
-      if (refusal !== undefined) throw new InapplicableStep(0, refusal);
+      if (refusal !== undefined) throw new InapplicableStep(0, refusal.message);
       for (const [i, step] of trace.steps.entries()) {
         if (session === undefined) break;
         const result = await this.take(session, step, i, { tally, signal });

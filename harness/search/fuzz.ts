@@ -59,7 +59,7 @@ async function runSequence(
   schedule.excuse(await tester.prepare(trace.setup, signal));
   const { findings, session, refusal } = await tester.start(trace.setup, signal);
   count(tally.setups, setupKey(trace.setup));
-  if (refusal !== undefined) count(tally.refusals, refusal);
+  if (refusal?.isPredicted === false) count(tally.refusals, refusal.message);
   found.push(...findings.map((divergence) => ({ index: id.index, trace: { ...trace, steps: [] }, divergence })));
   if (session === undefined || (found.length > 0 && !keepGoing)) return;
 

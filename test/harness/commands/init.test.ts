@@ -104,9 +104,9 @@ describe('init', function () {
       expect(text())
         .to.include(`const ${name}Model = defineContract({`)
         .and.match(/\/\/ transfer\(tx, \w+, \w+\) {/);
-      const report = await runWith(options.out);
-      expect(report.verdict).to.equal('passed');
-      expect(JSON.stringify(report)).to.include(`${name}.transfer(address,uint256)`);
+      expect((await rejection(runWith(options.out))).message).to.include(
+        `the model of ${name} has no function that changes state`,
+      );
     });
   }
 
@@ -114,7 +114,7 @@ describe('init', function () {
     const timelocks = ['Fast', 'Slow'].map((name) => artifact('TimelockController', name));
     const { options } = project(artifact('FixtureERC20', 'Coin'), ...timelocks);
     await init({ ...options, contract: 'Coin' });
-    expect(await runWith(options.out)).to.deep.include({ verdict: 'passed', subjects: ['coin'] });
+    expect((await rejection(runWith(options.out))).message).to.include('the model of coin has no function');
   });
 
   it('keeps the names in a build as text', async () => {
