@@ -112,9 +112,3 @@ export function openingFor(system: System, id: SequenceId): Flow | undefined {
     .flatMap(({ marathons = [] }) => marathons);
   return id.index % KINDS.length === 0 ? marathons[round - FIRST_MARATHON] : undefined;
 }
-
-/** The attacks that come before all else, in a sequence that starts initialized. */
-export function firstAttacksFor(system: System, id: SequenceId): Flow[] {
-  const subjects = setupFor(system, id).initialize ? membersOf(system, id.subjects) : [];
-  return subjects.flatMap((subject) => settingOf(subject, 'firstAttack') ?? []);
-}

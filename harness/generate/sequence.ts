@@ -11,7 +11,7 @@ import { isReady, type World } from '../../model/core/world.ts';
 import { countIn, type Counts } from '../lockstep/tally.ts';
 import { type Entry, handlerMix, mixFor } from './mix.ts';
 import { Novelty } from './novelty.ts';
-import { firstAttacksFor, isForHandlers, openingFor, type SequenceId } from './plan.ts';
+import { isForHandlers, openingFor, type SequenceId } from './plan.ts';
 
 export interface Planned {
   readonly step: Step;
@@ -84,7 +84,6 @@ export function* generate(id: SequenceId, world: World, handlers: Table = {}, sk
   const flows = opening ? random.pick([0, 2, 4]) : ofHandlers.length > 0 ? 120 : random.pick([15, 30, 50, 80]);
   const upgradeAt = id.upgrades ? random.below(random.pick([2, Math.max(flows, 1)])) : -1;
 
-  for (const attack of firstAttacksFor(world.system, id)) yield* play(scenario, attack, novelty, skipped);
   if (opening) yield* play(scenario, opening, novelty, skipped);
   for (let made = 0; made < flows; made++) {
     const { flow, handler } = random.weighted(mix);

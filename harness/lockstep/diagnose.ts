@@ -48,6 +48,8 @@ export function diagnose({ step, during, state, findings, breaches }: Evidence):
         : (during as string),
     symptoms,
     queries: state.mismatches.map(({ kind, args }) => ({ kind, args })),
+    isMild:
+      call !== undefined && !call.receipts.model.ok && !call.receipts.bytecode.ok && state.mismatches.length === 0,
     accept: suggested(entries),
   };
 }

@@ -27,6 +27,8 @@ export interface Divergence {
   readonly symptoms: readonly string[];
   /** The facts that differ, so that another engine can be asked for just those. */
   readonly queries: readonly Query[];
+  /** Both sides refuse the call, only with different errors. Neither has changed, so a sequence can go on. */
+  readonly isMild?: boolean;
   /** The entries of a config's `accept` that would let it pass. */
   readonly accept: readonly string[];
   /** Another entry of a config that would. */
@@ -47,5 +49,7 @@ export function isKnownAs(identity: string, divergence: Divergence): boolean {
 /** Whether a simpler trace still shows the original's failure, and has not drifted to another bug. */
 export function isSameFailure(original: Divergence, candidate: Divergence): boolean {
   const sameCulprit = original.culprit === undefined || candidate.culprit === original.culprit;
-  return sameCulprit && candidate.symptoms.includes(original.symptoms[0] ?? '');
+  // A call that goes through and breaks an invariant must not shrink to one that only gives another error.
+  const isWeaker = candidate.isMild === true && !original.isMild && original.broken.length > 0;
+  return sameCulprit && !isWeaker && candidate.symptoms.includes(original.symptoms[0] ?? '');
 }

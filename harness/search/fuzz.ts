@@ -3,13 +3,16 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setupKey, type Step } from '../../model/core/steps.ts';
 import { type SequenceId, setupFor } from '../generate/plan.ts';
 import { generate } from '../generate/sequence.ts';
-import type { Divergence } from '../lockstep/divergence.ts';
+import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import type { Session, StepOptions } from '../lockstep/session.ts';
 import { count, emptyTally, type Tally } from '../lockstep/tally.ts';
 import { STEPS_PER_TURN, type Tester, unlessAborted } from '../lockstep/tester.ts';
 import type { Counterexample } from '../shrink/shrink.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { Schedule } from './schedule.ts';
+
+/** A wrong error may be the lesser symptom of a missing check, so this many sequences look for a worse one. */
+const AFTER_MILD = 4;
 
 export interface Plan extends Omit<SequenceId, 'index'> {
   readonly keepGoing: boolean;
@@ -28,6 +31,7 @@ export interface SequenceResult {
 /**
  * Generates a sequence and takes it, step by step, up to the first that diverges.
  * @param steps Where the steps are put as they are taken.
+ * @param onMild If given, a mild failure is handed to it, and its step is left out of the rest of the sequence.
  */
 export async function takeSequence(
   session: Session,
@@ -35,13 +39,19 @@ export async function takeSequence(
   steps: Step[],
   options: StepOptions,
   mayGoOn = (): boolean => true,
+  onMild?: (divergence: Divergence) => void,
 ): Promise<Divergence | undefined> {
   const sequence = generate(id, session.world, options.tally.handlers, options.tally.notModelled);
   for (let next = sequence.next(); !next.done && mayGoOn(); next = sequence.next(session.world)) {
     const { step, prediction } = next.value;
     steps.push(step);
     const { divergence } = await session.step(step, { ...options, prediction });
-    if (divergence) return divergence;
+    if (divergence) {
+      const placed = { ...divergence, step: steps.length };
+      if (!onMild || !divergence.isMild) return placed;
+      onMild(placed);
+      steps.pop();
+    }
     if (steps.length % STEPS_PER_TURN === 0) await nextTurn();
   }
   return undefined;
@@ -63,7 +73,11 @@ async function runSequence(
   found.push(...findings.map((divergence) => ({ index: id.index, trace: { ...trace, steps: [] }, divergence })));
   if (session === undefined || (found.length > 0 && !keepGoing)) return;
 
-  const divergence = await takeSequence(session, id, steps, { tally, signal }, () => schedule.allows(id.index));
+  function onMild(divergence: Divergence): void {
+    if (found.some((earlier) => identityOf(earlier.divergence) === identityOf(divergence))) return;
+    found.push({ index: id.index, trace: { ...trace, steps: [...steps] }, divergence });
+  }
+  const divergence = await takeSequence(session, id, steps, { tally, signal }, () => schedule.allows(id.index), onMild);
   if (divergence) found.push({ index: id.index, trace, divergence });
 }
 
@@ -77,11 +91,23 @@ export async function fuzz(
   const usual = await unlessAborted(signal, () => tester.start(tester.target.system.usualSetup, signal));
   schedule.begin();
   for (let index = schedule.take(); schedule.allows(index); index = schedule.take()) {
-    const result = { tally: { ...emptyTally(), sequences: 1 }, found: [] };
+    const result: SequenceResult = { tally: { ...emptyTally(), sequences: 1 }, found: [] };
     await unlessAborted(signal, () => runSequence(tester, { ...plan, index }, schedule, result, signal));
     // Earlier sequences still finish, so that the first failure is the same with any number of workers.
-    if (result.found.length > 0 && !(plan.keepGoing && usual?.session)) schedule.endAt(index);
+    const isMild = result.found.every(({ divergence }) => divergence.isMild);
+    if (result.found.length > 0 && !(plan.keepGoing && usual?.session))
+      schedule.endAt(isMild ? index + AFTER_MILD : index);
     report(result);
     await nextTurn();
   }
+}
+
+export function mildLast(found: readonly Found[]): Found[] {
+  return found.toSorted((a, b) => Number(a.divergence.isMild === true) - Number(b.divergence.isMild === true));
+}
+
+/** The one failure to report, of those in order: the first, or a worse one soon after it. */
+export function gravest(found: readonly Found[]): Found[] {
+  const soon = found.filter(({ index }) => index < (found[0]?.index ?? 0) + AFTER_MILD);
+  return mildLast(soon).slice(0, 1);
 }

@@ -8,7 +8,7 @@ import { addTally, emptyTally, type Tally } from '../lockstep/tally.ts';
 import { dataOf } from '../lockstep/target.ts';
 import type { Tester } from '../lockstep/tester.ts';
 import { packageRoot } from '../package-root.ts';
-import { type Found, fuzz, type Plan, type SequenceResult } from './fuzz.ts';
+import { type Found, fuzz, gravest, mildLast, type Plan, type SequenceResult } from './fuzz.ts';
 import { Schedule } from './schedule.ts';
 import type { Assignment } from './worker.ts';
 
@@ -65,7 +65,7 @@ export async function search(tester: Tester, plan: Plan, options: SearchOptions)
     addTally(tally, part);
     seconds = schedule.seconds;
     for (const one of found) {
-      const identity = identityOf(one.divergence);
+      const identity = `${identityOf(one.divergence)} ${one.divergence.isMild === true}`;
       if (one.index < (earliest.get(identity)?.index ?? Infinity)) earliest.set(identity, one);
     }
     onProgress?.({ steps: tally.steps, seconds, failures: earliest.size });
@@ -94,5 +94,5 @@ export async function search(tester: Tester, plan: Plan, options: SearchOptions)
   if (crashes[0] && earliest.size === 0) throw crashes[0];
 
   const found = [...earliest.values()].sort((a, b) => a.index - b.index);
-  return { tally, seconds, found: plan.keepGoing ? found : found.slice(0, 1), crash: crashes[0] };
+  return { tally, seconds, found: plan.keepGoing ? mildLast(found) : gravest(found), crash: crashes[0] };
 }

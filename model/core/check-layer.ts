@@ -11,7 +11,7 @@ const OF_DESCRIPTIONS = [...COMMON, 'traits', 'variants', 'unsupported'];
 const OF_EXTENSIONS = [...COMMON, 'without', 'events', 'errors'];
 const OF_GENERATORS = [
   ...['arguments', 'values', 'flows', 'derive', 'builders', 'handlers', 'besideHandlers', 'marathons', 'tour'],
-  ...['initialize', 'firstAttack', 'share', 'pools', 'kindOfCaller', 'situation'],
+  ...['initialize', 'share', 'pools', 'kindOfCaller', 'situation'],
 ];
 const OF_OBSERVATIONS = [
   ...['watch', 'afterInitialLog', 'afterOthersChange', 'probes', 'probesInSolidity', 'totals', 'redundant'],

@@ -11,7 +11,7 @@ export const ROLE_GETTERS = [
 ] as const;
 
 /** The admin role of OpenZeppelin 4: the hash of its name. */
-export const TIMELOCK_ADMIN_ROLE: Bytes32 = '0x5f58e3a2316349923ce3780f8d587db2d72378aed66a8261c916544fa6846ca5';
+export const { TIMELOCK_ADMIN_ROLE } = constants;
 
 export const STANDARD_ROLES = [
   ZERO_BYTES32,

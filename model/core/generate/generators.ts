@@ -29,8 +29,6 @@ export interface Generators<Rules = Record<string, (...args: Value[]) => unknown
   readonly besideHandlers?: Flow;
   /** Flows that are too long to leave to chance, so that each has its turn. */
   readonly marathons?: readonly Flow[];
-  /** Comes first in every sequence that starts initialized: an attack that must be found before its milder symptoms. */
-  readonly firstAttack?: Flow;
   /** Tries some functions with every mutation, and others at the next turn. */
   tour?(turn: number): Flow;
   /** A call to `initialize`, with arguments of all sorts. */

@@ -266,16 +266,18 @@ export function* reenterOperation(scenario: Scenario): Script {
   if (scenario.world.puppet.script.length > 0) yield arm(scenario, [], false);
 }
 
-/** An operation that nobody scheduled drops the delay, and has a target schedule it while it runs: CVE-2021-39167. */
-export function* selfScheduling(scenario: Scenario): Script {
+/** An operation that is Unset, or else Waiting, is executed, and its own calls try to make it Ready meanwhile. */
+export function* selfScheduling(scenario: Scenario, isWaiting = scenario.random.chance(0.4)): Script {
   const payloads = [call(timelock, 'timelock.updateDelay', 0n), call(timelock, 'puppet.react')];
   const operation = operationOf(
     scenario,
     payloads.map((step) => payloadOf(scenario, step)),
   );
+  if (isWaiting) yield* promptly(scenario, operation);
+  const cancels = isWaiting ? [cancelCall(yield* canceller(scenario, puppet), operation)] : [];
   const proposer = yield* holderOf(scenario, PROPOSER_ROLE, puppet);
   const executor = yield* holderOf(scenario, EXECUTOR_ROLE);
-  yield arm(scenario, [scheduleCall(proposer, operation, 0n)], false);
+  yield arm(scenario, [...cancels, scheduleCall(proposer, operation, 0n)], false);
   yield executeCall(executor, operation);
   yield arm(scenario, [], false);
 }

@@ -44,6 +44,7 @@ const flows: Weighted<Flow> = [
   [1, stories.selfDisarming],
   [0.5, stories.wideMinimumDelay],
   [3, stories.reenterOperation],
+  [0.7, stories.selfScheduling],
   [0.3, stories.refusedEther],
   [1.3, stories.openRole],
   [1.5, stories.lookalikeOperation],
@@ -58,6 +59,7 @@ const SHORT_TOUR = [timelock.updateDelay, timelock.changeRole, timelock.changeRo
 function tour(turn: number): Flow {
   return function* (scenario) {
     yield* stories.separateRoles(scenario);
+    for (const isWaiting of [false, true]) yield* stories.selfScheduling(scenario, isWaiting);
     for (const builders of [LONG_TOUR, SHORT_TOUR])
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
   };

@@ -3,7 +3,6 @@ import { query } from '../../core/observation.ts';
 import { catching, Revert } from '../../core/revert.ts';
 import { type Address, type Bytes32, ZERO_ADDRESS } from '../../core/values.ts';
 import { constants } from '../../names.ts';
-import { selfScheduling } from '../generators/flows.ts';
 import type { Timelock } from '../index.ts';
 import { allowedRevert } from '../invariants.ts';
 import { READY, states, UNSET } from '../operations.ts';
@@ -93,7 +92,6 @@ export function v41(timelock: Timelock, receivesErc1155: boolean): Timelock {
       supportsInterface: (tx, id) => tx.super.supportsInterface(id) && (receivesErc1155 || id !== '0x4e2312e0'),
     },
     invariants: [allowedRevert({ meaningOf: meaningIn(wording), canceller: PROPOSER_ROLE })],
-    generators: { firstAttack: selfScheduling },
   }) as unknown as Timelock;
 }
 
