@@ -243,10 +243,14 @@ export function _setRoleAdmin(tx: Tx, role: Bytes32, admin: Bytes32): void {
 }
 
 /** The role that the first admins are given. */
-export const _adminRole = (): Bytes32 => ADMIN;
+export function _adminRole(): Bytes32 {
+  return ADMIN;
+}
 
 /** The role that may cancel. */
-export const _cancellerRole = (): Bytes32 => CANCELLER;
+export function _cancellerRole(): Bytes32 {
+  return CANCELLER;
+}
 
 // Views
 
