@@ -2,8 +2,13 @@ import fs from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Bundle } from '../config/load.ts';
 import { InputError } from '../errors.ts';
+import { formatFoundryTest } from '../export/foundry-test.ts';
+import { requireReproducible } from '../export/limits.ts';
+import { genesisResults } from '../export/replayed.ts';
 import { readHead, statOf, writeAtomically } from '../files.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
+import type { StepResult } from '../lockstep/session.ts';
+import type { Start } from '../lockstep/start.ts';
 import type { Target } from '../lockstep/target.ts';
 import { InapplicableStep, Tester } from '../lockstep/tester.ts';
 import { readTrace } from '../trace/read.ts';
@@ -35,7 +40,7 @@ async function relevantPartOf(
       `${file}: step ${upgradeStep}: an upgrade step needs a second build: give one with --upgrade-to`,
     );
   }
-  const first = { ...target, upgrade: {} };
+  const first = { ...target, upgrade: {}, upgraded: target.system };
   if (divergence?.step === 0 && (await new Tester(first, []).start(trace.setup)).findings.length === 0) return target;
   if (upgradeStep === 0) return first;
   if (divergence === undefined || divergence.step >= upgradeStep) return target;
@@ -56,19 +61,22 @@ function requireHolds(out: string, text: string, isWhole: boolean): void {
 
 async function exportIn(project: Project<ExportOptions>, file: string): Promise<string> {
   const { options } = project;
-  const { formatFoundryTest } = await import('../export/foundry-test.ts');
-  const { requireReproducible } = await import('../export/limits.ts');
   const { out, signal, onNote } = options;
   if (out !== undefined && fs.existsSync(out)) requireHolds(out, SOLIDITY_START, false);
   const trace = readTrace(project.system, file);
   const scope = scopeOfTrace(project.system, file, trace);
   const testRun = new TestRun(project, [scope]);
-  const divergence = await testRun.replay(file, trace);
+  const results: StepResult[] = [];
+  const divergence = await testRun.replay(file, trace, (_, result) => results.push(result));
   signal?.throwIfAborted();
-  requireReproducible(file, trace, divergence, testRun.tester.findingsAtStart(trace.setup));
-  const target = await relevantPartOf(testRun.tester.target, file, trace, divergence);
+  const { tester } = testRun;
+  const started = tester.started(trace.setup) as Start;
+  const genesis = await genesisResults(tester.target, trace.setup, started, signal);
+  const replayed = { file, trace, target: tester.target, started, genesis, results, divergence };
+  requireReproducible(replayed);
+  const target = await relevantPartOf(tester.target, file, trace, divergence);
   try {
-    const source = formatFoundryTest({ file, trace, target, subjects: scope.subjects, divergence });
+    const source = formatFoundryTest({ ...replayed, target }, scope.subjects);
     await nextTurn();
     signal?.throwIfAborted();
     if (out !== undefined && fs.existsSync(out)) requireHolds(out, source, true);

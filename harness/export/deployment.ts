@@ -1,23 +1,23 @@
-// @ts-nocheck
-/** The Solidity that puts the world on the chain, in the order and from the accounts of `chain/deploy.ts`. */
-import { type Call, calldataOf, functionOf, type Setup } from '../../model/core/steps.ts';
-import type { Address } from '../../model/core/values.ts';
-import { blankWorld } from '../../model/core/world.ts';
-import { initializations } from '../../model/deuss/genesis.ts';
-import { type ContractName, contractNames, contracts, deployers } from '../../model/names.ts';
-import { type Artifact, REPLACEABLE, type Replaceable, type Subject } from '../build/build.ts';
-import { type Target, variantOf } from '../lockstep/target.ts';
+/** The Solidity that puts the world on the chain, in the ways, in the order and from the accounts that a run does. */
+import { typesOf } from '../../model/core/abi.ts';
+import { encode, encodeCall } from '../../model/core/coding.ts';
+import type { Member } from '../../model/core/member.ts';
+import { calldataOf, targetOf } from '../../model/core/steps.ts';
+import type { Address, Hex, Value } from '../../model/core/values.ts';
+import { blankWorld, ETHER_PER_ACCOUNT } from '../../model/core/world.ts';
+import type { Artifact } from '../build/build.ts';
+import { type DeployedContract, type Deployment, describeWay } from '../deploy/deploy.ts';
+import { initializerCalls, type Way } from '../deploy/ways.ts';
+import { Acceptor } from '../lockstep/accept.ts';
+import { DEPLOYMENT } from '../lockstep/divergence.ts';
+import { OPEN_IMPLEMENTATION } from '../lockstep/start.ts';
+import type { Target } from '../lockstep/target.ts';
 import { describeStep } from '../trace/describe.ts';
 import { EmbeddedCode } from './embedded.ts';
-import { addressExpression, addressLiteral, calldataExpression } from './expressions.ts';
-import { block, comment, spaced, stringLiteral } from './text.ts';
-
-/** The artifact that the project's own contract stands for. Across an upgrade, that is the newer one. */
-function currentOf({ build, upgrade }: Target, role: Replaceable): Artifact {
-  return upgrade[role] ?? build[role];
-}
-
-const settingOf = (role: Replaceable): string => `${role.toUpperCase()}_ARTIFACT`;
+import { addressLiteral, type Expressions } from './expressions.ts';
+import type { Identifiers } from './identifiers.ts';
+import { routine } from './script.ts';
+import { comment, spaced, stringLiteral } from './text.ts';
 
 const qualifiedName = ({ source, name }: Artifact): string =>
   stringLiteral(source === undefined ? name : `${source}:${name}`);
@@ -29,91 +29,190 @@ function prelinkedIn(root: Artifact): Artifact['prelinked'] {
   return [...reached].flatMap(({ prelinked }) => prelinked);
 }
 
-/** An address holds one library, so where both builds use it, the first build's code stays. */
-function libraryPlacements(target: Target, embedded: EmbeddedCode): string[] {
-  const codeAt = new Map<Address, string>();
-  const projects = REPLACEABLE.flatMap((role) => prelinkedIn(currentOf(target, role)));
-  for (const { library, address } of projects)
-    codeAt.set(address, `codeOf(${qualifiedName(library)}, OPTIONAL, ${embedded.functionFor(library)})`);
-  const released = REPLACEABLE.flatMap((role) => (target.upgrade[role] ? prelinkedIn(target.build[role]) : []));
-  for (const { library, address } of released) codeAt.set(address, `${embedded.functionFor(library)}()`);
-  return Array.from(codeAt, ([address, code]) => `placeLibrary(${addressLiteral(address)}, ${code});`);
-}
-
-/** The constants that a user may want to edit. */
-export function settings(target: Target): string[] {
-  const artifacts = REPLACEABLE.map(
-    (role) => `string constant ${settingOf(role)} = ${qualifiedName(currentOf(target, role))};`,
+/** The call to `initialize`, if the build may as well take those values in its constructor. */
+function initializationInEitherStyle(member: Member, { creation, initializer, constructorArgs }: Way): Hex | undefined {
+  const options = member.placement.deployment ?? {};
+  if (!creation || creation.args.length === 0 || (initializer && constructorArgs.length > 0)) return undefined;
+  if (options.proxy !== undefined || options.initializer !== undefined) return undefined;
+  const initialize = member.creations.find(
+    (entry) => entry.kind === 'function' && typesOf(entry) === typesOf(creation.entry),
   );
-  const isUsers = REPLACEABLE.some((role) => !currentOf(target, role).bundled);
-  return [
-    '// The contracts to take from this project, as "Name" or "path/File.sol:Name".',
-    ...artifacts,
-    '',
-    '// Whether a project that has none of them may test the embedded copies instead. They are',
-    isUsers
-      ? '// the build that this file was exported from.'
-      : "// Lockstep's bundled contracts, so a pass would say nothing about yours.",
-    `bool constant MAY_TEST_EMBEDDED = ${isUsers};`,
-  ];
+  return initialize && encodeCall(initialize, creation.args);
 }
 
-/** @returns the function `deployWorld`, and those that hold the embedded code. */
-export function deployment(target: Target, setup: Setup, subjects: readonly Subject[]): string[] {
-  const { build, upgrade } = target;
-  const embedded = new EmbeddedCode();
-  const initializationOf = (contract: ContractName, initialize: boolean): Call | undefined =>
-    initializations({ ...setup, initialize }, { ...variantOf(build), constructed: [] }).find(
-      (step) => functionOf(step)?.contract === contract,
-    );
+export class DeploymentWriter {
+  private readonly embedded = new EmbeddedCode();
+  /** The constant that names the artifact, for each contract that is taken from the project. */
+  private readonly settingOf = new Map<string, string>();
+  private readonly isUsers: boolean;
 
-  function deploy(contract: ContractName): string[] {
-    const place = `${contract}, ${addressLiteral(deployers[contract])}`;
-    const first = embedded.functionFor(build[contract]);
-    const role = REPLACEABLE.find((replaceable) => replaceable === contract);
-    if (role === undefined) return [`deployAt(${place}, ${first}());`];
+  /** @param subjects The contracts that the project must have. */
+  constructor(
+    private readonly target: Target,
+    private readonly subjects: readonly string[],
+    private readonly expressions: Expressions,
+    identifiers: Identifiers,
+  ) {
+    const replaceable = [...target.system.members.values()].filter(({ placement }) => placement.role);
+    this.isUsers = replaceable.some(({ name }) => !this.current(name).bundled);
+    for (const { name } of replaceable) {
+      // The run passed over the project's own contract, if it has one, and that may need deploying in another way.
+      const standsBy = this.isUsers && this.current(name).bundled && target.standingBy?.includes(name);
+      if (!standsBy) this.settingOf.set(name, identifiers.claim(`${name.toUpperCase()}_ARTIFACT`));
+    }
+  }
 
-    const need = subjects.some((subject) => subject === role) ? 'REQUIRED' : 'OPTIONAL';
-    const current = `codeOf(${settingOf(role)}, ${need}, ${embedded.functionFor(currentOf(target, role))})`;
-    // Even where the proxy is left uninitialized, the call is needed to try it on the implementation.
-    const initialization = initializationOf(role, true) as Call;
-    const isInitialized = initializationOf(role, setup.initialize) !== undefined;
+  /** The constants that a user may want to edit. */
+  settings(): string[] {
     return [
-      comment(`${describeStep(initialization)}${isInitialized ? '' : ', which the proxy does not get'}`),
-      `initialization = ${calldataExpression(contracts[role], calldataOf(initialization))};`,
-      `deployProtocol(${place}, ${upgrade[role] ? `${first}()` : current}, initialization, ${isInitialized});`,
-      ...(upgrade[role] ? [`prepareUpgrade(${role}, ${current}, initialization);`] : []),
+      '// The contracts to take from this project, as "Name" or "path/File.sol:Name".',
+      ...Array.from(
+        this.settingOf,
+        ([name, setting]) => `string constant ${setting} = ${qualifiedName(this.current(name))};`,
+      ),
+      '',
+      '// Whether a project that has none of them may test the embedded copies instead. They are',
+      this.isUsers
+        ? '// the build that this file was exported from.'
+        : "// Lockstep's bundled contracts, so a pass would say nothing about yours.",
+      `bool constant MAY_TEST_EMBEDDED = ${this.isUsers};`,
     ];
   }
 
-  const { timestamp, blockNumber, ether } = blankWorld();
-  const body = [
-    `chooseBuild([${REPLACEABLE.map(settingOf).join(', ')}]);`,
-    `startChain(${timestamp}, ${blockNumber});`,
-    ...[
-      ...new Set([
-        ...ether
-          .entries()
-          .map(([[account]]) => account)
-          .sort(),
-        ...Object.values(contracts),
+  /** @returns the function `deployWorld`, those that it calls, and those that hold the embedded code. */
+  functions({ contracts, funded }: Pick<Deployment, 'contracts' | 'funded'>): string[] {
+    const { expressions, settingOf } = this;
+    const { system } = this.target;
+    const { timestamp, blockNumber } = blankWorld(system);
+    const payers = new Set([
+      ...system.people,
+      ...contracts.flatMap(({ calls }) => calls.filter(({ value }) => value > 0n).map(({ from }) => from)),
+    ]);
+    const funding = (isPayer: boolean): string[] =>
+      funded
+        .filter((account) => payers.has(account) === isPayer)
+        .map((account) => `vm.deal(${expressions.address(account)}, ${ETHER_PER_ACCOUNT});`);
+    const routines = contracts.map((contract, i) => {
+      const way = describeWay(system, system.member(contract.name), contract.way);
+      return routine(`deploy${i + 1}`, DEPLOYMENT, [`${contract.name}: ${way}`], this.deploy(contract));
+    });
+    const body = [
+      `string[] memory artifacts = new string[](${settingOf.size});`,
+      ...Array.from(settingOf.values(), (setting, i) => `artifacts[${i}] = ${setting};`),
+      'chooseBuild(artifacts);',
+      `startChain(${timestamp}, ${blockNumber});`,
+      ...Array.from(
+        system.addresses,
+        ([name, address]) => `addAccount(${expressions.address(address)}, ${stringLiteral(name)});`,
+      ),
+      ...funding(true),
+      ...this.libraryPlacements(),
+      ...routines.map(({ name }) => `${name}();`),
+      ...funding(false),
+      ...contracts.flatMap((contract) => this.tryToInitialize(contract)),
+    ];
+    return spaced([
+      routine('deployWorld', DEPLOYMENT, [], body).lines,
+      ...routines.map(({ lines }) => lines),
+      ...this.embedded.functions,
+    ]);
+  }
+
+  /** The artifact that the project's own contract stands for. Across an upgrade, that is the newer one. */
+  private current(name: string): Artifact {
+    return (this.target.upgrade[name] ?? this.target.build[name]) as Artifact;
+  }
+
+  /** The first build's code, as it is embedded. */
+  private copyOf(name: string): string {
+    return `${this.embedded.functionFor(this.target.build[name] as Artifact)}()`;
+  }
+
+  private codeOf(name: string): string {
+    const [setting, embedded] = [this.settingOf.get(name), this.embedded.functionFor(this.current(name))];
+    if (setting === undefined) return `${embedded}()`;
+    return `codeOf(${setting}, ${this.subjects.includes(name) ? 'REQUIRED' : 'OPTIONAL'}, ${embedded})`;
+  }
+
+  /** An address holds one library, so where both builds use it, the first build's code stays. */
+  private libraryPlacements(): string[] {
+    const { embedded, target } = this;
+    const codeAt = new Map<Address, string>();
+    for (const { library, address } of [...this.settingOf.keys()].flatMap((name) => prelinkedIn(this.current(name))))
+      codeAt.set(address, `codeOf(${qualifiedName(library)}, OPTIONAL, ${embedded.functionFor(library)})`);
+    const released = Object.keys(target.upgrade).flatMap((name) => prelinkedIn(target.build[name] as Artifact));
+    for (const { library, address } of released) codeAt.set(address, `${embedded.functionFor(library)}()`);
+    return Array.from(codeAt, ([address, code]) => `placeLibrary(${addressLiteral(address)}, ${code});`);
+  }
+
+  private withArguments(code: string, { builtConstructor }: Member, args: Hex): string {
+    return args === '0x'
+      ? code
+      : `bytes.concat(${code}, ${this.expressions.encoded(builtConstructor?.inputs ?? [], args)})`;
+  }
+
+  private configure(from: Address, to: Address, value: Value, data: Hex): string {
+    const { expressions } = this;
+    return `configure(${expressions.address(from)}, ${expressions.address(to)}, ${value}, ${expressions.calldata(to, data)});`;
+  }
+
+  private deploy({ name, way, calls, upgradeArgs }: DeployedContract): string[] {
+    const { system, upgraded, upgrade } = this.target;
+    const member = system.member(name);
+    // A proxy that is left uninitialized does not get the config's calls.
+    const made = way.source === 'usual' && !way.creation ? [] : calls;
+    const next = upgrade[name] && this.withArguments(this.codeOf(name), upgraded.member(name), upgradeArgs ?? '0x');
+    return [
+      ...this.place(member, way, next ? this.copyOf(name) : this.codeOf(name)),
+      ...made.flatMap((call) => [
+        comment(describeStep(system, call)),
+        this.configure(call.from, targetOf(system, call), call.value, calldataOf(system, call)),
       ]),
-    ].map((account) => {
-      const name = addressExpression(account);
-      return `addAccount(${name}, "${name}", ${ether.get(account)});`;
-    }),
-    ...libraryPlacements(target, embedded),
-    'bytes memory initialization;',
-    ...contractNames.flatMap(deploy),
-  ];
-  const plumbing = (['beacon', 'proxy'] as const).map((part) =>
-    block(`function ${part}Code() internal pure override returns (bytes memory)`, [
-      `return ${embedded.functionFor(build[part])}();`,
-    ]),
-  );
-  return spaced([
-    block('function deployWorld() internal during("deployment")', body),
-    ...plumbing,
-    ...embedded.functions,
-  ]);
+      ...(next ? [`prepareUpgrade(${this.expressions.address(member.address)}, ${next});`] : []),
+    ];
+  }
+
+  private place(member: Member, way: Way, bareCode: string): string[] {
+    const { expressions } = this;
+    const { address, placement, builtConstructor } = member;
+    const place = `${expressions.address(address)}, ${addressLiteral(placement.deployer)}`;
+    const beacon = (): string => `${this.copyOf('proxy')}, ${this.copyOf('beacon')}`;
+    const either = initializationInEitherStyle(member, way);
+    if (either)
+      return [`deployInEitherStyle(${place}, ${bareCode}, ${expressions.calldata(address, either)}, ${beacon()});`];
+
+    const code = this.withArguments(bareCode, member, encode(builtConstructor?.inputs ?? [], way.constructorArgs));
+    const data = way.initializer ? encodeCall(way.initializer.fn, way.initializer.args) : '0x';
+    if (way.proxy === 'none')
+      return [
+        `deployAt(${place}, ${code});`,
+        ...(way.initializer ? [this.configure(placement.deployer, address, 0n, data)] : []),
+      ];
+    const head = `${place}, ${code}, ${expressions.calldata(address, data)}`;
+    return [
+      way.proxy === 'beacon'
+        ? `deployBehindBeacon(${head}, ${beacon()});`
+        : `deployBehindProxy(${head}, ${this.copyOf('erc1967')});`,
+    ];
+  }
+
+  /** Across an upgrade only the second implementation is tried, as no fix would reach the first. */
+  private tryToInitialize({ name, way }: DeployedContract): string[] {
+    const { expressions, target } = this;
+    const isUpgrade = target.upgrade[name] !== undefined;
+    const system = isUpgrade ? target.upgraded : target.system;
+    const member = system.member(name);
+    const title = isUpgrade ? `${name} upgrade` : name;
+    if (new Acceptor(target.accept, system, {}).deployment(`${title} ${OPEN_IMPLEMENTATION}`)) return [];
+    const either = initializationInEitherStyle(member, way);
+    const calls =
+      way.proxy === 'none'
+        ? [either ?? []].flat()
+        : initializerCalls(system, member).map(({ fn, args }) => encodeCall(fn, args));
+    const implementation = `${isUpgrade ? 'nextImplementations' : 'implementations'}[${expressions.address(member.address)}]`;
+    return calls.map(
+      (data) =>
+        `tryToInitialize(${stringLiteral(`${title} implementation`)}, ${implementation}, ${expressions.calldata(member.address, data)});`,
+    );
+  }
 }

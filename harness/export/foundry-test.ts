@@ -1,32 +1,17 @@
-// @ts-nocheck
 /** Puts an exported test together: what a reader wants comes first, and the machinery last. */
-import fs from 'node:fs';
 import path from 'node:path';
-import { addresses, constants } from '../../model/names.ts';
-import type { Subject } from '../build/build.ts';
-import { BUILDER } from '../deploy/deploy.ts';
-import { type Divergence, identityOf } from '../lockstep/divergence.ts';
-import type { Target } from '../lockstep/target.ts';
-import { packageRoot } from '../package-root.ts';
-import type { Trace } from '../trace/trace.ts';
-import { deployment, settings } from './deployment.ts';
-import { addressLiteral } from './expressions.ts';
+import type { Deployment } from '../deploy/deploy.ts';
+import { BUILDER } from '../deploy/deployer.ts';
+import { identityOf } from '../lockstep/divergence.ts';
+import { DeploymentWriter } from './deployment.ts';
+import { addressLiteral, Expressions } from './expressions.ts';
+import { Identifiers } from './identifiers.ts';
+import type { Replayed } from './replayed.ts';
 import { type Routine, scriptOf } from './script.ts';
-import { block, comment, identifier, spaced } from './text.ts';
+import { identifiersIn, probeSourcesOf, runtimeSource } from './sources.ts';
+import { block, comment, spaced } from './text.ts';
 
-const RUNTIME_FILE = path.join(packageRoot, 'harness', 'export', 'runtime.sol');
-
-export interface Exported {
-  readonly file: string;
-  readonly trace: Trace;
-  readonly target: Target;
-  /** The contracts that the project must have. */
-  readonly subjects: readonly Subject[];
-  /** How the target fails the trace, if it does. */
-  readonly divergence: Divergence | undefined;
-}
-
-function introduction({ file, trace, target, divergence }: Exported): string[] {
+function introduction({ file, trace, target, divergence }: Replayed): string[] {
   const where = divergence?.during ?? `step ${divergence?.step}`;
   const upgraded = Object.keys(target.upgrade).join(', ');
   const paragraphs = [
@@ -44,45 +29,56 @@ function introduction({ file, trace, target, divergence }: Exported): string[] {
   return spaced(paragraphs).map((line) => comment(line).trimEnd());
 }
 
-const NAMES = [
-  ...Object.entries({ ...addresses, builder: BUILDER }).map(
-    ([name, address]) => `address constant ${name} = ${addressLiteral(address)};`,
-  ),
-  ...Object.entries(constants).map(([name, word]) => `bytes32 constant ${name} = ${word};`),
-];
+const UNLESS_ENDED = 'if (hasEnded) return;';
 
-const callsTo = (routines: readonly Routine[]): string[] => routines.map(({ name }) => `${name}();`);
+const callsTo = (routines: readonly Routine[]): string[] =>
+  routines.flatMap(({ name, mayEnd }) => [`${name}();`, ...(mayEnd ? [UNLESS_ENDED] : [])]);
 
-/** @throws InapplicableStep */
-export function formatFoundryTest(exported: Exported): string {
-  const { file, trace, target, subjects, divergence } = exported;
-  const { start, steps, finalState } = scriptOf(trace, target, divergence);
+/**
+ * @param subjects The contracts that the project must have.
+ * @throws InapplicableStep
+ */
+export function formatFoundryTest(replayed: Replayed, subjects: readonly string[]): string {
+  const { file, target, started } = replayed;
+  const probes = probeSourcesOf(target.system);
+  const included = [runtimeSource(), ...probes.map(({ text }) => text)];
+  const identifiers = new Identifiers(included.flatMap(identifiersIn));
+  const expressions = new Expressions(target.upgraded, identifiers);
+  const writer = new DeploymentWriter(target, subjects, expressions, identifiers);
+  const deployment = started.deployment as Deployment;
+  const { start, steps, finalState } = scriptOf(replayed, deployment, expressions);
   const members = spaced([
     block('function test_projectBuild() external', [
       'vm.skip(isEmbedded, "this project has none of the contracts");',
       'runTrace();',
+      'expectLockedImplementations();',
     ]),
     block('function test_embeddedBuild() external', [
       'vm.skip(!isEmbedded, "this project has its own contracts");',
       'runTrace();',
+      'expectLockedImplementations();',
     ]),
     block('function runTrace() internal', [
-      ...callsTo(steps),
-      'expectLockedImplementations();',
-      ...callsTo([finalState]),
+      ...(start.some(({ mayEnd }) => mayEnd) ? [UNLESS_ENDED] : []),
+      ...callsTo([...steps, finalState]),
     ]),
     ...steps.map(({ lines }) => lines),
     block('function setUp() external', ['deployWorld();', ...callsTo(start)]),
     ...[...start, finalState].map(({ lines }) => lines),
-    deployment(target, trace.setup, subjects),
+    writer.functions(deployment),
   ]);
-  const name = identifier('Lockstep', path.basename(file, '.json'));
+  const name = identifiers.claim(`Lockstep_${path.basename(file, '.json')}`);
+  const bases = ['LockstepTest', ...probes.map(({ contract }) => contract)].join(', ');
   return spaced([
     ['// SPDX-License-Identifier: UNLICENSED', 'pragma solidity ^0.8.20;'],
-    introduction(exported),
-    settings(target),
-    NAMES,
-    [fs.readFileSync(RUNTIME_FILE, 'utf8').trimEnd()],
-    ['/// forge-config: default.isolate = true', ...block(`contract ${name} is LockstepTest`, members), ''],
+    introduction(replayed),
+    writer.settings(),
+    [
+      ...expressions.declarations,
+      `address constant BUILDER = ${addressLiteral(BUILDER)};`,
+      `address constant OUTSIDER = ${addressLiteral(target.system.definition.outsider)};`,
+    ],
+    ...included.map((text) => [text]),
+    ['/// forge-config: default.isolate = true', ...block(`contract ${name} is ${bases}`, members), ''],
   ]).join('\n');
 }

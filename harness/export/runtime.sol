@@ -41,6 +41,7 @@ abstract contract LockstepCalls {
 
     string internal build;
     string private stage;
+    mapping(string name => address) private accountsByName;
 
     // Also frees the memory that the function used, which a long trace would run out of.
     modifier during(string memory name) {
@@ -49,6 +50,27 @@ abstract contract LockstepCalls {
         assembly { free := mload(0x40) }
         _;
         assembly { mstore(0x40, free) }
+    }
+
+    modifier rolledBack() {
+        uint256 snapshot = vm.snapshotState();
+        _;
+        vm.revertToStateAndDelete(snapshot);
+    }
+
+    function addAccount(address account, string memory name) internal {
+        vm.label(account, name);
+        accountsByName[name] = account;
+    }
+
+    // How probes refer to the world's accounts and contracts.
+    function named(string memory name) internal view returns (address account) {
+        account = accountsByName[name];
+        if (account == address(0)) fail(string.concat("the world has no ", name));
+    }
+
+    function surprise(string memory name, Result memory result) internal view {
+        fail(string.concat("when probed, ", name, " ", show(result)));
     }
 
     function fail(string memory what) internal view {
@@ -104,16 +126,14 @@ abstract contract LockstepDeployment is LockstepCalls {
     bool internal isEmbedded;
     mapping(bytes32 codeHash => address) private libraries;
     mapping(address proxy => address) private beacons;
-    address[2][] private upgrades;
+    mapping(address proxy => address) internal implementations;
+    mapping(address proxy => address) internal nextImplementations;
     string private openImplementation;
 
     // Forge prints these with -vv.
     event log(string);
 
-    function beaconCode() internal pure virtual returns (bytes memory);
-    function proxyCode() internal pure virtual returns (bytes memory);
-
-    function chooseBuild(string[4] memory artifacts) internal {
+    function chooseBuild(string[] memory artifacts) internal {
         build = "the project's build";
         for (uint256 i; i < artifacts.length; ++i) {
             if (projectCode(artifacts[i]).length > 0) return;
@@ -165,26 +185,21 @@ abstract contract LockstepDeployment is LockstepCalls {
 
     function startChain(uint256 timestamp, uint256 blockNumber) internal {
         // PUSH0, PUSH0, PUSH0, MCOPY.
-        if (tryCreate(builder, hex"5f5f5f5e") == address(0)) fail("the fixtures need evm_version cancun or later");
+        if (!canCreate(hex"5f5f5f5e")) fail("the fixtures need evm_version cancun or later");
         vm.chainId(1);
         vm.warp(timestamp);
         vm.roll(blockNumber);
     }
 
-    function addAccount(address account, string memory name, uint256 balance) internal {
-        vm.label(account, name);
-        vm.deal(account, balance);
-    }
-
     function link(bytes memory code, uint256 offset, bytes memory libraryCode) internal {
         bytes32 hash = keccak256(libraryCode);
-        if (libraries[hash] == address(0)) libraries[hash] = create("a library", builder, libraryCode);
+        if (libraries[hash] == address(0)) libraries[hash] = create("a library", BUILDER, libraryCode);
         for (uint256 i; i < 20; ++i) code[offset + i] = bytes20(libraries[hash])[i];
     }
 
     // For a library whose address was compiled into the contracts that use it.
     function placeLibrary(address place, bytes memory code) internal {
-        vm.etch(place, create("a library", builder, code).code);
+        vm.etch(place, create("a library", BUILDER, code).code);
     }
 
     function deployAt(address place, address deployer, bytes memory code) internal {
@@ -192,35 +207,62 @@ abstract contract LockstepDeployment is LockstepCalls {
         if (create(name, deployer, code) != place) fail(string.concat(name, " is not at its address"));
     }
 
-    // Behind a beacon proxy, unless its constructor takes the initial values and so reverts without them.
-    function deployProtocol(address place, address deployer, bytes memory code, bytes memory initialization, bool initialize)
+    function deployBehindProxy(address place, address deployer, bytes memory code, bytes memory initialization, bytes memory proxyCode)
         internal
     {
-        address implementation = tryCreate(builder, code);
-        if (implementation == address(0)) {
-            return deployAt(place, deployer, bytes.concat(code, slice(initialization, 4, initialization.length)));
-        }
-        tryToInitialize(string.concat(vm.getLabel(place), " implementation"), implementation, initialization);
-        beacons[place] = create("a beacon", builder, bytes.concat(beaconCode(), abi.encode(implementation, builder)));
-        deployAt(place, deployer, bytes.concat(proxyCode(), abi.encode(beacons[place], initialize ? initialization : bytes(""))));
+        deployAt(place, deployer, bytes.concat(proxyCode, abi.encode(implement(place, code), initialization)));
     }
 
-    function prepareUpgrade(address place, bytes memory code, bytes memory initialization) internal {
-        string memory name = string.concat(vm.getLabel(place), " upgrade implementation");
-        address implementation = create(name, builder, code);
-        tryToInitialize(name, implementation, initialization);
-        upgrades.push([beacons[place], implementation]);
+    function deployBehindBeacon(
+        address place,
+        address deployer,
+        bytes memory code,
+        bytes memory initialization,
+        bytes memory proxyCode,
+        bytes memory beaconCode
+    ) internal {
+        beacons[place] = create("a beacon", BUILDER, bytes.concat(beaconCode, abi.encode(implement(place, code), BUILDER)));
+        deployAt(place, deployer, bytes.concat(proxyCode, abi.encode(beacons[place], initialization)));
     }
 
-    function upgrade() internal {
-        for (uint256 i; i < upgrades.length; ++i) {
-            Result memory result = send(builder, upgrades[i][0], 0, abi.encodeWithSignature("upgradeTo(address)", upgrades[i][1]));
-            if (!result.ok) fail(string.concat("the beacon ", show(result)));
-        }
+    // Behind a beacon proxy, unless its constructor takes the initial values and so reverts without them.
+    function deployInEitherStyle(
+        address place,
+        address deployer,
+        bytes memory code,
+        bytes memory initialization,
+        bytes memory proxyCode,
+        bytes memory beaconCode
+    ) internal {
+        if (canCreate(code)) deployBehindBeacon(place, deployer, code, initialization, proxyCode, beaconCode);
+        else deployAt(place, deployer, bytes.concat(code, slice(initialization, 4, initialization.length)));
     }
 
-    function tryToInitialize(string memory name, address implementation, bytes memory initialization) private {
-        if (send(outsider, implementation, 0, initialization).ok) openImplementation = name;
+    function implement(address place, bytes memory code) private returns (address) {
+        return implementations[place] = create(vm.getLabel(place), BUILDER, code);
+    }
+
+    // A call that is part of the deployment.
+    function configure(address from, address to, uint256 value, bytes memory data) internal {
+        Result memory result = send(from, to, value, data);
+        if (!result.ok) fail(string.concat("a call to ", vm.getLabel(to), " ", show(result)));
+    }
+
+    function prepareUpgrade(address place, bytes memory code) internal {
+        nextImplementations[place] = create(string.concat(vm.getLabel(place), " upgrade implementation"), BUILDER, code);
+    }
+
+    function upgrade(address place) internal {
+        Result memory result = send(BUILDER, beacons[place], 0, abi.encodeWithSignature("upgradeTo(address)", nextImplementations[place]));
+        if (!result.ok) fail(string.concat("the beacon ", show(result)));
+    }
+
+    function tryToInitialize(string memory name, address implementation, bytes memory initialization) internal {
+        if (implementation != address(0) && wouldSucceed(implementation, initialization)) openImplementation = name;
+    }
+
+    function wouldSucceed(address to, bytes memory data) private rolledBack returns (bool) {
+        return send(OUTSIDER, to, 0, data).ok;
     }
 
     // Checked after the steps, so that it does not hide their failure.
@@ -233,64 +275,18 @@ abstract contract LockstepDeployment is LockstepCalls {
         if (created == address(0)) fail(string.concat(name, " could not be deployed"));
     }
 
+    function canCreate(bytes memory code) private rolledBack returns (bool) {
+        return tryCreate(BUILDER, code) != address(0);
+    }
+
     function tryCreate(address from, bytes memory code) private returns (address created) {
         vm.prank(from, from);
         assembly { created := create(0, add(code, 32), mload(code)) }
     }
 }
 
-// Reads the escrow's two counters that have no getter, on state that is then rolled back.
-abstract contract LockstepProbes is LockstepCalls {
-    uint8 private constant ERC721 = 2;
-    uint256 private constant ADMIN = 1;
-
-    modifier rolledBack() {
-        uint256 snapshot = vm.snapshotState();
-        _;
-        vm.revertToStateAndDelete(snapshot);
-    }
-
-    // With the token swapped for one that says the escrow holds all there can be, the surplus gives the reserve away.
-    function reserve(uint8 assetType, address token, uint256 id) internal rolledBack returns (uint256) {
-        uint256 most = assetType == ERC721 ? 1 : type(uint256).max;
-        // PUSH32 answer, PUSH0, MSTORE, PUSH1 32, PUSH0, RETURN.
-        vm.etch(token, abi.encodePacked(hex"7f", assetType == ERC721 ? uint160(escrow) : most, hex"5f5260205ff3"));
-        Result memory result = ask(escrow, abi.encodeWithSignature("getSweepableAmount(uint8,address,uint256)", assetType, token, id));
-        if (!result.ok || result.data.length != 32 || uint256(bytes32(result.data)) > most) surprise("getSweepableAmount", result);
-        return most - uint256(bytes32(result.data));
-    }
-
-    // deactivateModule reverts with the count, or succeeds if it is zero.
-    function activeEscrows(address account) internal rolledBack returns (uint256 count) {
-        bytes32 moduleType = bytes32(ask(escrow, abi.encodeWithSignature("moduleTypeOf(address)", account)).data);
-        Result memory result;
-        if (moduleType == 0) {
-            moduleType = FUZZ_ESCROW_TEST_MODULE;
-            result = asAdmin(abi.encodeWithSignature("registerModule(bytes32,address)", moduleType, account));
-            if (!result.ok) surprise("registerModule", result);
-        }
-        result = asAdmin(abi.encodeWithSignature("deactivateModule(bytes32,address)", moduleType, account));
-        if (result.ok) return 0;
-        if (result.data.length == 68) count = uint256(bytes32(slice(result.data, 36, 68)));
-        bytes memory refusal = abi.encodeWithSignature("EscrowManager__ModuleHasActiveEscrows(address,uint256)", account, count);
-        if (count == 0 || keccak256(result.data) != keccak256(refusal)) surprise("deactivateModule", result);
-    }
-
-    function asAdmin(bytes memory data) private returns (Result memory result) {
-        result = send(timelock, escrow, 0, data);
-        if (result.ok || bytes4(result.data) != bytes4(keccak256("Unauthorized()"))) return result;
-        address owner = address(uint160(uint256(bytes32(ask(escrow, abi.encodeWithSignature("owner()")).data))));
-        send(owner, escrow, 0, abi.encodeWithSignature("grantRoles(address,uint256)", timelock, ADMIN));
-        return send(timelock, escrow, 0, data);
-    }
-
-    function surprise(string memory name, Result memory result) private view {
-        fail(string.concat("when probed, ", name, " ", show(result)));
-    }
-}
-
 // Compares what the contracts do with what the model expects.
-abstract contract LockstepTest is LockstepDeployment, LockstepProbes {
+abstract contract LockstepTest is LockstepDeployment {
     struct Outcome {
         bool ok;
         bytes data;
@@ -302,6 +298,19 @@ abstract contract LockstepTest is LockstepDeployment, LockstepProbes {
         string signature;
         bytes indexedArgs;
         bytes data;
+        // It reports a call that reverted.
+        bool followsRevert;
+    }
+
+    // The failing step has ended in a way that the config accepts, so what follows does not apply.
+    bool internal hasEnded;
+
+    function logged(address emitter, string memory signature, bytes memory indexedArgs, bytes memory data)
+        internal
+        pure
+        returns (Event memory)
+    {
+        return Event(emitter, signature, indexedArgs, data, false);
     }
 
     function succeeds() internal pure returns (Outcome memory) {
@@ -332,18 +341,91 @@ abstract contract LockstepTest is LockstepDeployment, LockstepProbes {
         if (actual != expected) differ(name, vm.toString(expected), vm.toString(actual));
     }
 
-    // Forge also records the logs of a call that reverts. Only the puppet goes on after one, and it logs that it did,
-    // so logs are skipped just before such a report and nowhere else.
+    function revertsWith(Result memory result, bytes memory start) internal pure returns (bool) {
+        if (result.ok || result.data.length < start.length) return false;
+        return start.length == 0 ? result.data.length == 0 : keccak256(slice(result.data, 0, start.length)) == keccak256(start);
+    }
+
+    // The next three take accepted differences out of the logs. `topics` has the first topic of each event that is
+    // meant, and is empty if all of the emitter's are.
+    function ignoreExtra(Result memory result, Event[] memory expected, address emitter, bytes memory topics) internal pure {
+        (bool[] memory isExtra,) = unmatched(result.logs, rawLogs(expected), emitter, topics);
+        LockstepVm.Log[] memory kept = result.logs;
+        uint256 count;
+        for (uint256 i; i < isExtra.length; ++i) {
+            if (!isExtra[i]) kept[count++] = kept[i];
+        }
+        assembly { mstore(kept, count) }
+    }
+
+    function ignoreMissing(Result memory result, Event[] memory expected, address emitter, bytes memory topics) internal pure {
+        (bool[] memory isMissing,) = unmatched(rawLogs(expected), result.logs, emitter, topics);
+        uint256 count;
+        for (uint256 i; i < isMissing.length; ++i) {
+            if (!isMissing[i]) expected[count++] = expected[i];
+        }
+        assembly { mstore(expected, count) }
+    }
+
+    function ignoreChanged(Result memory result, Event[] memory expected, address emitter, bytes memory topics) internal pure {
+        LockstepVm.Log[] memory model = rawLogs(expected);
+        (bool[] memory isExtra, uint256 extras) = unmatched(result.logs, model, emitter, topics);
+        (bool[] memory isMissing, uint256 missing) = unmatched(model, result.logs, emitter, topics);
+        if (extras != missing) return;
+        uint256 e;
+        for (uint256 a; a < isExtra.length; ++a) {
+            if (!isExtra[a]) continue;
+            while (!isMissing[e]) ++e;
+            result.logs[a] = model[e++];
+        }
+    }
+
+    // Which of the logs that are meant have no equal among the others, each of which counts once.
+    function unmatched(LockstepVm.Log[] memory logs, LockstepVm.Log[] memory others, address emitter, bytes memory topics)
+        private
+        pure
+        returns (bool[] memory isUnmatched, uint256 count)
+    {
+        isUnmatched = new bool[](logs.length);
+        bytes32[] memory left = new bytes32[](others.length);
+        for (uint256 i; i < others.length; ++i) left[i] = hashOf(others[i]);
+        for (uint256 i; i < logs.length; ++i) {
+            if (logs[i].emitter != emitter || !isAmong(logs[i], topics) || takeOut(left, hashOf(logs[i]))) continue;
+            isUnmatched[i] = true;
+            ++count;
+        }
+    }
+
+    function takeOut(bytes32[] memory hashes, bytes32 hash) private pure returns (bool) {
+        for (uint256 i; i < hashes.length; ++i) {
+            if (hashes[i] != hash) continue;
+            delete hashes[i];
+            return true;
+        }
+        return false;
+    }
+
+    // Zero stands for a log without topics.
+    function isAmong(LockstepVm.Log memory entry, bytes memory topics) private pure returns (bool) {
+        bytes32 topic = entry.topics.length > 0 ? entry.topics[0] : bytes32(0);
+        for (uint256 i; i < topics.length; i += 32) {
+            if (bytes32(slice(topics, i, i + 32)) == topic) return true;
+        }
+        return topics.length == 0;
+    }
+
+    // Forge also records the logs of a call that reverts, so logs are skipped just before a report of one.
     function expectLogs(Result memory result, Event[] memory expected) internal view {
         LockstepVm.Log[] memory actual = result.logs;
+        LockstepVm.Log[] memory wanted = rawLogs(expected);
         uint256 e;
         uint256 a;
         // The latest report, and the first of the logs that it may yet stand for.
         uint256 report;
         uint256 retry;
         while (e < expected.length || a < actual.length) {
-            if (e < expected.length && isFailureReport(expected[e])) (report, retry) = (e, a + 1);
-            if (e < expected.length && a < actual.length && isSame(actual[a], expected[e])) (e, a) = (e + 1, a + 1);
+            if (e < expected.length && expected[e].followsRevert) (report, retry) = (e, a + 1);
+            if (e < expected.length && a < actual.length && hashOf(actual[a]) == hashOf(wanted[e])) (e, a) = (e + 1, a + 1);
             else if (retry > 0 && retry < actual.length) (e, a) = (report, retry);
             else break;
         }
@@ -352,14 +434,19 @@ abstract contract LockstepTest is LockstepDeployment, LockstepProbes {
         differ(string.concat("log ", vm.toString(e + 1)), model, a < actual.length ? showLog(actual[a]) : "none");
     }
 
-    function isFailureReport(Event memory expected) private pure returns (bool) {
-        return expected.emitter == puppet && bytes32(expected.data) == 0;
+    function rawLogs(Event[] memory events) private pure returns (LockstepVm.Log[] memory logs) {
+        logs = new LockstepVm.Log[](events.length);
+        for (uint256 i; i < events.length; ++i) {
+            bytes memory words = events[i].indexedArgs;
+            bytes32[] memory topics = abi.decode(
+                bytes.concat(abi.encode(32, words.length / 32 + 1, keccak256(bytes(events[i].signature))), words), (bytes32[])
+            );
+            logs[i] = LockstepVm.Log(topics, events[i].data, events[i].emitter);
+        }
     }
 
-    function isSame(LockstepVm.Log memory actual, Event memory expected) private pure returns (bool) {
-        bytes memory topics = bytes.concat(keccak256(bytes(expected.signature)), expected.indexedArgs);
-        return actual.emitter == expected.emitter && keccak256(abi.encodePacked(actual.topics)) == keccak256(topics)
-            && keccak256(actual.data) == keccak256(expected.data);
+    function hashOf(LockstepVm.Log memory entry) private pure returns (bytes32) {
+        return keccak256(abi.encode(entry));
     }
 
     function showEvent(Event memory expected) private view returns (string memory) {

@@ -1,27 +1,33 @@
-// @ts-nocheck
 /** Walks the model through a trace, and writes each step as a Solidity function that takes it and checks it. */
 import type { Deadline } from '../../model/core/messages.ts';
-import { predict, type Prediction, receiptOf, withVariant } from '../../model/core/predict.ts';
+import { predict, type Prediction, receiptOf } from '../../model/core/predict.ts';
 import { NotModelled } from '../../model/core/revert.ts';
 import { type Call, calldataOf, functionOf, isCall, targetOf } from '../../model/core/steps.ts';
-import type { World } from '../../model/core/world.ts';
-import { deployedWorld, genesis } from '../../model/deuss/genesis.ts';
-import { DEPLOYMENT, type Divergence } from '../lockstep/divergence.ts';
+import { withSystem, type World } from '../../model/core/world.ts';
+import type { Deployment } from '../deploy/deploy.ts';
+import { Acceptor } from '../lockstep/accept.ts';
+import { initializes } from '../lockstep/compare.ts';
+import { DEPLOYMENT } from '../lockstep/divergence.ts';
 import { budgetOf } from '../lockstep/gas.ts';
-import { type Target, upgradedVariant, variantOf } from '../lockstep/target.ts';
+import type { StepResult } from '../lockstep/session.ts';
 import { InapplicableStep } from '../lockstep/tester.ts';
 import type { Fact } from '../observe/fact.ts';
 import { Facts } from '../observe/facts.ts';
-import { showing, survey } from '../observe/watch.ts';
+import { namedInLogs, showingChanges, watchedFromStart } from '../observe/watch.ts';
 import { describeStep } from '../trace/describe.ts';
-import type { Trace, TraceStep } from '../trace/trace.ts';
-import { expectFact, expectLogs, expectOutcome } from './assertions.ts';
-import { addressExpression, calldataExpression } from './expressions.ts';
+import type { TraceStep } from '../trace/trace.ts';
+import { Assertions } from './assertions.ts';
+import { type Expressions, hexLiteral } from './expressions.ts';
+import type { Replayed } from './replayed.ts';
+import { probesLeftOut } from './sources.ts';
 import { block, comment, stringLiteral } from './text.ts';
+import { Tolerance } from './tolerance.ts';
 
 export interface Routine {
   readonly name: string;
   readonly lines: readonly string[];
+  /** It may find that the rest of the trace does not apply. */
+  readonly mayEnd: boolean;
 }
 
 export interface Script {
@@ -31,85 +37,177 @@ export interface Script {
   readonly finalState: Routine;
 }
 
+const END = 'hasEnded = true;';
+const OUT_OF_STEP =
+  'fail("the call ends as the config accepts, but this file was written for a build where it does not. Export it again");';
+
 /** @param stage Begins the message if an assertion fails. */
-function routine(name: string, stage: string, comments: readonly string[], body: readonly string[]): Routine {
+export function routine(name: string, stage: string, comments: readonly string[], body: readonly string[]): Routine {
   return {
     name,
     lines: [...comments.map(comment), ...block(`function ${name}() internal during(${stringLiteral(stage)})`, body)],
+    mayEnd: body.some((line) => line.trim() === END),
   };
 }
 
-function send(step: Call, prediction: Prediction, before: World): string[] {
-  const { outcome } = prediction;
-  const [fn, to] = [functionOf(step), targetOf(step)];
-  const receipt = receiptOf(fn, outcome);
-  const args = [
-    addressExpression(step.from),
-    addressExpression(to),
-    step.value,
-    budgetOf(calldataOf(step), prediction, before).gas,
-    calldataExpression(to, calldataOf(step)),
-  ];
-  // The logs of an initialization are not specified.
-  const logs = outcome.ok && fn?.name !== 'initialize' ? expectLogs(outcome.logs, receipt.logs) : [];
-  return [`Result memory result = send(${args.join(', ')});`, expectOutcome(fn, receipt), ...logs];
+interface Occasion {
+  readonly name: string;
+  readonly stage: string;
+  readonly result: StepResult | undefined;
+  /** It is the step that the given build fails at. */
+  readonly fails: boolean;
 }
 
-function actionOf(step: TraceStep, prediction: Prediction, before: World): string[] {
-  if (isCall(step)) return send(step, prediction, before);
-  const { timestamp, blockNumber } = prediction.world;
-  return 'wait' in step ? [`vm.warp(${timestamp});`, `vm.roll(${blockNumber});`] : ['upgrade();'];
-}
+class Walk {
+  private readonly facts: Facts;
+  private readonly watched: Set<Fact>;
+  private readonly deadlines = new Map<Fact, bigint>();
+  private world: World;
 
-/**
- * @param divergence Where the given build fails. It only adds queries: every answer is the model's.
- * @throws InapplicableStep
- */
-export function scriptOf({ setup, steps }: Trace, target: Target, divergence: Divergence | undefined): Script {
-  const facts = new Facts();
-  let world: World = deployedWorld(setup, variantOf(target.build));
-  const watched = new Set<Fact>(survey(facts, world));
-  const deadlines = new Map<Fact, bigint>();
-  const differing = divergence?.queries.map(({ kind, args }) => facts.get(kind, args)) ?? [];
-
-  function check(shown: readonly Fact[]): string[] {
-    for (const fact of shown) {
-      const deadline: Deadline = { time: undefined };
-      fact.predict(world, deadline);
-      if (deadline.time === undefined) deadlines.delete(fact);
-      else deadlines.set(fact, deadline.time);
-      watched.add(fact);
-    }
-    return [...new Set(shown)].map((fact) => expectFact(fact, world));
+  constructor(
+    private readonly replayed: Replayed,
+    private readonly expressions: Expressions,
+    { world, logs }: Deployment,
+  ) {
+    this.world = world;
+    this.facts = new Facts(world.system);
+    this.watched = new Set(this.facts.all([...watchedFromStart(world), ...namedInLogs(world, logs)]));
   }
 
-  function take(name: string, stage: string, step: TraceStep, fails: boolean): Routine {
-    const before = world;
+  /** Those that differ on the given build. It only adds queries: every answer is the model's. */
+  checkDiffering(): string[] {
+    return this.check(this.differing());
+  }
+
+  checkWatched(): string[] {
+    return this.check([...this.watched]);
+  }
+
+  mayBeTakenBack(step: TraceStep): boolean {
+    const { accept } = this.replayed.target;
+    if (!isCall(step) || accept.length === 0) return false;
+    return new Tolerance(accept, step, predict(this.world, step), undefined).mayBeTakenBack;
+  }
+
+  take(step: TraceStep, occasion: Occasion): Routine {
+    const { name, stage, result, fails } = occasion;
+    const { world: before, facts } = this;
+    const comments = [describeStep(before.system, step), ...(step.note === undefined ? [] : [`Note: ${step.note}`])];
+    if (result?.accepted === 'outcome')
+      return routine(name, stage, comments, [
+        comment('Left out: the config accepts how it ends, so a run takes it back.'),
+      ]);
+
     const prediction = predict(before, step);
-    world = 'upgrade' in step ? withVariant(before, upgradedVariant(target)) : prediction.world;
-    const changed = prediction.changes.flatMap((change) => showing(facts, change, before, world));
+    const world = (this.world =
+      'upgrade' in step ? withSystem(before, this.replayed.target.upgraded) : prediction.world);
+    facts.system = world.system;
+    const logged = initializes(prediction) ? namedInLogs(world, result?.execution?.receipt.logs ?? []) : [];
+    const changed = facts.all([...showingChanges(prediction.changes, before, world), ...logged]);
     // The answers that a wait changes, or brings to within a second of changing.
-    const due = 'wait' in step ? [...deadlines].filter(([, time]) => time <= world.timestamp + 1n) : [];
-    const shown = [...(fails ? differing : []), ...changed, ...due.map(([fact]) => fact)];
-    const body = [...actionOf(step, prediction, before), ...check(shown)];
-    const comments = [describeStep(step), ...(step.note === undefined ? [] : [`Note: ${step.note}`])];
-    return routine(name, isCall(step) ? `${stage}, ${step.call}` : stage, comments, body);
+    const due = 'wait' in step ? [...this.deadlines].filter(([, time]) => time <= world.timestamp + 1n) : [];
+    const shown = [...(fails ? this.differing() : []), ...changed, ...due.map(([fact]) => fact)];
+    const action = isCall(step) ? this.send(step, prediction, before, occasion) : this.pass(step);
+    return routine(name, isCall(step) ? `${stage}, ${step.call}` : stage, comments, [...action, ...this.check(shown)]);
   }
 
-  const atDeployment = divergence?.during === DEPLOYMENT ? check(differing) : [];
+  private differing(): Fact[] {
+    return this.facts.all(this.replayed.divergence?.queries ?? []);
+  }
+
+  private get acceptor(): Acceptor {
+    return new Acceptor(this.replayed.target.accept, this.world.system, {});
+  }
+
+  private check(shown: readonly Fact[]): string[] {
+    const { world, acceptor } = this;
+    const assertions = new Assertions(world.system, this.expressions);
+    return [...new Set(shown)].flatMap((fact) => {
+      if (acceptor.getter(fact) || probesLeftOut(world.system).includes(fact.kind)) return [];
+      const deadline: Deadline = { time: undefined };
+      const expected = fact.predict(world, deadline);
+      if (deadline.time === undefined) this.deadlines.delete(fact);
+      else this.deadlines.set(fact, deadline.time);
+      this.watched.add(fact);
+      return expected === undefined ? [] : [assertions.fact(fact, expected)];
+    });
+  }
+
+  private pass(step: TraceStep): string[] {
+    const { timestamp, blockNumber, system } = this.world;
+    if ('wait' in step) return [`vm.warp(${timestamp});`, `vm.roll(${blockNumber});`];
+    return Object.keys(this.replayed.target.upgrade).map(
+      (name) => `upgrade(${this.expressions.address(system.member(name).address)});`,
+    );
+  }
+
+  private send(step: Call, prediction: Prediction, before: World, { result, fails }: Occasion): string[] {
+    const [{ expressions }, { system }, { outcome }] = [this, before, prediction];
+    const [fn, to, data] = [functionOf(system, step), targetOf(system, step), calldataOf(system, step)];
+    if (fn?.view && step.value === 0n && this.acceptor.getter({ kind: fn.label, args: step.args }))
+      return [comment('Left out: the config accepts any answer.')];
+
+    const tolerance = new Tolerance(this.replayed.target.accept, step, prediction, result);
+    const assertions = new Assertions(system, expressions);
+    const receipt = receiptOf(fn, prediction);
+    const { gas } = budgetOf(data, prediction, before);
+    const args = [
+      expressions.address(step.from),
+      expressions.address(to),
+      step.value,
+      gas,
+      expressions.calldata(to, data),
+    ];
+    const { outcomes } = tolerance;
+    const maySucceed = outcomes.some(({ revertData }) => revertData === undefined);
+    // Once a step that changes state is taken back, the values that follow are no longer the model's.
+    const whenReverted = prediction.changes.length === 0 ? [] : [fails ? END : OUT_OF_STEP];
+    return [
+      ...(maySucceed ? ['uint256 snapshot = vm.snapshotState();'] : []),
+      `Result memory result = send(${args.join(', ')});`,
+      ...outcomes.flatMap(({ revertData, reason }) => [
+        comment(`Accepted: ${reason}`),
+        ...(revertData === undefined
+          ? block('if (result.ok)', ['vm.revertToStateAndDelete(snapshot);', 'return;'])
+          : block(`if (revertsWith(result, ${hexLiteral(revertData)}))`, [...whenReverted, 'return;'])),
+      ]),
+      assertions.outcome(fn, receipt),
+      ...(outcome.ok && !initializes(prediction) ? assertions.logs(outcome.logs, receipt.logs, tolerance) : []),
+    ];
+  }
+}
+
+/** @throws InapplicableStep */
+export function scriptOf(replayed: Replayed, deployment: Deployment, expressions: Expressions): Script {
+  const { trace, target, started, divergence } = replayed;
+  const walk = new Walk(replayed, expressions, deployment);
+  const atDeployment = divergence?.during === DEPLOYMENT ? walk.checkDiffering() : [];
   const start = [
-    ...(atDeployment.length > 0 ? [routine('deployedState', 'deployment', [], atDeployment)] : []),
-    ...genesis(setup).map((step, i) =>
-      take(`genesis${i + 1}`, `genesis ${i + 1}`, step, divergence?.during === describeStep(step)),
-    ),
+    ...(atDeployment.length > 0 ? [routine('deployedState', DEPLOYMENT, [], atDeployment)] : []),
+    ...(started.genesis ?? []).map((step, i) => {
+      const fails = divergence?.during === describeStep(target.system, step);
+      return walk.take(step, {
+        name: `genesis${i + 1}`,
+        stage: `genesis ${i + 1}`,
+        result: replayed.genesis[i],
+        fails,
+      });
+    }),
   ];
-  const taken = steps.map((step, i) => {
+  const steps: Routine[] = [];
+  const comments = ['Everything that is watched, so that a write which the model does not predict still shows.'];
+  for (const [i, step] of trace.steps.entries()) {
+    const number = i + 1;
     try {
-      return take(`step${i + 1}`, `step ${i + 1}`, step, divergence?.step === i + 1);
+      if (divergence && number > divergence.step && walk.mayBeTakenBack(step)) {
+        comments.push(`The trace is cut before step ${number}, which a fixed build may end as the config accepts.`);
+        break;
+      }
+      const [result, fails] = [replayed.results[i], divergence?.step === number];
+      steps.push(walk.take(step, { name: `step${number}`, stage: `step ${number}`, result, fails }));
     } catch (error) {
-      throw error instanceof NotModelled ? new InapplicableStep(i + 1, error.message) : error;
+      throw error instanceof NotModelled ? new InapplicableStep(number, error.message) : error;
     }
-  });
-  const why = 'Everything that is watched, so that a write which the model does not predict still shows.';
-  return { start, steps: taken, finalState: routine('finalState', 'after the last step', [why], check([...watched])) };
+  }
+  return { start, steps, finalState: routine('finalState', 'after the last step', comments, walk.checkWatched()) };
 }

@@ -4,19 +4,18 @@ function escaped(characters: string): string {
   return Buffer.from(characters).toString('hex').replace(/../g, '\\x$&');
 }
 
-/** Control characters can end a comment or reorder its display, and solc and forge obey the directives even there. */
-const UNSAFE_IN_COMMENT = /[\p{C}\p{Zl}\p{Zp}]|(?<=SPDX-License-Identifier|forge-config):/gu;
+/** solc and forge look for these in the text of a file. */
+const DIRECTIVE = '(?<=SPDX-License-Identifier|forge-config):';
+/** Control characters can end a comment or reorder its display. */
+const UNSAFE_IN_COMMENT = new RegExp(String.raw`[\p{C}\p{Zl}\p{Zp}]|${DIRECTIVE}`, 'gu');
+const UNSAFE_IN_STRING = new RegExp(String.raw`[^ -~]|["\\]|${DIRECTIVE}`, 'gu');
 
 export function comment(text: string): string {
   return `// ${text.replace(UNSAFE_IN_COMMENT, escaped)}`;
 }
 
 export function stringLiteral(text: string): string {
-  return `"${text.replace(/[^ -~]|["\\]/gu, escaped)}"`;
-}
-
-export function identifier(prefix: string, text: string): string {
-  return `${prefix}_${text.replace(/\W+/g, '_')}`;
+  return `"${text.replace(UNSAFE_IN_STRING, escaped)}"`;
 }
 
 export function block(head: string, body: readonly string[]): string[] {

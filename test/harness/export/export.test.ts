@@ -1,18 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
-import { type ExportOptions, exportTrace } from '../../../harness/commands/export.ts';
 import { InputError } from '../../../harness/errors.ts';
-import { requireReproducible } from '../../../harness/export/limits.ts';
+import { type ExportOptions, exportTrace, timelock } from '../../../harness/index.ts';
 import { packageRoot } from '../../../harness/package-root.ts';
-import { readTrace } from '../../../harness/trace/read.ts';
+import { parseEntry } from '../../../model/core/abi.ts';
+import { revertWithoutData } from '../../../model/core/revert.ts';
+import { addMember, insertBefore } from '../../../tools/solidity/edits.ts';
 import { localSolc } from '../../../tools/solidity/solc.ts';
-import { bugBuild } from '../../support/builds.ts';
+import { bugBuild, editedBuild } from '../../support/builds.ts';
 import { rejection } from '../../support/scratch.ts';
 import { folderWith } from '../trace/scratch.ts';
 import { HOSTILE_TEXT, payload, step, traceFile } from './traces.ts';
 
 const BUNDLED = path.join(packageRoot, 'dist', 'contracts');
+const REACT = parseEntry('function react()').selector;
 const deposit = step('module', 'escrow.createEscrow', '5', 'user1', 'erc20', '0');
 const claim = step('module', 'escrow.claim', '1', '5', 'user2');
 
@@ -72,7 +74,7 @@ describe('exportTrace', () => {
       .to.include('abi.encodeWithSignature("createEscrow(uint256,address,address,uint256)", 5, user1, erc20, 0)')
       .and.include('expectOutcome(result, answers(abi.encode(1)));')
       .and.include(
-        'logs[0] = Event(erc20, "Transfer(address,address,uint256)", abi.encode(user1, escrow), abi.encode(5));',
+        'logs[0] = logged(erc20, "Transfer(address,address,uint256)", abi.encode(user1, escrow), abi.encode(5));',
       )
       .and.include('reserve(1, erc20, 0), 5);')
       .and.include('activeEscrows(module), 1);');
@@ -102,7 +104,7 @@ describe('exportTrace', () => {
     const upgrading = await exportTrace(traceFile('upgrade', { steps: [deposit, { upgrade: true }] }), {
       upgradeTo: BUNDLED,
     });
-    expect(functionIn(upgrading, 'deployWorld')).to.include('prepareUpgrade(escrow, codeOf(ESCROW_ARTIFACT, REQUIRED');
+    expect(upgrading).to.include('prepareUpgrade(escrow, codeOf(ESCROW_ARTIFACT, REQUIRED');
     expect(await exportTrace(file, { upgradeTo: BUNDLED })).to.equal(source);
   });
 
@@ -126,15 +128,28 @@ describe('exportTrace', () => {
     expect(notes.join()).to.include('passes on this build');
   });
 
-  it('refuses the differences that forge cannot see', () => {
-    for (const [field, model, bytecode, cause] of [
-      ['outcome', 'reverts without data', 'halts: invalid opcode', 'look the same in forge'],
-      ['log 2', 'puppet.Result(reverts Reentrancy())', 'erc20.Transfer(user1, escrow, 0)', 'an extra log'],
-    ]) {
-      const differences = [{ field, model, bytecode }];
-      const divergence = { step: 1, differences, broken: [], culprit: undefined, symptoms: [], queries: [] };
-      expect(() => requireReproducible(file, readTrace(file), divergence, [])).to.throw(InputError, cause);
-    }
+  it('refuses the differences that forge cannot see', async () => {
+    const artifacts = await editedBuild('timelock', [
+      insertBefore('emit MinDelayChange($._minDelay, newDelay);', 'if (newDelay == 2) { assembly { sstore(77, 1) } }'),
+      addMember('function halt() external pure { assembly { invalid() } }'),
+      addMember(`function relay(address to) external {
+        assembly { log0(0, 0) }
+        (bool ok,) = to.call(abi.encodeWithSignature("react()"));
+        require(ok);
+      }`),
+    ]);
+    const model = timelock.extend({
+      abi: ['function halt()', 'function relay(address to)'],
+      rules: { halt: () => revertWithoutData(), relay: (tx, to) => void tx.send(to, 0n, REACT) },
+    });
+    const options = { artifacts, config: { timelock: { model }, strictWrites: true } };
+    const arm = step('user1', 'puppet.arm', ['puppet'], [payload('puppet.fail', '0x')], false);
+    for (const [steps, cause] of [
+      [[step('timelock', 'timelock.updateDelay', '2')], 'only --strict-writes sees'],
+      [[step('user1', 'timelock.halt')], 'look the same in forge'],
+      [[arm, step('user1', 'timelock.relay', 'puppet')], 'an extra log'],
+    ])
+      expect(await refusalOf(steps, options)).to.include(cause);
   });
 
   it('writes nothing once it is interrupted', async () => {
