@@ -242,12 +242,12 @@ export function _setRoleAdmin(tx: Tx, role: Bytes32, admin: Bytes32): void {
   tx.state.roleAdmins.set(role, admin);
 }
 
-/** The role that the first admins are given. */
+/** The role that the first admins are given: ADMIN, unless the release is 4.x. */
 export function _adminRole(): Bytes32 {
   return ADMIN;
 }
 
-/** The role that may cancel. */
+/** The role that may cancel: CANCELLER, unless the release is older than 4.6. */
 export function _cancellerRole(): Bytes32 {
   return CANCELLER;
 }
