@@ -3,6 +3,7 @@ pragma solidity ^0.8.28;
 
 import {Administered} from "./access/Administered.sol";
 import {AssetType, IAssetManager} from "./interfaces/IAssetManager.sol";
+import {IAssetValidator} from "./interfaces/IAssetValidator.sol";
 
 /// @title AssetManager
 /// @notice Lists the tokens, and optionally the token ids, that may be put in escrow.
@@ -17,6 +18,7 @@ contract AssetManager is IAssetManager, Administered {
     struct AssetStorage {
         mapping(address token => Listing) listings;
         mapping(address token => mapping(uint256 tokenId => bool)) allowedIds;
+        mapping(address token => address) validators;
     }
 
     // keccak256(abi.encode(uint256(keccak256("lockstep.storage.AssetManager")) - 1)) & ~bytes32(uint256(0xff))
@@ -24,6 +26,7 @@ contract AssetManager is IAssetManager, Administered {
 
     /// @notice Sets the owner.
     function initialize(address firstOwner) external initializer {
+        if (firstOwner == address(0)) revert ZeroAddress();
         _setFirstOwner(firstOwner);
     }
 
@@ -46,6 +49,14 @@ contract AssetManager is IAssetManager, Administered {
     }
 
     /// @inheritdoc IAssetManager
+    function setAssetValidator(address token, address validator) external onlyRoles(ADMIN) {
+        AssetStorage storage $ = _storage();
+        if (!$.listings[token].enabled) revert AssetManager__AssetNotSupported(token, 0);
+        $.validators[token] = validator;
+        emit AssetValidatorConfigured(token, validator);
+    }
+
+    /// @inheritdoc IAssetManager
     function validateAsset(address token, uint256 tokenId, uint256 amount) external view returns (AssetType assetType) {
         AssetStorage storage $ = _storage();
         Listing storage listing = $.listings[token];
@@ -56,6 +67,42 @@ contract AssetManager is IAssetManager, Administered {
         assetType = listing.assetType;
         if (assetType == AssetType.ERC20 && tokenId != 0) revert AssetManager__InvalidTokenId(tokenId);
         if (assetType == AssetType.ERC721 && amount != 1) revert AssetManager__InvalidAmountForERC721(amount);
+        address validator = $.validators[token];
+        if (validator != address(0)) IAssetValidator(validator).validate(token, tokenId, amount);
+    }
+
+    /// @notice The standard under which an enabled token is listed.
+    function getAssetType(address token) external view returns (AssetType) {
+        Listing storage listing = _storage().listings[token];
+        if (!listing.enabled) revert AssetManager__AssetNotSupported(token, 0);
+        return listing.assetType;
+    }
+
+    /// @notice Whether the token is enabled, and the id allowed if it must be. The validator is not asked.
+    function isAssetSupported(address token, uint256 tokenId) external view returns (bool) {
+        AssetStorage storage $ = _storage();
+        Listing storage listing = $.listings[token];
+        return listing.enabled && (!listing.enforceTokenId || $.allowedIds[token][tokenId]);
+    }
+
+    /// @notice What `setAsset` last stored.
+    function getAssetConfig(address token)
+        external
+        view
+        returns (AssetType assetType, bool enabled, bool enforceTokenId)
+    {
+        Listing storage listing = _storage().listings[token];
+        return (listing.assetType, listing.enabled, listing.enforceTokenId);
+    }
+
+    /// @notice What `setAssetValidator` last stored.
+    function getAssetValidator(address token) external view returns (address) {
+        return _storage().validators[token];
+    }
+
+    /// @notice What `setAssetTokenId` last stored.
+    function isTokenIdAllowed(address token, uint256 tokenId) external view returns (bool) {
+        return _storage().allowedIds[token][tokenId];
     }
 
     function _storage() private pure returns (AssetStorage storage $) {

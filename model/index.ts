@@ -17,7 +17,15 @@ export type { Log, Message } from './core/messages.ts';
 export { query } from './core/observation.ts';
 export { type Outcome, predict, type Prediction, view } from './core/predict.ts';
 export { checked, NotModelled, onEmptyRevert, Revert, revertWithoutData } from './core/revert.ts';
-export { type Call, call, type Setup, type Step, type Upgrade, type Wait } from './core/steps.ts';
+export {
+  type Call,
+  call,
+  type ScheduledUpgrade,
+  type Setup,
+  type Step,
+  type Upgrade,
+  type Wait,
+} from './core/steps.ts';
 export { defineSystem, type System } from './core/system.ts';
 export type { Transaction } from './core/transaction.ts';
 export {

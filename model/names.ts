@@ -30,6 +30,7 @@ export const contracts = {
   quirky1155: '0x4db66f2c953bd005be6adbd28dd7645d133ee717',
   quirky6909: '0xc7cbc65e27c3ba78479789cd414dd5d1c4ed0288',
   puppet: '0x35c149320d45af9c97a4e8fd75a1ed93245c2141',
+  validator: '0x4b785ebfaf26f4208905254ae7b8ed801830f7ce',
 } as const satisfies Record<string, Address>;
 
 export const constants = {

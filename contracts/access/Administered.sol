@@ -2,13 +2,10 @@
 pragma solidity ^0.8.28;
 
 import {Initializable} from "@openzeppelin/contracts/proxy/utils/Initializable.sol";
-import {OwnableRoles} from "solady/src/auth/OwnableRoles.sol";
+import {RoleLists} from "./RoleLists.sol";
 
 /// @notice An owner and a role mask per account, for a contract that runs behind a proxy.
-abstract contract Administered is Initializable, OwnableRoles {
-    /// @notice The role that configures the contract. The owner does not have it by being the owner.
-    uint256 public constant ADMIN = 1;
-
+abstract contract Owned is Initializable, RoleLists {
     error ZeroAddress();
 
     /// @custom:oz-upgrades-unsafe-allow constructor
@@ -32,4 +29,10 @@ abstract contract Administered is Initializable, OwnableRoles {
         if (firstOwner == address(0)) revert NewOwnerIsZeroAddress();
         _initializeOwner(firstOwner);
     }
+}
+
+/// @notice A contract whose one role is ADMIN.
+abstract contract Administered is Owned {
+    /// @notice The role that configures the contract. The owner does not have it by being the owner.
+    uint256 public constant ADMIN = 1;
 }

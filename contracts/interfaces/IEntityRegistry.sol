@@ -3,7 +3,7 @@ pragma solidity ^0.8.28;
 
 /// @notice The compliance checks that the bond token delegates.
 interface IEntityRegistry {
-    /// @notice Whether the account may receive newly issued bonds.
+    /// @notice Whether the account may be issued bonds, and make or receive a forced transfer.
     function isAccountEnabled(address account) external view returns (bool);
 
     /// @notice Whether `operator` may make this transfer.

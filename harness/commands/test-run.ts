@@ -194,7 +194,7 @@ export class TestRun {
   ): Report {
     const { tally, tester } = this;
     const { system, upgraded, engine, accept } = tester.target;
-    const subjects = this.subjects.map((name) => system.member(name));
+    const covered = system.testedWith(this.subjects);
     const verdict = details.failures.length > 0 ? 'failed' : this.options.signal?.aborted ? 'interrupted' : 'passed';
     if (verdict === 'passed' && tally.steps === 0) throw new InputError('no call was compared, so nothing has passed');
     if (verdict === 'passed' && this.options.upgradeTo !== undefined && tally.upgrades === 0) {
@@ -226,15 +226,14 @@ export class TestRun {
         starts.flatMap(({ deployment }) => deployment ?? []),
       ),
       subjects: this.subjects,
+      covered: covered.map(({ name }) => name),
       config: this.project.configFile,
       accepted: accept.map(({ reason, ...entry }, i) => ({ entry: formatEntry(entry), reason, count: counts[i] ?? 0 })),
       claims: Object.fromEntries(this.invariants.map(({ id, claim }) => [id, claim])),
       notEvaluated: relevant.map(({ id }) => id).filter((id) => !tally.invariants[id]),
       outcomes: tally.outcomes,
-      unreached: unreachedOutcomes(tally, subjects),
-      neverCalled: [
-        ...new Set(neverCalled(tally, [...subjects, ...this.subjects.map((name) => upgraded.member(name))])),
-      ],
+      unreached: unreachedOutcomes(tally, covered),
+      neverCalled: [...new Set(neverCalled(tally, [...covered, ...upgraded.testedWith(this.subjects)]))],
       handlers: tally.handlers,
       unexplainedWrites: tally.unexplainedWrites,
     };

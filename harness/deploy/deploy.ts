@@ -16,6 +16,7 @@ import { InputError } from '../errors.ts';
 import { describeCall, describeOutcome, describeStep } from '../trace/describe.ts';
 import { within, withKeys } from '../trace/fields.ts';
 import { readAddress, Reader, readInteger, readInvocation } from '../trace/read-values.ts';
+import { beaconOwnerIn } from './beacons.ts';
 import { Deployer, type Implementation, Rejected } from './deployer.ts';
 import { readState, withoutLacked } from './read-state.ts';
 import { implementationArguments, placeOf, type Way, waysToDeploy } from './ways.ts';
@@ -137,7 +138,7 @@ class Rollout {
     private readonly builds: Builds,
     private readonly setup: Setup,
   ) {
-    this.deployer = new Deployer(chain, builds.build);
+    this.deployer = new Deployer(chain, builds.build, beaconOwnerIn(builds.system));
     this.world = blankWorld(builds.system);
   }
 

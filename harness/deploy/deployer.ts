@@ -9,12 +9,11 @@ import { toBytes } from '../chain/bytes.ts';
 import type { Chain, Execution, Transaction } from '../chain/chain.ts';
 import type { Way } from './ways.ts';
 
-/** Deploys everything that has no address of its own in the world, and owns the beacons. */
+/** Deploys everything that has no address of its own in the world. */
 export const BUILDER: Address = '0x0000000000000000000000000000000000de0000';
 
 const BEACON_ARGS: Parameter[] = [{ type: 'address' }, { type: 'address' }];
 const PROXY_ARGS: Parameter[] = [{ type: 'address' }, { type: 'bytes' }];
-const UPGRADE_TO = '0x3659cfe6';
 
 export interface Implementation {
   readonly contract: string;
@@ -39,6 +38,7 @@ export class Deployer {
   constructor(
     readonly chain: Chain,
     private readonly build: Build,
+    private readonly beaconOwner: Address,
   ) {}
 
   /** Runs the action, and takes back all that it did unless it gives a result. */
@@ -73,7 +73,7 @@ export class Deployer {
     const implementation = await this.create(BUILDER, artifact, args);
     const beacon =
       way.proxy === 'beacon'
-        ? await this.create(BUILDER, this.plumbing('beacon'), encode(BEACON_ARGS, [implementation, BUILDER]))
+        ? await this.create(BUILDER, this.plumbing('beacon'), encode(BEACON_ARGS, [implementation, this.beaconOwner]))
         : undefined;
     await this.create(
       deployer,
@@ -121,10 +121,4 @@ export class Deployer {
     }
     return `0x${code}`;
   }
-}
-
-/** Points a beacon at an implementation, as its owner would. */
-export function switchBeacon(chain: Chain, { beacon, address }: Implementation): Promise<Execution> {
-  const data: Hex = `${UPGRADE_TO}${address.slice(2).padStart(64, '0')}`;
-  return chain.transact({ from: BUILDER, to: beacon, data });
 }

@@ -67,10 +67,12 @@ function entrancesOf(member: Member, setup?: Setup): Entrance[] {
     return [
       initializer === false ? undefined : within(placeOf(member), () => named(member, initializer, 'initializer')),
     ];
-  const { builtConstructor, events } = member;
+  const { builtConstructor, builtEvents } = member;
   const takesArguments = constructorInputs(member).length > 0;
   if (takesArguments && member.creationFor(builtConstructor)) return [undefined];
-  const isInitializable = events.has('Initialized') || member.builtErrors.includes('InvalidInitialization');
+  const isInitializable =
+    [...builtEvents.values()].some(({ name }) => name === 'Initialized') ||
+    member.builtErrors.includes('InvalidInitialization');
   const initializers = takesArguments && !isInitializable ? [] : initializersOf(member);
   const fitting = initializers.filter(({ inputs }) => inputs.length === args?.length);
   if (fitting.length > 0) return fitting;

@@ -40,11 +40,9 @@ function handlersOf(subject: Member): Weighted<Entry> {
 
 /** Those of the contracts that support it too. */
 function entriesOf(system: System, subject: Member): Weighted<Entry> {
-  const members = [...system.members.values()].filter(({ placement }) => placement.role?.testedWith === subject.name);
-  const flows = members.flatMap((member) => [
-    ...generatorsOf(member).flatMap(({ flows = [] }) => flows),
-    ...derivedFlows(member),
-  ]);
+  const flows = system
+    .testedWith([subject.name])
+    .flatMap((member) => [...generatorsOf(member).flatMap(({ flows = [] }) => flows), ...derivedFlows(member)]);
   return [...entries(flows), ...handlersOf(subject)];
 }
 

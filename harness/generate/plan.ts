@@ -23,6 +23,8 @@ const ROUNDS_PER_PERIOD = 60;
 const TOURS_PER_PERIOD = 12;
 const FIRST_MARATHON = 7;
 const HANDLERS_EVERY = 32;
+const SURVEY_EVERY = 32;
+const FIRST_SURVEY = 3;
 const INITIALIZE_TRIES = 6;
 
 /** Sequences come in rounds of one of each kind. Those about initializing are very short. */
@@ -100,10 +102,19 @@ function tourFor(subjects: readonly Member[], round: number): Flow | undefined {
   );
 }
 
+function surveyOf(members: readonly Member[]): Flow | undefined {
+  const surveys = members.flatMap((member) => settingOf(member, 'survey') ?? []);
+  if (surveys.length === 0) return undefined;
+  return function* (scenario) {
+    for (const survey of surveys) yield* survey(scenario);
+  };
+}
+
 /** What a sequence does before its random flows, if anything. */
 export function openingFor(system: System, id: SequenceId): Flow | undefined {
   if (!setupFor(system, id).initialize) return initializeContracts;
   const subjects = membersOf(system, id.subjects);
+  if (id.index % SURVEY_EVERY === FIRST_SURVEY) return surveyOf(system.testedWith(id.subjects));
   const round = roundOf(id) % ROUNDS_PER_PERIOD;
   if (kindOf(id) === 'tour') return round < TOURS_PER_PERIOD ? tourFor(subjects, round) : undefined;
   const marathons = subjects

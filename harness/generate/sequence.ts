@@ -6,7 +6,7 @@ import { Random, type Weighted } from '../../model/core/generate/random.ts';
 import { type Flow, Scenario } from '../../model/core/generate/scenario.ts';
 import { predict, type Prediction } from '../../model/core/predict.ts';
 import { NotModelled } from '../../model/core/revert.ts';
-import { type Call, isCall, type Step, targetOf } from '../../model/core/steps.ts';
+import { type Call, isCall, isScheduledUpgrade, type Step, targetOf } from '../../model/core/steps.ts';
 import { isReady, type World } from '../../model/core/world.ts';
 import { countIn, type Counts } from '../lockstep/tally.ts';
 import { type Entry, handlerMix, mixFor } from './mix.ts';
@@ -29,6 +29,7 @@ const FAMILIAR_CHANCE = 0.2;
 /** Nothing for a step that cannot be made, or that the model does not cover. A contract is given orders. */
 function plan(world: World, wanted: Step, skipped: Table): Planned | undefined {
   const { system } = world;
+  if (isScheduledUpgrade(wanted) && !system.canSend(wanted.from)) return undefined;
   const step =
     !isCall(wanted) || system.canSend(wanted.from) ? wanted : system.at(wanted.from)?.traits.order?.(wanted, system);
   try {
@@ -57,6 +58,16 @@ function* play(scenario: Scenario, flow: Flow, novelty: Novelty, skipped: Table)
     scenario.world = (yield planned) ?? prediction.world;
   }
   return hasPlayed;
+}
+
+/** Half of the time through the beacons' owner. If that does not come off, the beacons are switched all the same. */
+function upgrading(meanwhile: Flow): Flow {
+  return function* (scenario) {
+    const { system, random } = scenario;
+    const { upgrader } = system.definition;
+    if (upgrader && random.chance(0.5)) yield* upgrader.flow(scenario, meanwhile);
+    if (scenario.system === system) yield { upgrade: true };
+  };
 }
 
 /**
@@ -90,8 +101,7 @@ export function* generate(id: SequenceId, world: World, handlers: Table = {}, sk
     const hasPlayed = yield* play(scenario, flow, novelty, skipped);
     if (handler) countIn(handlers, handler, hasPlayed ? 'ran' : 'skipped');
     if (made === upgradeAt) {
-      const step = { upgrade: true } as const;
-      scenario.world = (yield { step, prediction: predict(scenario.world, step) }) ?? scenario.world;
+      yield* play(scenario, upgrading(random.weighted(mix).flow), novelty, skipped);
       // The second build may have functions that the first lacks.
       mix = mixIn(scenario.world);
     }

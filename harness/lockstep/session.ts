@@ -2,12 +2,13 @@
 import type { Invariant } from '../../model/core/invariant.ts';
 import type { Query } from '../../model/core/observation.ts';
 import { predict, type Prediction } from '../../model/core/predict.ts';
-import { type Call, calldataOf, isCall, type Setup, targetOf } from '../../model/core/steps.ts';
+import { type Call, calldataOf, isCall, isScheduledUpgrade, type Setup, targetOf } from '../../model/core/steps.ts';
 import { toBytes32 } from '../../model/core/values.ts';
 import { withSystem, type World } from '../../model/core/world.ts';
 import type { Chain, Execution } from '../chain/chain.ts';
 import type { Write } from '../chain/recorder.ts';
-import { type Implementation, switchBeacon } from '../deploy/deployer.ts';
+import { switchBeacon, upgradeCall, upgrades, withoutBeaconLogs } from '../deploy/beacons.ts';
+import type { Implementation } from '../deploy/deployer.ts';
 import { Facts } from '../observe/facts.ts';
 import { Observer } from '../observe/observer.ts';
 import { namedInLogs, showingChanges } from '../observe/watch.ts';
@@ -101,14 +102,18 @@ export class Session {
   }
 
   /** @throws NotModelled before the bytecode runs, if the model does not cover the step. */
-  async step(step: TraceStep, options: StepOptions): Promise<StepResult> {
-    const { tally, prediction = predict(this.world, step), check = 'full', also = [], signal } = options;
+  async step(written: TraceStep, options: StepOptions): Promise<StepResult> {
+    const isScheduled = isScheduledUpgrade(written);
+    const step = isScheduled ? upgradeCall(written, this.world, this.implementations) : written;
+    const prediction = (!isScheduled && options.prediction) || predict(this.world, step);
+    const { tally, check = 'full', also = [], signal } = options;
     const { rereading = this.target.reread && check === 'full' ? 'all' : 'changed' } = options;
     const { facts, world: before } = this;
     const acceptor = this.acceptor(tally);
     this.chain.signal = signal;
     this.stepsTaken++;
-    const execution = isCall(step) ? await this.send(step, prediction, before) : undefined;
+    const sent = isCall(step) ? await this.send(step, prediction, before) : undefined;
+    const execution = sent && isScheduled ? withoutBeaconLogs(sent, this.implementations) : sent;
     const call = isCall(step) && execution ? checkCall(step, before, prediction, execution, acceptor) : undefined;
     const accepted = call?.accepted;
     if (execution && accepted === 'outcome') {
@@ -119,7 +124,8 @@ export class Session {
 
     this.world = prediction.world;
     if ('wait' in step) this.chain.wait(step.wait);
-    const writes = 'upgrade' in step ? await this.upgrade(tally) : (execution?.writes ?? []);
+    const writes = 'upgrade' in step ? await this.switchBeacons() : (execution?.writes ?? []);
+    if (upgrades(written, prediction)) this.followUpgrade(tally);
     const state = new StateCheck(this.observer, facts, this.world, writes, rereading, acceptor);
     await state.refresh('wait' in step ? this.observer.due() : []);
     if (check !== 'outcome') {
@@ -140,8 +146,16 @@ export class Session {
         findings.push(...this.noteUnexplained(tally, step, state.unexplainedWrites()));
     }
     findings.push(...state.findings());
+    // If the timelock did as it should, what differs after it has upgraded is down to the second build.
+    const isUpgradeAtFault = upgrades(written, prediction) && call?.findings.length === 0;
     const during = 'wait' in step ? 'wait' : 'upgrade';
-    const divergence = diagnose({ step: this.stepsTaken, during: call ?? during, state, findings, breaches });
+    const divergence = diagnose({
+      step: this.stepsTaken,
+      during: isUpgradeAtFault ? during : (call ?? during),
+      state,
+      findings,
+      breaches,
+    });
     return { before, prediction, execution, state, divergence, accepted };
   }
 
@@ -160,15 +174,17 @@ export class Session {
     });
   }
 
-  private async upgrade(tally: Tally): Promise<Write[]> {
-    tally.upgrades++;
+  private async switchBeacons(): Promise<Write[]> {
     const writes: Write[] = [];
-    for (const implementation of this.implementations) {
-      if (implementation.isUpgrade) writes.push(...(await switchBeacon(this.chain, implementation)).writes);
-    }
+    for (const implementation of this.implementations.filter(({ isUpgrade }) => isUpgrade))
+      writes.push(...(await switchBeacon(this.chain, this.world.system, implementation)).writes);
+    return writes;
+  }
+
+  private followUpgrade(tally: Tally): void {
+    tally.upgrades++;
     this.world = withSystem(this.world, this.target.upgraded);
     this.facts.system = this.target.upgraded;
-    return writes;
   }
 
   private noteUnexplained(tally: Tally, step: Call, writes: readonly Write[]): Finding[] {

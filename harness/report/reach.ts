@@ -12,6 +12,10 @@ function revertsOf({ model: { layers } }: Member, name: string): string[] {
     .map((error) => error || EMPTY_REVERT);
 }
 
+function canSucceed({ model: { layers } }: Member, name: string): boolean {
+  return !layers.findLast(({ rules }) => rules?.[name])?.alwaysReverts?.includes(name);
+}
+
 export function unreachedOutcomes({ outcomes }: Tally, subjects: readonly Member[]): Record<string, string[]> {
   const reached = new Set(Object.values(outcomes).flatMap(Object.keys));
   const missing = subjects.flatMap((subject) => {
@@ -23,7 +27,12 @@ export function unreachedOutcomes({ outcomes }: Tally, subjects: readonly Member
     return [
       ...functions.map(
         ({ label, name }) =>
-          [label, [SUCCESS, ...revertsOf(subject, name)].filter((outcome) => !outcomes[label]?.[outcome])] as const,
+          [
+            label,
+            [...(canSucceed(subject, name) ? [SUCCESS] : []), ...revertsOf(subject, name)].filter(
+              (outcome) => !outcomes[label]?.[outcome],
+            ),
+          ] as const,
       ),
       [subject.name, declared.map(({ name }) => name).filter((name) => !reached.has(name))] as const,
     ];

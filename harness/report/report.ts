@@ -94,6 +94,8 @@ export interface Report {
   readonly sources: readonly Source[];
   /** The names of the contracts under test. */
   readonly subjects: readonly string[];
+  /** Those, and the contracts that are tested with them. The summary is about these. */
+  readonly covered: readonly string[];
   /** The path of the config, if there is one. */
   readonly config?: string | undefined;
   /** Each entry of the config's `accept`, with the number of times that it excused a difference. */

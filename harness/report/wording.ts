@@ -5,8 +5,8 @@ export const number = (value: number): string => Math.round(value).toLocaleStrin
 export const plural = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Whether a function belongs to a contract under test. */
-export const isTested = ({ subjects }: Report, label: string): boolean =>
-  subjects.some((name) => `${label}.`.startsWith(`${name}.`));
+export const isTested = ({ covered }: Report, label: string): boolean =>
+  covered.some((name) => `${label}.`.startsWith(`${name}.`));
 
 /** What a config would need for a failure to pass. Nothing if no entry can say it. */
 export function configFor({ accept, remedy }: Failure): string[] {

@@ -20,6 +20,8 @@ export function* unwrapped(
   steps: readonly Step[],
   predictions: readonly Prediction[],
 ): Generator<Step[]> {
+  for (const [i, step] of steps.entries())
+    if ('upgrade' in step && step.upgrade === 'execute') yield steps.with(i, { upgrade: true });
   const isOrder = (inner: Message): boolean => isRelayed(system, inner);
   for (const [i, { message }] of predictions.entries()) {
     const relayed = message ? flatten(message).filter((inner) => inner !== message && isOrder(inner)) : [];

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { AbiFunction, Parameter } from '../../model/core/abi.ts';
 import type { RawLog, Receipt } from '../../model/core/coding.ts';
-import { functionOf, isCall, type Step } from '../../model/core/steps.ts';
+import { functionOf, isCall, isScheduledUpgrade, type Step } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import type { Address, Hex, Value } from '../../model/core/values.ts';
 import { UINT } from './format.ts';
@@ -80,6 +80,7 @@ export function describeAddress(system: System, address: Address): string {
 }
 
 export function describeStep(system: System, step: Step): string {
+  if (isScheduledUpgrade(step)) return `${spellAddress(system, step.from)}: ${step.upgrade} the upgrade`;
   if (!isCall(step)) return 'wait' in step ? `wait ${describeInteger(step.wait)} s` : 'upgrade';
   const fn = functionOf(system, step);
   const call = fn ? describeCall(system, fn.label, fn.inputs, step.args) : `${step.call}.call(0x)`;

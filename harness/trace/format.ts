@@ -45,7 +45,12 @@ export const KEYS = {
     note: 'Free text.',
   },
   wait: { wait: 'Seconds to add to the clock. The block number grows by one.', note: 'Free text.' },
-  upgrade: { upgrade: 'Points the beacons at the build given by --upgrade-to.', note: 'Free text.' },
+  upgrade: {
+    upgrade:
+      'true points the beacons at the build given by --upgrade-to. With "schedule" and then "execute", the timelock does.',
+    from: 'Who calls the timelock.',
+    note: 'Free text.',
+  },
   payload: { call: 'The function whose calldata this is.', args: "The function's arguments." },
   success: { returns: 'The returned values, or the raw return data in hex.', events: 'Every log, in order.' },
   failure: {

@@ -95,7 +95,9 @@ function readAction(json: unknown, reader: Reader): TraceStep {
   const { from, call, args, value = 0, expect, wait, upgrade } = json as JsonObject;
   if (kind === 'wait') return { wait: readInteger(wait, 'wait', reader) };
   if (kind === 'upgrade') {
-    if (upgrade !== true) throw mismatch(upgrade, 'upgrade', 'true');
+    if (upgrade === 'schedule' || upgrade === 'execute') return { upgrade, from: readSender(from, reader) };
+    if (upgrade !== true) throw mismatch(upgrade, 'upgrade', 'true, "schedule" or "execute"');
+    if (from !== undefined) throw new FieldError('from', 'only "schedule" and "execute" upgrade steps have a sender');
     return { upgrade };
   }
   const step = {

@@ -90,7 +90,7 @@ const valueDefinitions = ({ constants, addresses }: System): Record<string, Sche
 function stepDefinitions(system: System): Record<string, Schema> {
   const senders = [...system.addresses].filter(([, address]) => system.canSend(address)).map(([name]) => name);
   const callables = [
-    ...new Set(system.functions.values()),
+    ...Array.from(system.functions, ([label, fn]) => ({ ...fn, label })),
     ...Array.from(system.addresses.keys(), (label) => ({ label, inputs: [], outputs: [] })),
   ];
   const from = { anyOf: [{ enum: senders }, matching(PATTERNS.address)] };
@@ -119,7 +119,10 @@ function stepDefinitions(system: System): Record<string, Schema> {
       ],
     },
     wait: object(KEYS.wait, { wait: ref('uint'), note: STRING }, ['wait']),
-    upgrade: object(KEYS.upgrade, { upgrade: { const: true }, note: STRING }, ['upgrade']),
+    upgrade: {
+      ...object(KEYS.upgrade, { upgrade: { enum: [true, 'schedule', 'execute'] }, from, note: STRING }, ['upgrade']),
+      ...ifHas('from', { properties: { upgrade: { type: 'string' } } }, { properties: { upgrade: { const: true } } }),
+    },
     step: ifHas('wait', ref('wait'), ifHas('upgrade', ref('upgrade'), ref('call'))),
   };
 }

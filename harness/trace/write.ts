@@ -1,7 +1,7 @@
 /** Writes a trace, one step to a line, with names wherever the world has them. */
 import type { AbiFunction } from '../../model/core/abi.ts';
 import type { RawLog, Receipt } from '../../model/core/coding.ts';
-import { functionOf, isCall, type Setup } from '../../model/core/steps.ts';
+import { functionOf, isCall, isScheduledUpgrade, type Setup } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import { FORMAT, UINT } from './format.ts';
 import { type Notation, recognizeLog, recognizeRevert, recognizeValues, spellAddress, Speller } from './spelling.ts';
@@ -46,6 +46,7 @@ function expectJson(system: System, fn: AbiFunction | undefined, { ok, data, log
 /** Keys whose value is undefined are not written. */
 function stepJson(system: System, step: TraceStep): object {
   const { note } = step;
+  if (isScheduledUpgrade(step)) return { upgrade: step.upgrade, from: spellAddress(system, step.from), note };
   if (!isCall(step)) return 'wait' in step ? { wait: String(step.wait), note } : { upgrade: true, note };
   const fn = functionOf(system, step);
   return {

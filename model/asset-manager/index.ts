@@ -1,9 +1,13 @@
+import { functionSignatures } from '../core/abi.ts';
 import { defineContract } from '../core/contract.ts';
 import { Mapping } from '../core/mapping.ts';
 import { query } from '../core/observation.ts';
+import { ZERO_ADDRESS } from '../core/values.ts';
 import { initializable } from '../shared/initializable.ts';
-import { unseenOwnership } from '../shared/ownership.ts';
-import { abi } from './abi.ts';
+import { optionalOwnership, ownership, rolesNamedIn, watchedPowers } from '../shared/ownership.ts';
+import { abi, optionalAbi } from './abi.ts';
+import { generators } from './generators.ts';
+import { reverts } from './reverts.ts';
 import * as rules from './rules.ts';
 
 declare module '../core/abi-types.ts' {
@@ -20,15 +24,29 @@ declare module '../core/world.ts' {
 
 export const assetManager = defineContract<typeof abi, rules.AssetManagerState, rules.Rules>({
   abi,
+  optional: [...functionSignatures(optionalAbi), ...optionalOwnership()],
   rules,
+  reverts,
+  alwaysReverts: ['initialize'],
   state: {
     ...initializable,
-    ...unseenOwnership,
+    ...ownership,
     listings: {
       initial: new Mapping(undefined),
-      shownBy: ({ key: [token] }) => [0n, 1n].map((id) => query('assets.validateAsset', token, id, 1n)),
+      shownBy: ({ key: [token] }) => [
+        query('assets.getAssetConfig', token),
+        ...[0n, 1n].map((id) => query('assets.validateAsset', token, id, 1n)),
+      ],
     },
-    allowedIds: { initial: new Mapping(false), shownBy: ({ key }) => [query('assets.validateAsset', ...key, 1n)] },
+    allowedIds: {
+      initial: new Mapping(false),
+      shownBy: [
+        'isTokenIdAllowed',
+        ({ key }) => [query('assets.validateAsset', ...key, 1n), query('assets.isAssetSupported', ...key)],
+      ],
+    },
+    validators: { initial: new Mapping(ZERO_ADDRESS), shownBy: 'getAssetValidator' },
   },
-  generators: { derive: false },
+  observation: { watch: (_, everyone) => watchedPowers('assets', everyone), afterInitialLog: rolesNamedIn },
+  generators,
 });

@@ -1,9 +1,39 @@
+import type { Hex } from '../core/values.ts';
 import { initializableAbi } from '../shared/initializable.ts';
 import { ownershipAbi } from '../shared/ownership.ts';
 
+/** The functions that a build need not have. */
+export const optionalAbi = [
+  'function batchForcedTransfer(address[] froms, address[] tos, uint256 tokenId, uint256[] amounts)',
+  'function batchFreezePartialTokens(address[] accounts, uint256 tokenId, uint256[] amounts)',
+  'function batchTransferFrom(address from, address to, uint256[] tokenIds, uint256[] amounts)',
+  'function batchTransferFrom(address from, address[] tos, uint256 tokenId, uint256[] amounts)',
+  'function batchUnfreezePartialTokens(address[] accounts, uint256 tokenId, uint256[] amounts)',
+  'function burn(address from, uint256 tokenId, uint256 amount)',
+  'function burnBatch(address[] froms, uint256 tokenId, uint256[] amounts)',
+  'function forcedTransfer(address from, address to, uint256 tokenId, uint256 amount) returns (bool)',
+  'function protectAddress(address account)',
+  'function setBondRegistry(address bondRegistry)',
+  'function setEntityRegistry(address entityRegistry)',
+  'function ALL_ROLES() view returns (uint256)',
+  'function BURNER_ROLE() view returns (uint256)',
+  'function FORCE_TRANSFER_ROLE() view returns (uint256)',
+  'function TOKEN_FREEZER_ROLE() view returns (uint256)',
+  'function TOKEN_VERSION() view returns (string)',
+  'function availableBalanceOfAt(address account, uint256 tokenId, uint256 blockNumber) view returns (uint256)',
+  'function balanceOfAt(address account, uint256 tokenId, uint256 blockNumber) view returns (uint256)',
+  'function bondRegistry() view returns (address)',
+  'function entityRegistry() view returns (address)',
+  'function frozenBalanceOfAt(address account, uint256 tokenId, uint256 blockNumber) view returns (uint256)',
+  'function isAddressProtected(address account) view returns (bool)',
+  'function supportsInterface(bytes4 interfaceId) view returns (bool)',
+  'function totalSupply(uint256 tokenId) view returns (uint256)',
+  'function totalSupplyAt(uint256 tokenId, uint256 blockNumber) view returns (uint256)',
+  'function version() pure returns (string)',
+] as const;
+
 export const abi = [
   'function initialize(address owner, address bondRegistry, address entityRegistry, address protectedCustody)',
-  'function grantRoles(address user, uint256 roles) payable',
   'function mint(address to, uint256 tokenId, uint256 amount)',
   'function transfer(address to, uint256 tokenId, uint256 amount) returns (bool)',
   'function transferFrom(address from, address to, uint256 tokenId, uint256 amount) returns (bool)',
@@ -21,6 +51,10 @@ export const abi = [
   'function isOperator(address owner, address spender) view returns (bool)',
   'function paused() view returns (bool)',
   'function isTokenPaused(uint256 tokenId) view returns (bool)',
+  ...optionalAbi,
+  'event BondRegistryUpdated(address indexed bondRegistry)',
+  'event EntityRegistryUpdated(address indexed entityRegistry)',
+  'event ProtectedAddressSet(address indexed account, bool indexed isProtected)',
   'event Transfer(address caller, address indexed sender, address indexed receiver, uint256 indexed id, uint256 amount)',
   'event Approval(address indexed owner, address indexed spender, uint256 indexed id, uint256 amount)',
   'event OperatorSet(address indexed owner, address indexed spender, bool approved)',
@@ -47,4 +81,22 @@ export const abi = [
   'error ERC6909InsufficientAllowance(address spender, uint256 allowance, uint256 needed, uint256 id)',
   'error ERC6909InvalidReceiver(address receiver)',
   'error ERC6909InvalidSpender(address spender)',
+  'error BaseToken__BondRegistryAlreadySet()',
+  'error BaseToken__EntityRegistryAlreadySet()',
+  'error CheckpointUnorderedInsertion()',
+  'error ERC6909InsufficientBalance(address sender, uint256 balance, uint256 needed, uint256 id)',
+  'error ERC6909InvalidApprover(address approver)',
+  'error ERC6909InvalidSender(address sender)',
+  'error Token__AddressAlreadyProtected(address account)',
+  'error Token__ApprovalNotAllowed(address sender, address spender, uint256 tokenId, uint256 amount)',
+  'error Token__BlockInFuture(uint256 currentBlock, uint256 queriedBlock)',
+  'error Token__CallerNotEnabled(address caller)',
+  'error Token__InvalidArrayLength()',
+  'error Token__OperatorNotEnabled(address operator)',
+  'error Token__TransferNotAllowed(address from, address to, uint256 tokenId)',
 ] as const;
+
+/** ERC-165 and ERC-6909. */
+export const STANDARD_INTERFACES: readonly Hex[] = ['0x01ffc9a7', '0x0f632fb3'];
+/** The two that DEUSS declares for its token. */
+export const OWN_INTERFACES: readonly Hex[] = ['0x11bbc964', '0xb793e9d2'];

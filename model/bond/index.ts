@@ -1,11 +1,10 @@
+import { functionSignatures } from '../core/abi.ts';
 import { defineContract } from '../core/contract.ts';
-import { Mapping } from '../core/mapping.ts';
-import { query } from '../core/observation.ts';
-import { ZERO_ADDRESS } from '../core/values.ts';
-import { BOND_ID } from '../names.ts';
-import { initializable } from '../shared/initializable.ts';
-import { unseenOwnership } from '../shared/ownership.ts';
-import { abi } from './abi.ts';
+import { optionalOwnership } from '../shared/ownership.ts';
+import { abi, optionalAbi } from './abi.ts';
+import { generators } from './generators/index.ts';
+import { observation, state } from './observation.ts';
+import { reverts } from './reverts.ts';
 import * as rules from './rules.ts';
 
 declare module '../core/abi-types.ts' {
@@ -24,28 +23,14 @@ const STANDARD_TOKENS = ['erc20', 'erc721', 'erc1155'];
 
 export const bond = defineContract<typeof abi, rules.BondState, rules.Rules>({
   abi,
+  optional: [...functionSignatures(optionalAbi), ...optionalOwnership()],
+  state,
   rules,
-  state: {
-    ...initializable,
-    ...unseenOwnership,
-    issuer: { initial: ZERO_ADDRESS, shownBy: [] },
-    protectedCustody: { initial: ZERO_ADDRESS, shownBy: [] },
-    paused: { initial: false, shownBy: 'paused' },
-    pausedIds: { initial: new Mapping(false), shownBy: 'isTokenPaused' },
-    balances: { initial: new Mapping(0n), shownBy: 'balanceOf' },
-    frozen: { initial: new Mapping(0n), shownBy: 'frozenBalanceOf' },
-    supply: { initial: new Mapping(0n), shownBy: [] },
-    allowances: { initial: new Mapping(0n), shownBy: 'allowance' },
-    operators: { initial: new Mapping(false), shownBy: 'isOperator' },
-  },
+  reverts,
+  alwaysReverts: ['initialize', 'setBondRegistry', 'setEntityRegistry'],
+  observation,
+  generators,
   traits: {
     lacks: (others) => others.some(({ contract, name }) => STANDARD_TOKENS.includes(contract) && name !== 'mint'),
   },
-  observation: {
-    watch: ({ system }) => [
-      query('bond.paused'),
-      ...Array.from(system.addresses.values(), (holder) => query('bond.balanceOf', holder, BOND_ID)),
-    ],
-  },
-  generators: { derive: false },
 });

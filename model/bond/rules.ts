@@ -1,22 +1,32 @@
 /**
  * The bond token is an ERC-6909 that can be paused, as a whole or per id, and whose balances can be frozen in part.
- * One address is *protected*: it may pull tokens in, but nobody may push tokens to it. The entity registry, which
- * the real token consults, approves everything in this world.
+ * A *protected* address may pull tokens in. Nobody may push tokens to it, freeze them there or take them from it.
  */
 import type { RulesIn, ShapeOf } from '../core/abi-types.ts';
 import type { Mapping } from '../core/mapping.ts';
 import { checked } from '../core/revert.ts';
 import type { Transaction } from '../core/transaction.ts';
-import { type Address, MAX_UINT, ZERO_ADDRESS } from '../core/values.ts';
+import { type Address, ZERO_ADDRESS } from '../core/values.ts';
 import { type Initializable, initializeOnce } from '../shared/initializable.ts';
-import { addRoles, FREEZER, onlyOwner, onlyRole, type Ownership, setOwner } from '../shared/ownership.ts';
+import { grantRoles as grantAnyRoles } from '../shared/ownership-rules.ts';
+import { onlyOwner, onlyRole, type Ownership, setOwner } from '../shared/ownership.ts';
 import type { abi } from './abi.ts';
+import type { Checkpoints } from './checkpoints.ts';
+import { onlyIssuer, release, requireEqualLengths, setFrozen, whenNotPaused } from './ledger.ts';
+import { EVERY_ROLE, FREEZER } from './roles.ts';
+import { balanceOf, frozenBalanceOf, isAddressProtected, isTokenPaused, paused } from './views.ts';
+
+export * from '../shared/ownership-rules.ts';
+export * from './moves.ts';
+export * from './views.ts';
 
 export interface BondState extends Ownership, Initializable {
-  /** The bond registry, which mints and pauses ids. */
+  /** The bond registry, which mints, burns and pauses ids. */
   issuer: Address;
-  /** The address that refuses pushed transfers, and cannot be frozen. */
-  protectedCustody: Address;
+  /** The entity registry, which says who is enabled. */
+  registry: Address;
+  /** The protected addresses. None ever stops being one. */
+  protected: Mapping<[account: Address], boolean>;
   /** Nothing moves, and approvals and frozen amounts cannot change. */
   paused: boolean;
   /** Ids that cannot be transferred. */
@@ -31,117 +41,109 @@ export interface BondState extends Ownership, Initializable {
   allowances: Mapping<[holder: Address, spender: Address, id: bigint], bigint>;
   /** Per holder and operator. */
   operators: Mapping<[holder: Address, operator: Address], boolean>;
+  /** Each balance, by block. */
+  pastBalances: Mapping<[holder: Address, id: bigint], Checkpoints>;
+  /** Each frozen amount, by block. */
+  pastFrozen: Mapping<[holder: Address, id: bigint], Checkpoints>;
+  /** Each supply, by block. */
+  pastSupply: Mapping<[id: bigint], Checkpoints>;
 }
 
 export type Rules = RulesIn<typeof import('./rules.ts')>;
 export type Tx = Transaction<ShapeOf<typeof abi, BondState, Rules>>;
 
-const ALL_ROLES = 7n;
-const SUPPLY_BITS = 208n;
-
-/** The token starts paused. */
-export function initialize(tx: Tx, owner: Address, issuer: Address, _registry: Address, custody: Address): void {
+/** The token starts paused, with one protected address. */
+export function initialize(tx: Tx, owner: Address, issuer: Address, registry: Address, custody: Address): void {
   const { state } = tx;
   initializeOnce(tx);
   setOwner(tx, owner);
   state.issuer = issuer;
-  state.protectedCustody = custody;
+  state.registry = registry;
+  state.protected.set(custody, custody !== ZERO_ADDRESS);
   state.paused = true;
 }
 
-/** Adds bits to an account's role mask. The freezer is mask 2. */
-export function grantRoles(tx: Tx, account: Address, roles: bigint): void {
+/** Adds bits to the role mask of one account, or of each in a list. Only the three roles can be granted. */
+export function grantRoles(tx: Tx, accounts: Address | readonly Address[], roles: bigint): void {
   onlyOwner(tx);
-  if (roles > ALL_ROLES) tx.revert('InvalidRoles');
-  addRoles(tx, account, roles);
+  if (roles > EVERY_ROLE) tx.revert('InvalidRoles');
+  grantAnyRoles(tx, accounts, roles);
 }
 
-/** Ignores a paused id and protection, so minting to the escrow makes surplus. */
-export function mint(tx: Tx, to: Address, id: bigint, amount: bigint): void {
-  const { state } = tx;
-  onlyIssuer(tx);
-  if (amount === 0n) tx.revert('Token__ZeroAmount');
-  if (to === ZERO_ADDRESS) tx.revert('ERC6909InvalidReceiver', to);
-  whenNotPaused(tx);
-  const supply = checked(state.supply.get(id) + amount);
-  if (supply >= 2n ** SUPPLY_BITS) tx.revert('SafeCastOverflowedUintDowncast', SUPPLY_BITS, supply);
-
-  state.supply.set(id, supply);
-  state.balances.set(to, id, balanceOf(tx, to, id) + amount);
-  tx.emit('Transfer', tx.sender, ZERO_ADDRESS, to, id, amount);
+/** Protects an address for good. It works while the token is paused, and leaves a frozen amount frozen. */
+export function protectAddress(tx: Tx, account: Address): void {
+  onlyOwner(tx);
+  if (account === ZERO_ADDRESS) tx.revert('ZeroAddress');
+  if (isAddressProtected(tx, account)) tx.revert('Token__AddressAlreadyProtected', account);
+  tx.state.protected.set(account, true);
+  tx.emit('ProtectedAddressSet', account, true);
 }
 
-/** Moves the caller's own tokens. */
-export function transfer(tx: Tx, to: Address, id: bigint, amount: bigint): boolean {
-  return transferFrom(tx, tx.sender, to, id, amount);
+/** Never succeeds, since `initialize` has set the bond registry. */
+export function setBondRegistry(tx: Tx, issuer: Address): void {
+  onlyOwner(tx);
+  if (issuer === ZERO_ADDRESS) tx.revert('ZeroAddress');
+  tx.revert('BaseToken__BondRegistryAlreadySet');
 }
 
-/** Moves tokens that are not frozen. A caller who is neither the holder nor its operator spends allowance. */
-export function transferFrom(tx: Tx, from: Address, to: Address, id: bigint, amount: bigint): boolean {
-  const { state } = tx;
-  if (amount === 0n) tx.revert('Token__ZeroAmount');
-  if (isTokenPaused(tx, id)) tx.revert('Token__TokenIdIsPaused', id);
-  if (amount > balanceOf(tx, from, id) - frozenBalanceOf(tx, from, id)) tx.revert('Token__InsufficientBalance');
-  if (tx.sender !== from && !isOperator(tx, from, tx.sender)) spendAllowance(tx, from, id, amount);
-  if (to === state.protectedCustody && to !== tx.sender) {
-    tx.revert('Token__ProtectedReceiverTransferNotAllowed', from, to, tx.sender, id);
-  }
-  if (to === ZERO_ADDRESS) tx.revert('ERC6909InvalidReceiver', to);
-  whenNotPaused(tx);
-
-  state.balances.set(from, id, balanceOf(tx, from, id) - amount);
-  state.balances.set(to, id, balanceOf(tx, to, id) + amount);
-  tx.emit('Transfer', tx.sender, from, to, id, amount);
-  return true;
-}
-
-function spendAllowance(tx: Tx, holder: Address, id: bigint, amount: bigint): void {
-  const allowed = allowance(tx, holder, tx.sender, id);
-  if (allowed < amount) tx.revert('ERC6909InsufficientAllowance', tx.sender, allowed, amount, id);
-  if (allowed !== MAX_UINT) tx.state.allowances.set(holder, tx.sender, id, allowed - amount);
-}
-
-/** Sets an allowance. The maximum is never spent. */
-export function approve(tx: Tx, spender: Address, id: bigint, amount: bigint): boolean {
-  whenNotPaused(tx);
-  if (spender === ZERO_ADDRESS) tx.revert('ERC6909InvalidSpender', spender);
-  tx.state.allowances.set(tx.sender, spender, id, amount);
-  tx.emit('Approval', tx.sender, spender, id, amount);
-  return true;
-}
-
-/** An operator moves any of the holder's tokens, without allowance. */
-export function setOperator(tx: Tx, operator: Address, approved: boolean): boolean {
-  whenNotPaused(tx);
-  if (operator === ZERO_ADDRESS) tx.revert('ERC6909InvalidSpender', operator);
-  tx.state.operators.set(tx.sender, operator, approved);
-  tx.emit('OperatorSet', tx.sender, operator, approved);
-  return true;
+/** Never succeeds, since `initialize` has set the entity registry. */
+export function setEntityRegistry(tx: Tx, registry: Address): void {
+  onlyOwner(tx);
+  if (registry === ZERO_ADDRESS) tx.revert('ZeroAddress');
+  tx.revert('BaseToken__EntityRegistryAlreadySet');
 }
 
 /** Stops part of a balance from moving. */
 export function freezePartialTokens(tx: Tx, holder: Address, id: bigint, amount: bigint): void {
-  requireFreezerAction(tx, amount);
-  if (holder === tx.state.protectedCustody) tx.revert('Token__AddressProtected', holder);
+  onlyRole(tx, FREEZER);
+  freeze(tx, holder, id, amount);
+}
+
+/** `freezePartialTokens` for each holder, in order. */
+export function batchFreezePartialTokens(
+  tx: Tx,
+  holders: readonly Address[],
+  id: bigint,
+  amounts: readonly bigint[],
+): void {
+  onlyRole(tx, FREEZER);
+  requireEqualLengths(tx, holders, amounts);
+  for (const [i, holder] of holders.entries()) freeze(tx, holder, id, amounts[i] as bigint);
+}
+
+function freeze(tx: Tx, holder: Address, id: bigint, amount: bigint): void {
+  whenNotPaused(tx);
+  if (amount === 0n) tx.revert('Token__ZeroAmount');
+  if (isAddressProtected(tx, holder)) tx.revert('Token__AddressProtected', holder);
   const frozen = checked(frozenBalanceOf(tx, holder, id) + amount);
   if (frozen > balanceOf(tx, holder, id)) tx.revert('Token__InsufficientBalance');
-  tx.state.frozen.set(holder, id, frozen);
+  setFrozen(tx, holder, id, frozen);
   tx.emit('TokensFrozen', holder, id, amount);
 }
 
-/** Releases part of what is frozen. */
+/** Releases part of what is frozen, even of a protected address. */
 export function unfreezePartialTokens(tx: Tx, holder: Address, id: bigint, amount: bigint): void {
-  requireFreezerAction(tx, amount);
-  const frozen = frozenBalanceOf(tx, holder, id);
-  if (amount > frozen) tx.revert('Token__InsufficientBalance');
-  tx.state.frozen.set(holder, id, frozen - amount);
-  tx.emit('TokensUnfrozen', holder, id, amount);
+  onlyRole(tx, FREEZER);
+  unfreeze(tx, holder, id, amount);
 }
 
-function requireFreezerAction(tx: Tx, amount: bigint): void {
+/** `unfreezePartialTokens` for each holder, in order. */
+export function batchUnfreezePartialTokens(
+  tx: Tx,
+  holders: readonly Address[],
+  id: bigint,
+  amounts: readonly bigint[],
+): void {
   onlyRole(tx, FREEZER);
+  requireEqualLengths(tx, holders, amounts);
+  for (const [i, holder] of holders.entries()) unfreeze(tx, holder, id, amounts[i] as bigint);
+}
+
+function unfreeze(tx: Tx, holder: Address, id: bigint, amount: bigint): void {
   whenNotPaused(tx);
   if (amount === 0n) tx.revert('Token__ZeroAmount');
+  if (amount > frozenBalanceOf(tx, holder, id)) tx.revert('Token__InsufficientBalance');
+  release(tx, holder, id, amount);
 }
 
 /** Stops the whole token. */
@@ -175,36 +177,4 @@ export function unpauseTokenId(tx: Tx, id: bigint): void {
   if (!isTokenPaused(tx, id)) tx.revert('Token__TokenIdNotPaused', id);
   tx.state.pausedIds.set(id, false);
   tx.emit('TokenUnpaused', id, tx.sender);
-}
-
-function onlyIssuer(tx: Tx): void {
-  if (tx.sender !== tx.state.issuer) tx.revert('Token__CallerNotBondRegistry', tx.sender);
-}
-
-function whenNotPaused(tx: Tx): void {
-  if (paused(tx)) tx.revert('EnforcedPause');
-}
-
-export function balanceOf(tx: Tx, holder: Address, id: bigint): bigint {
-  return tx.state.balances.get(holder, id);
-}
-
-export function frozenBalanceOf(tx: Tx, holder: Address, id: bigint): bigint {
-  return tx.state.frozen.get(holder, id);
-}
-
-export function allowance(tx: Tx, holder: Address, spender: Address, id: bigint): bigint {
-  return tx.state.allowances.get(holder, spender, id);
-}
-
-export function isOperator(tx: Tx, holder: Address, operator: Address): boolean {
-  return tx.state.operators.get(holder, operator);
-}
-
-export function paused(tx: Tx): boolean {
-  return tx.state.paused;
-}
-
-export function isTokenPaused(tx: Tx, id: bigint): boolean {
-  return tx.state.pausedIds.get(id);
 }

@@ -76,6 +76,10 @@ export const parseEntry = remembering((declaration: string) =>
   entryOf(AbiItem.from(declaration, { prepare: false }) as Item),
 );
 
+export function functionSignatures(abi: readonly string[]): string[] {
+  return abi.map(parseEntry).flatMap(({ kind, signature }) => (kind === 'function' ? [signature] : []));
+}
+
 /** Solidity's own two errors. */
 export const BUILT_IN_ERRORS = ['error Error(string message)', 'error Panic(uint256 code)'] as const;
 

@@ -6,12 +6,23 @@ import { checkInvariants } from './invariant.ts';
 import { ModelError } from './revert.ts';
 import { suggestion } from './suggestion.ts';
 
-const COMMON = ['abi', 'state', 'optional', 'rules', 'invariants', 'observation', 'generators', 'shrinking', 'reverts'];
+const COMMON = [
+  'abi',
+  'state',
+  'optional',
+  'rules',
+  'invariants',
+  'observation',
+  'generators',
+  'shrinking',
+  'reverts',
+  'alwaysReverts',
+];
 const OF_DESCRIPTIONS = [...COMMON, 'traits', 'variants', 'unsupported'];
 const OF_EXTENSIONS = [...COMMON, 'without', 'events', 'errors'];
 const OF_GENERATORS = [
   ...['arguments', 'values', 'flows', 'derive', 'builders', 'handlers', 'besideHandlers', 'marathons', 'tour'],
-  ...['initialize', 'share', 'pools', 'kindOfCaller', 'situation'],
+  ...['survey', 'initialize', 'share', 'pools', 'kindOfCaller', 'situation'],
 ];
 const OF_OBSERVATIONS = [
   ...['watch', 'afterInitialLog', 'afterOthersChange', 'probes', 'probesInSolidity', 'totals', 'redundant'],
@@ -60,7 +71,7 @@ function checkForm(layer: AnyLayer, isExtension: boolean): void {
   requireKnown('observation', 'key', Object.keys(layer.observation ?? {}), OF_OBSERVATIONS);
   for (const [name, errors] of Object.entries(layer.reverts ?? {}))
     if (!Array.isArray(errors)) refuse(`reverts.${name}`, 'must be a list');
-  for (const key of ['abi', 'optional', 'without'] as const)
+  for (const key of ['abi', 'optional', 'without', 'alwaysReverts'] as const)
     if (!Array.isArray(layer[key] ?? [])) refuse(key, 'must be a list');
   layer.abi?.forEach(checkDeclaration);
   checkInvariants(layer.invariants ?? []);
@@ -113,11 +124,10 @@ function checkNames(layer: AnyLayer, base: Contract | undefined, contract: Contr
     Object.keys(layer.errors ?? {}),
     names(base, ({ kind }) => kind === 'error'),
   );
-  requireKnown('optional', 'function', layer.optional ?? [], functions);
-  requireKnown('without', 'function', layer.without ?? [], [
-    ...functions,
-    ...contract.abi.filter(({ kind }) => kind === 'function').map(({ signature }) => signature),
-  ]);
+  const signatures = contract.abi.filter(({ kind }) => kind === 'function').map(({ signature }) => signature);
+  for (const key of ['optional', 'without'] as const)
+    requireKnown(key, 'function', layer[key] ?? [], [...functions, ...signatures]);
+  requireKnown('alwaysReverts', 'function', layer.alwaysReverts ?? [], functions);
   requireKnown('generators.arguments', 'function', Object.keys(layer.generators?.arguments ?? {}), functions);
 }
 

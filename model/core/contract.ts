@@ -88,7 +88,10 @@ export class Contract {
       ({ id }) => id,
     );
     this.required = abi
-      .filter(({ kind, name, signature }) => kind === 'function' && !optional.has(name) && !this.removed.has(signature))
+      .filter(
+        ({ kind, name, signature }) =>
+          kind === 'function' && !optional.has(name) && !optional.has(signature) && !this.removed.has(signature),
+      )
       .map(({ signature }) => signature);
   }
 

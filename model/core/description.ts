@@ -48,7 +48,7 @@ export interface Compiled {
 }
 
 export interface Layer<Own extends Shape, Base extends Shape = Own> {
-  /** Functions that a build need not have. */
+  /** Functions that a build need not have, by name or signature. */
   readonly optional?: readonly string[];
   /** One rule for each function, by name: `construct` for the constructor, and `receive` for plain ether. */
   readonly rules?: RulesFor<Own['rules'], Transaction<Own, Base['rules']>>;
@@ -59,6 +59,8 @@ export interface Layer<Own extends Shape, Base extends Shape = Own> {
   readonly shrinking?: ShrinkingHints;
   /** Per function, the errors that it can end in. A run lists those that it never reached. Empty is no data. */
   readonly reverts?: Readonly<Record<string, readonly string[]>>;
+  /** Functions that no step can succeed in, so that a run does not list their success as never reached. */
+  readonly alwaysReverts?: readonly string[];
 }
 
 export interface Extension<Own extends Shape, Base extends Shape> extends Layer<Own, Base> {

@@ -25,7 +25,16 @@ export interface Upgrade {
   readonly upgrade: true;
 }
 
-export type Step = Call | Wait | Upgrade;
+/**
+ * A call to the beacons' owner that schedules their `upgradeTo`, or executes it. It is not written as a call, since the
+ * addresses in it depend on the builds.
+ */
+export interface ScheduledUpgrade {
+  readonly upgrade: 'schedule' | 'execute';
+  readonly from: Address;
+}
+
+export type Step = Call | Wait | Upgrade | ScheduledUpgrade;
 
 /** A system adds its own switches. */
 export interface Setup {
@@ -46,6 +55,10 @@ export function setupKey({ deployWith = {}, initializers = {}, ...switches }: Se
 
 export function isCall(step: Step): step is Call {
   return 'call' in step;
+}
+
+export function isScheduledUpgrade(step: Step): step is ScheduledUpgrade {
+  return 'upgrade' in step && step.upgrade !== true;
 }
 
 /** A step that calls a function, with its arguments type-checked. */

@@ -5,17 +5,26 @@ import { decodeCall, selectorOf } from './coding.ts';
 import { type Contract, lastOfEach } from './contract.ts';
 import type { AnyLayer, Compiled } from './description.ts';
 import type { Weighted } from './generate/random.ts';
-import type { Flow } from './generate/scenario.ts';
+import type { Flow, Scenario, Script } from './generate/scenario.ts';
 import type { Invariant } from './invariant.ts';
 import { Member, type Placement } from './member.ts';
 import type { Observation, Probe } from './observation.ts';
 import { remembering } from './remembering.ts';
 import { errorName, ModelError } from './revert.ts';
 import type { ShrinkingHints } from './shrinking.ts';
-import type { Call, Setup } from './steps.ts';
+import type { Call, ScheduledUpgrade, Setup } from './steps.ts';
 import { suggestion } from './suggestion.ts';
 import { type Address, type Hex, ZERO_ADDRESS } from './values.ts';
 import type { World } from './world.ts';
+
+/** A contract that owns the beacons, and upgrades them by an operation that must be scheduled first. */
+export interface Upgrader {
+  readonly contract: string;
+  /** The call that a step stands for, given each beacon and what it is to be sent. */
+  callFor(step: ScheduledUpgrade, world: World, beacons: readonly Address[], payloads: readonly Hex[]): Call;
+  /** Tries to upgrade, and lets a flow run while the operation waits. */
+  flow(scenario: Scenario, meanwhile: Flow): Script;
+}
 
 export interface SystemDefinition {
   /** Accounts have no code. All but the zero address have ether. */
@@ -35,6 +44,7 @@ export interface SystemDefinition {
   genesis?(setup: Setup, deployed: World): readonly Call[];
   /** Flows for sequences that test several contracts together. */
   readonly jointFlows?: Weighted<Flow>;
+  readonly upgrader?: Upgrader;
   /** Beside those of the contracts. One takes the place of theirs with the same ID. */
   readonly invariants?: readonly Invariant[];
 }
@@ -170,6 +180,16 @@ export class System {
 
   member(name: string): Member {
     return known(this.members, name, 'contract');
+  }
+
+  /** The contracts that are tested with these: themselves, and those that support them. */
+  testedWith(subjects: readonly string[]): Member[] {
+    return [...this.members.values()].filter(({ placement }) => subjects.includes(placement.role?.testedWith ?? ''));
+  }
+
+  /** Whether the build has a function that the model knows. */
+  has(label: string): boolean {
+    return this.functions.get(label)?.status === 'modelled';
   }
 
   /** The contract at an address, or nothing if the address has no code. */

@@ -1,4 +1,5 @@
 /** The steps that follow deployment: they hand out powers and tokens, and list the assets. */
+import { FREEZER } from '../bond/roles.ts';
 import { actorsIn } from '../core/generate/state-values.ts';
 import { view } from '../core/predict.ts';
 import { type Call, call, type Setup } from '../core/steps.ts';
@@ -6,7 +7,7 @@ import { type Address, type Bytes32, MAX_UINT } from '../core/values.ts';
 import type { World } from '../core/world.ts';
 import { ERC1155, ERC20, ERC6909, ERC721, quirkyTokens, trueTypes } from '../fixtures/assets.ts';
 import { accounts, BOND_ID, constants, contracts, TEST_MODULE_TYPE, users } from '../names.ts';
-import { ADMIN, FREEZER } from '../shared/ownership.ts';
+import { ADMIN } from '../shared/ownership.ts';
 
 const { admin, issuer, module, user1 } = accounts;
 const { assets, bond, erc20, erc721, erc1155, escrow, puppet, timelock } = contracts;

@@ -12,11 +12,13 @@ import { escrow } from '../escrow/index.ts';
 import { erc1155 } from '../fixtures/erc1155.ts';
 import { erc20 } from '../fixtures/erc20.ts';
 import { erc721 } from '../fixtures/erc721.ts';
-import { registry } from '../fixtures/fixture.ts';
 import { puppet } from '../fixtures/puppet.ts';
 import { quirky1155, quirky20, quirky6909, quirky721 } from '../fixtures/quirky-token.ts';
+import { registry } from '../fixtures/registry.ts';
+import { validator } from '../fixtures/validator.ts';
 import { accounts, constants, contracts, USUAL_DELAY } from '../names.ts';
 import { governing } from '../timelock/generators/flows.ts';
+import { upgrader } from '../timelock/generators/upgrader.ts';
 import { timelock } from '../timelock/index.ts';
 import { genesis } from './genesis.ts';
 
@@ -51,6 +53,7 @@ export const deuss = defineSystem({
     quirky1155: placed(11n, 'QuirkyERC1155', quirky1155),
     quirky6909: placed(12n, 'QuirkyERC6909', quirky6909),
     puppet: placed(13n, 'Puppet', puppet),
+    validator: placed(14n, 'FixtureValidator', validator),
     escrow: {
       ...placed(3n, 'EscrowManager', escrow),
       role: { title: 'escrow', testedWith: 'escrow', telling: /escrow|module|sweep|withdraw|claim/i },
@@ -108,6 +111,7 @@ export const deuss = defineSystem({
     return index % 28 === 7 ? { setAssetManager: false } : { protectEscrow: index % 3 !== 1 };
   },
   genesis,
+  upgrader,
   jointFlows: [
     [
       8,

@@ -1,5 +1,6 @@
 /** The EscrowManager's description: all that Lockstep knows about it. */
 import { defineContract } from '../core/contract.ts';
+import { optionalOwnership } from '../shared/ownership.ts';
 import { RECEIVER_HOOKS } from '../shared/receiver-abi.ts';
 import { abi } from './abi.ts';
 import { generators } from './generators/index.ts';
@@ -23,7 +24,13 @@ declare module '../core/world.ts' {
 
 export const escrow = defineContract<typeof abi, rules.EscrowState, rules.Rules>({
   abi,
-  optional: RECEIVER_HOOKS,
+  optional: [
+    ...RECEIVER_HOOKS,
+    ...optionalOwnership('revokeRoles(address,uint256)', 'transferOwnership(address)', 'owner()', 'rolesOf(address)'),
+    'ADMIN',
+    'MARKETPLACE_MODULE',
+    'ORDERBOOK_MARKETPLACE_MODULE',
+  ],
   state,
   rules,
   reverts,

@@ -7,6 +7,7 @@ import { type Address, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/va
 import { type Asset, type AssetKey, assetKey, ERC1155, ERC20, ERC6909, ERC721, trueTypes } from '../fixtures/assets.ts';
 import { accounts, BOND_ID, constants, contracts, TEST_MODULE_TYPE } from '../names.ts';
 import { initializable } from '../shared/initializable.ts';
+import { ownership, rolesNamedIn, watchedPowers } from '../shared/ownership.ts';
 import { INTERFACE_IDS } from '../shared/receiver-abi.ts';
 import { highTwin, twins } from '../shared/twins.ts';
 import { probes } from './probes.ts';
@@ -48,8 +49,7 @@ function neighbours([type, token, id]: AssetKey): Query[] {
 
 export const state: Fields<EscrowState> = {
   ...initializable,
-  owner: { initial: ZERO_ADDRESS, shownBy: 'owner' },
-  roles: { initial: new Mapping(0n), shownBy: 'rolesOf' },
+  ...ownership,
   escrows: { initial: new Mapping(undefined), shownBy: ({ key: [id] }) => record(id) },
   lastId: { initial: 0n, shownBy: ({ after }) => counter(after.escrow.lastId) },
   moduleTypes: {
@@ -89,7 +89,7 @@ function share(answer: Value): ReturnType<Total['share']> {
 
 export const observation: Observation = {
   watch: ({ escrow }, everyone) => [
-    query('escrow.owner'),
+    ...watchedPowers('escrow', everyone),
     query('escrow.assetManager'),
     ...counter(0n),
     ...[0n, highTwin(1n)].flatMap(record),
@@ -97,7 +97,6 @@ export const observation: Observation = {
     ...twins(TEST_MODULE_TYPE).map((type) => query('escrow.isAuthorizedModule', type, accounts.module)),
     ...books(BOND),
     ...everyone.flatMap((account) => [
-      query('escrow.rolesOf', account),
       query('escrow.moduleTypeOf', account),
       ...MODULE_TYPES.map((type) => query('escrow.isAuthorizedModule', type, account)),
     ]),
@@ -105,10 +104,8 @@ export const observation: Observation = {
     ...escrow.moduleTypes.entries().map(([[module]]) => query('activeEscrows', module)),
   ],
 
-  afterInitialLog({ event, args }) {
-    if (event.name === 'RolesUpdated') return [query('escrow.rolesOf', args[0] as Address)];
-    return event.name === 'ModuleRegistered' ? [query('escrow.moduleTypeOf', args[1] as Address)] : [];
-  },
+  afterInitialLog: (log) =>
+    log.event.name === 'ModuleRegistered' ? [query('escrow.moduleTypeOf', log.args[1] as Address)] : rolesNamedIn(log),
 
   afterOthersChange(contract, field, change) {
     const token = change.after.system.member(contract).address;

@@ -19,7 +19,13 @@ import { abi } from './abi.ts';
 
 const { escrow, timelock } = contracts;
 
-const entries = new Map(abi.map(parseEntry).map((entry) => [entry.name, entry]));
+// A name stands for the first of its overloads.
+const entries = new Map(
+  abi
+    .toReversed()
+    .map(parseEntry)
+    .map((entry) => [entry.name, entry]),
+);
 const entry = (name: string): AbiEntry => entries.get(name) as AbiEntry;
 const calldata = (name: string, ...args: Value[]): Hex => encodeCall(entry(name), args);
 const wordIn = ({ ok, data }: Receipt): bigint | undefined =>

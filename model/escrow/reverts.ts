@@ -1,6 +1,11 @@
 // Generated from rules.ts by `npm run docs`. Do not edit.
 /** The errors that each function can end in. Empty is a revert without data. */
 export const reverts = {
+  grantRoles: ['Unauthorized', 'ZeroAddress'],
+  revokeRoles: ['Unauthorized', 'ZeroAddress'],
+  transferOwnership: ['Unauthorized', 'NewOwnerIsZeroAddress'],
+  renounceOwnership: ['Unauthorized'],
+  completeOwnershipHandover: ['Unauthorized', 'NoHandoverRequest'],
   createEscrow: [
     'Reentrancy',
     'EscrowManager__ModuleNotRegistered',
@@ -70,7 +75,4 @@ export const reverts = {
   ],
   initialize: ['InvalidInitialization', 'EscrowManager__ModuleTypeMismatch', 'NewOwnerIsZeroAddress'],
   setAssetManager: ['Unauthorized', 'ZeroAddress'],
-  grantRoles: ['Unauthorized', 'ZeroAddress'],
-  revokeRoles: ['Unauthorized', 'ZeroAddress'],
-  transferOwnership: ['Unauthorized', 'NewOwnerIsZeroAddress'],
 };

@@ -11,9 +11,11 @@ import { type Address, type Bytes32, type Hex, ZERO_ADDRESS, ZERO_BYTES32 } from
 import { type Asset, type AssetKey, assetKey, decodeAssetType, ERC20, ERC721, NONE } from '../fixtures/assets.ts';
 import { constants } from '../names.ts';
 import { type Initializable, initializeOnce } from '../shared/initializable.ts';
-import { addRoles, ADMIN, onlyOwner, onlyRole, type Ownership, removeRoles, setOwner } from '../shared/ownership.ts';
+import { ADMIN, onlyRole, type Ownership, setOwner } from '../shared/ownership.ts';
 import type { abi } from './abi.ts';
 
+export * from '../shared/admin.ts';
+export * from '../shared/ownership-rules.ts';
 export * from '../shared/receiver.ts';
 export * from './custody.ts';
 
@@ -219,25 +221,6 @@ export function setAssetManager(tx: Tx, manager: Address): void {
   state.assetManager = manager;
 }
 
-/** Adds bits to an account's role mask. ADMIN is mask 1. */
-export function grantRoles(tx: Tx, account: Address, roles: bigint): void {
-  onlyOwner(tx);
-  addRoles(tx, account, roles);
-}
-
-/** Clears bits of an account's role mask. */
-export function revokeRoles(tx: Tx, account: Address, roles: bigint): void {
-  onlyOwner(tx);
-  removeRoles(tx, account, roles);
-}
-
-/** Hands the contract to a new owner at once. Roles stay where they are. */
-export function transferOwnership(tx: Tx, newOwner: Address): void {
-  onlyOwner(tx);
-  setOwner(tx, newOwner);
-  tx.emit('OwnershipTransferred', tx.sender, newOwner);
-}
-
 // Views
 
 type EscrowFields = readonly [
@@ -288,14 +271,14 @@ export function assetManager(tx: Tx): Address {
   return tx.state.assetManager;
 }
 
-/** The account that grants and revokes roles. */
-export function owner(tx: Tx): Address {
-  return tx.state.owner;
+/** The type under which `initialize` registers the marketplace. */
+export function MARKETPLACE_MODULE(): Bytes32 {
+  return constants.MARKETPLACE;
 }
 
-/** The account's role mask. */
-export function rolesOf(tx: Tx, account: Address): bigint {
-  return tx.state.roles.get(account);
+/** The type under which `initialize` registers the order book. */
+export function ORDERBOOK_MARKETPLACE_MODULE(): Bytes32 {
+  return constants.ORDERBOOK_MARKETPLACE;
 }
 
 /** True for ERC-165, the ERC-1155 receiver and the escrow's own interface. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { packageRoot } from '../../harness/package-root.ts';
-import { described, subjects } from '../../tools/docs/contracts.ts';
+import { described, folderOf, subjects } from '../../tools/docs/contracts.ts';
 import { freshFiles, published } from '../../tools/docs/files.ts';
 import { withFreshBlocks } from '../../tools/docs/pages.ts';
 import { revertsOf } from '../../tools/docs/reverts.ts';
@@ -36,7 +36,7 @@ describe('the lists of reverts', () => {
 });
 
 describe('the readable spec', () => {
-  for (const subject of subjects) {
+  for (const subject of subjects.map(folderOf)) {
     it(`links docs/${subject}.md only to files that exist`, () => {
       const links = [...published(`docs/${subject}.md`).matchAll(/\]\(([^)#:]+)[)#]/g)].map(([, link = '']) => link);
       expect(links).to.include(`../model/${subject}/rules.ts`);

@@ -3,9 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { packageRoot } from '../../harness/package-root.ts';
-import { subjects } from './contracts.ts';
+import { folderOf, subjects } from './contracts.ts';
 import { withFreshBlocks } from './pages.ts';
 import { revertsModule } from './reverts.ts';
+
+const OWNERSHIP_PAGE = 'docs/ownership.md';
 
 /** Git may have checked the file out with CRLF. */
 export function published(file: string): string {
@@ -21,9 +23,9 @@ async function formatted(file: string, source: string): Promise<string> {
 export async function freshFiles(): Promise<Map<string, string>> {
   const files = new Map<string, string>();
   for (const subject of subjects) {
-    const [page, reverts] = [`docs/${subject}.md`, `model/${subject}/reverts.ts`];
+    const [page, reverts] = [`docs/${folderOf(subject)}.md`, `model/${folderOf(subject)}/reverts.ts`];
     files.set(page, withFreshBlocks(subject, published(page)));
     files.set(reverts, await formatted(reverts, revertsModule(subject)));
   }
-  return files;
+  return files.set(OWNERSHIP_PAGE, withFreshBlocks('ownership', published(OWNERSHIP_PAGE)));
 }

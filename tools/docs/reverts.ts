@@ -1,12 +1,11 @@
 /** The errors that each function can end in, as a module of the model. A run reports those that it never reached. */
 import type { Value } from '../../model/core/values.ts';
 import { DEFAULT_SETUP, deuss, predict, startingWorld } from '../../model/index.ts';
-import { described, type Subject } from './contracts.ts';
-import { type Described, withRules } from './rules.ts';
-import { functionsIn } from './source.ts';
+import { described, ownership, type Subject } from './contracts.ts';
+import type { Described } from './rules.ts';
 
 /** What each contract relies on to check its arguments. A token's or a target's errors are not the caller's own. */
-const checkers: Record<Subject, Described[]> = { escrow: withRules(functionsIn('asset-manager/rules')), timelock: [] };
+const checkers: Partial<Record<Subject, Described[]>> = { escrow: described.assets };
 
 /** Every way to fill the initializer's parameters with values of their types that a run deploys with. */
 function initializerArguments(subject: Subject): Value[][] {
@@ -38,13 +37,15 @@ function initializerErrors(subject: Subject): Set<string> {
 }
 
 function errorsOf(subject: Subject, { name, errors, calls }: Described): string[] {
-  const passedUp = checkers[subject].filter((fn) => calls.has(fn.name)).flatMap((fn) => [...fn.errors]);
+  const passedUp = (checkers[subject] ?? []).filter((fn) => calls.has(fn.name)).flatMap((fn) => [...fn.errors]);
   const reachable = name === 'initialize' ? initializerErrors(subject) : undefined;
   return [...new Set([...errors, ...passedUp])].filter((error) => reachable?.has(error) ?? true);
 }
 
 export function revertsOf(subject: Subject): Record<string, string[]> {
-  const functions = described[subject].filter(({ name }) => deuss.member(subject).functions.has(name));
+  const functions = [...ownership, ...described[subject]].filter(({ name }) =>
+    deuss.member(subject).functions.has(name),
+  );
   const entries = functions.map((fn) => [fn.name, errorsOf(subject, fn)] as const);
   return Object.fromEntries(entries.filter(([, errors]) => errors.length > 0));
 }

@@ -42,9 +42,10 @@ function add({ rules, when }: Context, verb: Rule['verb'], text: string): string
   return '';
 }
 
-/** A helper's guard may be void where it is unfolded: it asks whether a constant is zero, or what was just ruled out. */
+/** A helper's guard may be void where it is unfolded: it asks about a constant, or what was just ruled out. */
 function isImpossible({ when }: Context): boolean {
   const zeros = when.filter((condition) => /^[\w.]+ === ZERO_\w+$/.test(condition));
+  if (when.some((condition) => /^([\w.]+) !== \1( &&|$)/.test(condition))) return true;
   return zeros.some(
     (condition) => condition.startsWith('constants.') || when.includes(condition.replace('===', '!==')),
   );

@@ -12,6 +12,8 @@ const NOTATION: readonly (readonly [RegExp, string])[] = [
   [/\btx\.(now|state)\b/g, '$1'],
   [/\bconstants\.|EscrowManager__/g, ''],
   [/\[\.{3}assetKey\((.*?)\)\]/g, '[$1]'],
+  [/ as (Address|bigint)\b/g, ''],
+  [/(?<=\)) === true\b/g, ''],
   [/BigInt\((.*?)\)/g, '$1'],
   [/\(\.{3}args\)/g, '(…)'],
   [/typeof (.*) !== 'bigint'/, '$1 is not a number'],

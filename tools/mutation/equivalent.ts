@@ -2,6 +2,7 @@
 
 const COUNTED_ONE_BY_ONE = 'The number grows by one per call, and can never fill the narrower type.';
 const BOUNDED_BY_CALLDATA = 'No transaction can carry a list too long for the narrower type.';
+const WRITE_AND_LOG = 'A write and a log change places, with no call between them.';
 const UNDONE_BY_REVERT =
   'The write now comes before the check, but a failed check reverts it, and nothing is called in between.';
 const PURE_READ = 'The statement that moves only reads, cannot revert, and does not depend on the other.';
@@ -24,6 +25,11 @@ export const equivalentBugs: Record<string, string> = {
   'escrow-grantRoles-reorder-569edb': UNDONE_BY_REVERT,
   'escrow-revokeRoles-reorder-ea5f62': UNDONE_BY_REVERT,
   'escrow-setFirstOwner-reorder-7132bc': UNDONE_BY_REVERT,
+  'bond-batchUnfreezePartialTokens-narrow-67022f': BOUNDED_BY_CALLDATA,
+  'assets-setAssetTokenId-reorder-d23607': WRITE_AND_LOG,
+  'bond-protect-reorder-4c19ed': WRITE_AND_LOG,
+  'bond-seize-reorder-6da20f': PURE_READ,
+  'bond-record-narrow-af0b86': 'The number is narrowed further straight after.',
   'timelock-TimelockController_init-delete-999770':
     'The function is only called by the initializer, and what it calls has the same modifier.',
   'timelock-TimelockController_init_unchained-reorder-7922c5':
@@ -36,4 +42,10 @@ export const equivalentBugs: Record<string, string> = {
   'timelock-schedule-reorder-1c2fa4': PURE_READ,
   'timelock-executeBatch-narrow-06fb5f': BOUNDED_BY_CALLDATA,
   'timelock-encodeStateBitmap-narrow-604d05': 'The bitmap has four bits.',
+};
+
+/** The bugs that someone could observe, but that nothing in the test world shows. They count as not found. */
+export const bugsOutOfReach: Record<string, string> = {
+  'assets-initialize-reorder-d87beb': 'The asset manager is only ever initialized with an owner.',
+  'assets-validateAsset-narrow-6d2301': 'The validator fixture ignores the amount.',
 };

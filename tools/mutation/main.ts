@@ -1,10 +1,18 @@
-/** Plants each bug in turn and searches for it from scratch. Fails unless each is found, or is listed as equivalent. */
+/** Plants each bug in turn and searches for it from scratch. Fails unless each is found, or is listed in equivalent.ts. */
 import path from 'node:path';
 import { Command } from 'commander';
 import { writeAtomically } from '../../harness/files.ts';
 import { formatTrace } from '../../harness/index.ts';
-import { type Bug, buildBugs, mechanicalBugs, reportedBugs, writtenBugs } from './bugs/index.ts';
-import { equivalentBugs } from './equivalent.ts';
+import {
+  type Bug,
+  buildBugs,
+  mechanicalBugs,
+  powerBugs,
+  reportedBugs,
+  supportingBugs,
+  writtenBugs,
+} from './bugs/index.ts';
+import { bugsOutOfReach, equivalentBugs } from './equivalent.ts';
 import { COUNTEREXAMPLES } from './saved.ts';
 import { type Catch, faultOf, hunt, testerFor } from './trial.ts';
 
@@ -13,22 +21,32 @@ const options = new Command('mutation')
   .option('--time <seconds>', 'the search time per bug', Number, 10)
   .option('--jobs <n>', 'bugs to try at once; more than one distorts the times', Number, 1)
   .option('--only <pattern>', 'only the bugs whose names match', (pattern) => new RegExp(pattern), /./)
+  .option(
+    '--sets <pattern>',
+    'only the sets whose titles match, which saves compiling the others',
+    (pattern) => new RegExp(pattern, 'i'),
+  )
   .option('--save', "save the reported bugs' counterexamples as regression traces")
   .parse()
-  .opts<{ seed: number; time: number; jobs: number; only: RegExp; save?: boolean }>();
+  .opts<{ seed: number; time: number; jobs: number; only: RegExp; sets?: RegExp; save?: boolean }>();
 
-const sets: Record<string, Bug[]> = {
-  Reported: reportedBugs,
-  'Written for depth and for the ledger': writtenBugs.filter((bug) => !reportedBugs.includes(bug)),
-  Mechanical: await mechanicalBugs({ jobs: options.jobs }),
+const makers: Record<string, () => Bug[] | Promise<Bug[]>> = {
+  Reported: () => reportedBugs,
+  'Written for depth and for the ledger': () =>
+    writtenBugs.filter((bug) => !reportedBugs.includes(bug) && !powerBugs.includes(bug)),
+  Mechanical: () => mechanicalBugs({ jobs: options.jobs }),
+  'Ownership and powers': () => powerBugs,
+  'Supporting contracts': () => supportingBugs({ jobs: options.jobs }),
 };
+const sets: Record<string, Bug[]> = {};
+for (const [title, make] of Object.entries(makers)) if (options.sets?.test(title) ?? true) sets[title] = await make();
 const everyBug = Object.values(sets).flat();
 const bugs = everyBug.filter(({ name }) => options.only.test(name));
 const folders = await buildBugs(bugs, { jobs: options.jobs });
 const catches = new Map<Bug, Catch>();
-const problems = Object.keys(equivalentBugs)
-  .filter((name) => !everyBug.some((bug) => bug.name === name))
-  .map((name) => `${name} is listed as equivalent, but is no longer planted`);
+const problems = Object.keys({ ...equivalentBugs, ...bugsOutOfReach })
+  .filter((name) => options.sets === undefined && !everyBug.some((bug) => bug.name === name))
+  .map((name) => `${name} is listed in equivalent.ts, but is no longer planted`);
 if (bugs.length === 0) problems.push('no bug matches --only');
 
 async function tryEach(queue: Iterable<Bug>): Promise<void> {
@@ -41,10 +59,12 @@ async function tryEach(queue: Iterable<Bug>): Promise<void> {
       ? `found in ${caught.searchSeconds.toFixed(2)} s, ${caught.trace.steps.length} steps`
       : isEquivalent
         ? 'equivalent'
-        : 'SURVIVED';
+        : bug.name in bugsOutOfReach
+          ? 'out of reach'
+          : 'SURVIVED';
     console.log(`${bug.name}: ${outcome}`);
     if (caught === undefined) {
-      if (!isEquivalent) problems.push(`${bug.name} survived: ${bug.description}`);
+      if (!isEquivalent && !(bug.name in bugsOutOfReach)) problems.push(`${bug.name} survived: ${bug.description}`);
       continue;
     }
     catches.set(bug, caught);

@@ -18,6 +18,7 @@ function definedIn(file: string, ...names: string[]): Target[] {
 export const bundledTargets: readonly Target[] = [
   ...Object.values(protocolTargets),
   ...definedIn('contracts/fixtures/FixtureRegistry.sol', 'FixtureRegistry'),
+  ...definedIn('contracts/fixtures/FixtureValidator.sol', 'FixtureValidator'),
   ...definedIn('contracts/fixtures/FixtureTokens.sol', 'FixtureERC20', 'FixtureERC721', 'FixtureERC1155'),
   ...definedIn('contracts/fixtures/Puppet.sol', 'Puppet'),
   ...definedIn('contracts/fixtures/QuirkyTokens.sol', 'QuirkyERC20', 'QuirkyERC721', 'QuirkyERC1155', 'QuirkyERC6909'),

@@ -31,6 +31,8 @@ export interface Generators<Rules = Record<string, (...args: Value[]) => unknown
   readonly marathons?: readonly Flow[];
   /** Tries some functions with every mutation, and others at the next turn. */
   tour?(turn: number): Flow;
+  /** Calls the functions that random flows might miss, so that even a short run calls them all. */
+  readonly survey?: Flow;
   /** A call to `initialize`, with arguments of all sorts. */
   readonly initialize?: CallBuilder;
   /** How many sequences it gets, beside other contracts. 2 by default. */

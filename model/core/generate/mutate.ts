@@ -100,7 +100,10 @@ const mutationsOf = remembering((parameter: Parameter): Mutation<Value>[] => {
   return [(_, scenario) => scenario.random.draw(arbitraryFor(parameter, scenario))];
 });
 
-const ether: Place = [(call) => ({ ...call, value: call.value + 1n })];
+const ether: Place = [
+  (call) => ({ ...call, value: call.value + 1n }),
+  (call) => ({ ...call, value: call.value > 0n ? 0n : 1n }),
+];
 
 const sendersOf = remembering(({ actors, system }: Scenario): Place => {
   const { outsider } = system.definition;
@@ -129,6 +132,19 @@ export function mutate(scenario: Scenario, call: Call): Call {
   const place = random.chance(0.04) ? ether : random.pick(places.slice(1));
   const mutation = place !== places[1] && random.chance(0.25) ? place[0] : random.pick(place);
   return mutation?.(call, scenario) ?? call;
+}
+
+/** The call with each mutation of each input but its ether, and with the likeliest one of each list's last item. */
+export function mutantsOf(scenario: Scenario, call: Call): Call[] {
+  const inLists = (functionOf(scenario.system, call)?.inputs ?? []).flatMap((parameter, i) => {
+    const [list, item] = [call.args[i] as readonly Value[], arrayOf(parameter)?.item];
+    const likeliest = item && list.length > 0 && mutationsOf(item)[0];
+    return likeliest
+      ? { ...call, args: call.args.with(i, list.with(-1, likeliest(list.at(-1) as Value, scenario))) }
+      : [];
+  });
+  const mutations = placesOf(scenario, call.call).slice(1).flat();
+  return [...mutations.map((mutation) => mutation(call, scenario)), ...inLists];
 }
 
 /** Offers many mutated versions of a call. Getting the state ready for it was the costly part, and most of these revert. */

@@ -1,12 +1,13 @@
 /** A valid call to each of the escrow's functions, in whatever state the sequence has reached. */
-import { FIRST_ADDRESS, twinAddress, wide } from '../../core/generate/boundaries.ts';
+import { FIRST_ADDRESS, twinAddress } from '../../core/generate/boundaries.ts';
 import { type CallBuilder, made, type Scenario, type Script, withoutSetup } from '../../core/generate/scenario.ts';
 import { view } from '../../core/predict.ts';
 import { call, type Call } from '../../core/steps.ts';
-import { type Address, type Bytes32, MAX_UINT, min, ZERO_ADDRESS, ZERO_BYTES32 } from '../../core/values.ts';
+import { type Address, type Bytes32, min, ZERO_ADDRESS, ZERO_BYTES32 } from '../../core/values.ts';
 import type { World } from '../../core/world.ts';
 import { type Asset, ERC721, trueTypes } from '../../fixtures/assets.ts';
 import { accounts, contracts, PEOPLE, users } from '../../names.ts';
+import { anyMask, ownershipGenerators } from '../../shared/ownership-generators.ts';
 import { ADMIN } from '../../shared/ownership.ts';
 import { INTERFACE_IDS } from '../../shared/receiver-abi.ts';
 import type { Escrow } from '../rules.ts';
@@ -198,24 +199,13 @@ export const setAssetManager: CallBuilder = function* (scenario) {
   return call(yield* anAdmin(scenario), 'escrow.setAssetManager', manager);
 };
 
-const someMask = ({ random }: Scenario): bigint =>
-  random.pick([ADMIN, ADMIN, ADMIN, 2n, 3n, wide(random), MAX_UINT, MAX_UINT - 1n]);
+export const ownership = ownershipGenerators('escrow', anyMask, (scenario) => made(withdraw(scenario)));
+export const { grantRoles, revokeRoles, transferOwnership } = ownership;
 
-export const grantRoles = withoutSetup((scenario) =>
-  call(scenario.world.escrow.owner, 'escrow.grantRoles', scenario.random.pick(scenario.actors), someMask(scenario)),
-);
-
-/** Taking bits away shows most on an account that has them all. */
-export const revokeRoles: CallBuilder = function* (scenario) {
-  const { random, world } = scenario;
-  const holder = random.maybe(world.escrow.roles.entries())?.[0][0] ?? accounts.admin;
-  if (random.chance(0.3)) yield call(world.escrow.owner, 'escrow.grantRoles', holder, MAX_UINT);
-  return call(world.escrow.owner, 'escrow.revokeRoles', holder, someMask(scenario));
-};
-
-export const transferOwnership = withoutSetup(({ random, world, actors }) =>
-  call(world.escrow.owner, 'escrow.transferOwnership', random.pick(actors)),
-);
+export const readConstants = ({ random }: Scenario): Call[] =>
+  ['ADMIN', 'MARKETPLACE_MODULE', 'ORDERBOOK_MARKETPLACE_MODULE'].map((name) =>
+    call(random.pick(PEOPLE), `escrow.${name}`),
+  );
 
 /** Never with a zero owner and one address for both modules at once: which check comes first is not specified. */
 export const initializeEscrow = withoutSetup((scenario) => {

@@ -57,6 +57,7 @@ const flows: Weighted<Flow> = [
   ...validAndMutated(1, escrow.revokeRoles, 2),
   ...validAndMutated(0.6, escrow.transferOwnership, 3),
   [1.3, reading(escrow.escrowViews)],
+  ...escrow.ownership.flows,
   [0.5, valid(escrow.initializeEscrow)],
   [3, valid(push)],
   [0.3, mutated(push, 2)],
@@ -115,6 +116,11 @@ export const generators: Generators<object> = {
   ),
   marathons: [(scenario) => crowdOfEscrows(scenario, 260)],
   tour,
+  *survey(scenario) {
+    yield* escrow.readConstants(scenario);
+    yield* escrow.escrowViews(scenario);
+    yield* escrow.ownership.survey(scenario);
+  },
   initialize: escrow.initializeEscrow,
   kindOfCaller,
   situation,

@@ -1,6 +1,7 @@
 /** Stories in which the world changes around a live escrow: its token's listing, its token, or who is in charge. */
+import type { Change } from '../../core/generate/every-error.ts';
 import { made, type Scenario, type Script } from '../../core/generate/scenario.ts';
-import { call, type Call } from '../../core/steps.ts';
+import { call } from '../../core/steps.ts';
 import type { Address } from '../../core/values.ts';
 import { type Asset, ERC20, ERC721 } from '../../fixtures/assets.ts';
 import { accounts, contracts, PEOPLE, users } from '../../names.ts';
@@ -11,10 +12,9 @@ import { assetOf, provide, someAsset } from './tokens.ts';
 const { admin, issuer } = accounts;
 const { assets, bond, erc721, escrow, puppet, registry } = contracts;
 
-/** Each change, with the call that undoes it. */
-function changesTo({ random }: Scenario, { type, token, id }: Asset): [change: Call, undo: Call][] {
+function changesTo({ random }: Scenario, { type, token, id }: Asset): Change[] {
   const listed = call(admin, 'assets.setAsset', token, type, true, false);
-  const bondOnly: [Call, Call][] = [
+  const bondOnly: Change[] = [
     [call(admin, 'bond.pause'), call(admin, 'bond.unpause')],
     [call(issuer, 'bond.pauseTokenId', id), call(issuer, 'bond.unpauseTokenId', id)],
     [
@@ -35,15 +35,18 @@ function changesTo({ random }: Scenario, { type, token, id }: Asset): [change: C
 }
 
 /** After each change, the same asset is deposited again and the escrow is drawn on. */
-export function* changingSurroundings(scenario: Scenario): Script {
+export function* besideLiveEscrow(
+  scenario: Scenario,
+  asset: Asset,
+  changes: (depositor: Address, module: Address) => readonly Change[],
+): Script {
   const { random } = scenario;
-  const asset = someAsset(scenario);
   const deposit = yield* depositOf(scenario, asset, random.between(5n, 50n));
   yield deposit;
   const id = scenario.world.escrow.lastId;
   const again = { ...deposit, args: deposit.args.with(0, 1n) };
   yield* provide(scenario, asset, deposit.args[1] as Address, asset.type === ERC721 ? 0n : 9n);
-  for (const [change, undo] of random.shuffled(changesTo(scenario, asset)).slice(0, 3)) {
+  for (const [change, undo] of changes(deposit.args[1] as Address, deposit.from)) {
     yield change;
     yield again;
     yield* made(
@@ -51,9 +54,14 @@ export function* changingSurroundings(scenario: Scenario): Script {
         ? sweepOf(scenario, asset)
         : payoutFrom(scenario, id, random.chance(0.5) ? random.pick(users) : undefined, 1n),
     );
-    yield undo;
+    if (undo) yield undo;
   }
   yield again;
+}
+
+export function changingSurroundings(scenario: Scenario): Script {
+  const asset = someAsset(scenario);
+  return besideLiveEscrow(scenario, asset, () => scenario.random.shuffled(changesTo(scenario, asset)).slice(0, 3));
 }
 
 /** A token is listed under another standard before it is deposited. As an ERC-20, an NFT is moved by the id that the amount names. */

@@ -24,7 +24,7 @@ import { balance } from '../invariants/readings.ts';
 
 const { bond, erc20, erc721, erc1155, escrow, puppet, quirky20, quirky721, quirky1155, quirky6909, timelock } =
   contracts;
-const { admin, issuer, user1 } = accounts;
+const { issuer, user1 } = accounts;
 
 const HONEST_TOKENS: readonly Address[] = [bond, bond, erc20, erc20, erc721, erc1155, erc1155];
 export const QUIRKY_TOKENS: readonly Address[] = [
@@ -128,7 +128,7 @@ export function* provide(scenario: Scenario, asset: Asset, holder: Address, amou
 /** Most of the time, undoes whatever stops the token from moving. Otherwise one pause would waste the whole sequence. */
 export function* unblock({ random, world }: Scenario, { token, id }: Asset): Script {
   if (random.chance(0.3)) return;
-  if (token === bond && world.bond.paused) yield call(admin, 'bond.unpause');
+  if (token === bond && world.bond.paused) yield call(world.bond.owner, 'bond.unpause');
   if (token === bond && world.bond.pausedIds.get(id)) yield call(issuer, 'bond.unpauseTokenId', id);
   const quirk = quirkyState(world, token)?.quirk ?? Quirk.HONEST;
   if (quirk !== Quirk.HONEST && random.chance(0.6))

@@ -73,10 +73,23 @@ function isBondMoving(state: Observed, id: bigint): boolean {
   return !state.view('bond.paused') && !state.view('bond.isTokenPaused', id);
 }
 
-/** The bond token would let the holder part with the amount. */
+/** The entity registry lets bonds move between the account and the escrow. */
+function mayTradeBonds(state: Observed, account: Address): boolean {
+  return [account, escrow].every((party) => state.view('registry.isAccountEnabled', party));
+}
+
+/** Whether the bond token protected the account before the action. */
+export function isProtected(action: Action<unknown>, account: Address): boolean {
+  const custody = action.setup.protectEscrow ? escrow : registry;
+  return (
+    action.before.tryView('bond.isAddressProtected', account) ?? (account === custody || action.wasProtected(account))
+  );
+}
+
+/** The bond token would let the holder part with the amount, to the escrow. */
 export function canSpendBond(state: Observed, holder: Address, id: bigint, amount: bigint): boolean {
   const free = state.view('bond.balanceOf', holder, id) - state.view('bond.frozenBalanceOf', holder, id);
-  return isBondMoving(state, id) && amount > 0n && amount <= free;
+  return isBondMoving(state, id) && amount > 0n && amount <= free && mayTradeBonds(state, holder);
 }
 
 /** The token would let the escrow take the amount from the holder. */
@@ -96,8 +109,9 @@ export function canPull(state: Observed, asset: Asset, holder: Address, amount: 
   }
 }
 
-/** Neither the token nor the receiver would stop the escrow from paying. The escrow's own balance is not asked. */
-export function canPay({ before, setup }: Action<unknown>, asset: Asset, to: Address, amount: bigint): boolean {
+/** Neither the token nor the receiver would stop the escrow from paying. */
+export function canPay(action: Action<unknown>, asset: Asset, to: Address, amount: bigint): boolean {
+  const { before, setup } = action;
   if (!isWellBehaved(asset) || to === ZERO_ADDRESS) return false;
   const acceptsTokens = !before.hasCode(to) || to === escrow || to === timelock;
   switch (asset.type) {
@@ -108,9 +122,14 @@ export function canPay({ before, setup }: Action<unknown>, asset: Asset, to: Add
     case ERC1155:
       return acceptsTokens && balance(before, asset, to) + amount <= MAX_UINT;
     default: {
-      const isProtected = !setup.protectEscrow && to === registry;
+      // Only bonds that were left unprotected can have been seized. Of any other asset, the escrow must have enough.
+      const isSafe = setup.protectEscrow && isProtected(action, escrow);
       return (
-        isBondMoving(before, asset.id) && !isProtected && before.view('bond.frozenBalanceOf', escrow, asset.id) === 0n
+        isBondMoving(before, asset.id) &&
+        mayTradeBonds(before, to) &&
+        (to === escrow || !isProtected(action, to)) &&
+        before.view('bond.frozenBalanceOf', escrow, asset.id) === 0n &&
+        (isSafe || amount <= balance(before, asset, escrow))
       );
     }
   }

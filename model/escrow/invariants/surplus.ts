@@ -1,9 +1,19 @@
 /** How surplus leaves, by `sweep`, and how it arrives, by a bond transfer pushed into the escrow. */
 import type { ArgsOf } from '../../core/abi-types.ts';
 import { type Action, growth, type Invariant, invariant, type Observed, succeeds } from '../../core/invariant.ts';
+import { min } from '../../core/values.ts';
 import { type Asset, ERC721, isTrueAsset } from '../../fixtures/assets.ts';
 import { contracts } from '../../names.ts';
-import { balance, bondAsset, canPay, canSpendBond, isAdmin, isWellBehaved, sweepable } from './readings.ts';
+import {
+  balance,
+  bondAsset,
+  canPay,
+  canSpendBond,
+  isAdmin,
+  isProtected,
+  isWellBehaved,
+  sweepable,
+} from './readings.ts';
 
 const { escrow } = contracts;
 
@@ -85,16 +95,21 @@ export const pushInvariants = [
   ),
   afterPush('ESCR-55', 'The sum of the escrow records is unchanged.', 0n, (state, asset) => state.escrowed(asset)),
   afterPush('ESCR-56', 'The true reserve is unchanged.', 0n, (state, asset) => state.reserved(asset)),
-  afterPush('ESCR-57', 'The sweepable amount grows by the amount.', 1n, sweepable),
+  afterPush(
+    'ESCR-57',
+    'The sweepable amount grows by the amount, less what goes to replace seized bonds.',
+    1n,
+    (state, asset) => sweepable(state, asset) + min(balance(state, asset, escrow) - state.escrowed(asset), 0n),
+  ),
   invariant({
     id: 'ESCR-58',
     claim:
       'A protected escrow refuses the transfer with `ProtectedReceiverTransferNotAllowed`. An unprotected one gets it.',
-    when: 'a holder pushes free, unpaused bonds to the escrow',
+    when: 'a holder pushes free, unpaused bonds to the escrow, and both are enabled',
     on: ['bond.transfer'],
     applies: ({ before, from, value, args: [to, id, amount] }) =>
       value === 0n && to === escrow && canSpendBond(before, from, id, amount),
-    holds: ({ ok, error, setup }) =>
-      setup.protectEscrow ? error === 'Token__ProtectedReceiverTransferNotAllowed' : ok,
+    holds: (action) =>
+      isProtected(action, escrow) ? action.error === 'Token__ProtectedReceiverTransferNotAllowed' : action.ok,
   }),
 ];

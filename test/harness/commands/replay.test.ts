@@ -11,7 +11,7 @@ describe('replay', () => {
   it('agrees with every recording, and every invariant holds on them', async () => {
     const report = await replay('test/recordings');
     assertPassed(report);
-    expect(report).to.deep.include({ steps: 19_213, notEvaluated: [] });
+    expect(report).to.deep.include({ steps: 22_837, notEvaluated: [] });
   });
 
   it('passes every regression trace', async () => {
@@ -50,10 +50,6 @@ describe('replay', () => {
 
   it('refuses a trace that does not apply, and names the step', async () => {
     for (const [step, cause] of [
-      [
-        { from: 'user1', call: 'puppet.perform', args: ['escrow', '0', '0x715018a6'] },
-        'has no rule for escrow.renounceOwnership',
-      ],
       [
         { from: 'user1', call: 'puppet.perform', args: ['escrow', '0', '0x12345678'] },
         'does not cover 0x12345678 on escrow',

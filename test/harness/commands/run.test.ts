@@ -32,9 +32,7 @@ describe('run', () => {
       invariants.map(({ id }) => id),
     );
     expect(report.unreached).to.deep.equal({});
-    expect(report.neverCalled)
-      .to.include('escrow.renounceOwnership()')
-      .and.to.not.include('escrow.sweep(uint8,address,uint256,uint256,address)');
+    expect(report.neverCalled).to.deep.equal([]);
   });
 
   it('passes on a build with another storage layout, a linked library and a constructor-style timelock', async () => {

@@ -4,7 +4,7 @@ import { showingChanges, watchedFromStart } from '../../../harness/observe/watch
 import { sequence } from '../../support/sequences.ts';
 
 // These depend on the clock or on several entries at once, and are compared when a slot that they read changes.
-const DERIVED = /^(assets\.validateAsset|timelock\.(isOperation|getOperationState))/;
+const DERIVED = /^(assets\.(validateAsset|isAssetSupported)|timelock\.(isOperation|getOperationState))/;
 
 describe('the facts that show a change', () => {
   it('include every fact whose answer the change alters', () => {

@@ -58,6 +58,7 @@ export const passed: Report = {
   engine: 'fast',
   sources: [{ contract: 'escrow', name: 'EscrowManager', from: 'bundled' }],
   subjects: ['escrow'],
+  covered: ['escrow'],
   accepted: [],
   search: { suite: 'escrow', seed: 1234, workers: 1, sequences: 40 },
   traces: [],

@@ -60,7 +60,7 @@ describe('the model', () => {
   });
 
   for (const [what, step] of Object.entries({
-    'a function that a real build may have': relayed(contracts.escrow, '0x715018a6'),
+    'a function that a real build may have': relayed(contracts.escrow, '0x12345678'),
     "an ERC-721's approve": relayed(contracts.erc721, calldataOf(call(user1, 'erc20.approve', user1, 1n))),
     'a receiver hook on the bond': call(user1, 'erc721.safeTransferFrom', user1, contracts.bond, 1n),
     'cut-off calldata': relayed(

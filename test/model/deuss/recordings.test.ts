@@ -22,6 +22,6 @@ describe('the model alone', () => {
         compared++;
       }
     }
-    expect(compared).to.equal(19_213);
+    expect(compared).to.equal(22_837);
   });
 });

@@ -1,3 +1,4 @@
+import type { ProtocolContract } from '../../solidity/bundled.ts';
 import type { Edit } from '../../solidity/edits.ts';
 import type { Variant } from '../../solidity/variants.ts';
 
@@ -5,7 +6,7 @@ import type { Variant } from '../../solidity/variants.ts';
 export interface Bug {
   /** A unique slug, which stays the same when unrelated lines move. */
   readonly name: string;
-  readonly contract: 'escrow' | 'timelock' | 'bond';
+  readonly contract: ProtocolContract;
   readonly description: string;
   readonly edits: readonly Edit[];
   /** Edits to other contracts, for a bug that takes two. */

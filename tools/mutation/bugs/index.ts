@@ -2,6 +2,7 @@
 import { type Bug, bugNamed } from './bug.ts';
 import { ledgerBugs } from './ledger.ts';
 import { mechanicalCandidates } from './mechanical/candidates.ts';
+import { powerBugs } from './powers.ts';
 import { reportedBugs } from './reported.ts';
 import { subtleEscrowBugs } from './subtle-escrow.ts';
 import { subtleTimelockBugs } from './subtle-timelock.ts';
@@ -10,13 +11,15 @@ export type { Edit } from '../../solidity/edits.ts';
 export type { Bug } from './bug.ts';
 export { buildBugs, variantOf } from './build.ts';
 export { type InvariantId, ledgerBugs } from './ledger.ts';
-export { mechanicalBugs } from './mechanical/sample.ts';
-export { reportedBugs };
+export { mechanicalBugs, supportingBugs } from './mechanical/sample.ts';
+export { powerBugs, reportedBugs };
 
 export const subtleBugs: Bug[] = [...subtleEscrowBugs, ...subtleTimelockBugs];
 
 /** Every bug that is not made mechanically, once each. */
-export const writtenBugs: Bug[] = [...new Set([...reportedBugs, ...Object.values(ledgerBugs), ...subtleBugs])];
+export const writtenBugs: Bug[] = [
+  ...new Set([...reportedBugs, ...Object.values(ledgerBugs), ...subtleBugs, ...powerBugs]),
+];
 
 /** Any bug by name. Unlike `mechanicalBugs`, it compiles nothing. */
 export async function findBug(name: string): Promise<Bug> {

@@ -1,4 +1,4 @@
-/** Every change that the operators can make to the escrow and the timelock. Some do not compile. */
+/** Every change that the operators can make to the bundled contracts. Some do not compile. */
 import { type AstNode, childrenOf, parse, subtreeOf } from '../../../solidity/ast.ts';
 import { logicFiles, ROLES_FILE } from '../../../solidity/edits.ts';
 import { readSource } from '../../../solidity/sources.ts';
@@ -8,14 +8,24 @@ import { type Change, digest, type Kind, operators, type Site, textOf } from './
 export interface MechanicalBug extends Bug {
   /** The function or modifier that is changed. */
   readonly within: string;
+  /** Its place among those of the file, which tells overloads apart. */
+  readonly position: number;
   readonly kind: Kind;
 }
 
-const SUBJECTS = [
+type Files = readonly (readonly [contract: Bug['contract'], file: string])[];
+
+export const SUBJECT_FILES: Files = [
   ['escrow', logicFiles.escrow],
   ['escrow', ROLES_FILE],
   ['timelock', logicFiles.timelock],
-] as const;
+];
+
+export const SUPPORTING_FILES: Files = [
+  ['assets', 'contracts/access/RoleLists.sol'],
+  ['assets', logicFiles.assets],
+  ['bond', logicFiles.bond],
+];
 
 const KIND_NAMES: Record<Kind, string> = {
   delete: 'delete a statement or modifier',
@@ -58,7 +68,7 @@ export async function mutationsOf(contract: Bug['contract'], file: string, sourc
   const repeats = new Map<string, number>();
   const bugs: MechanicalBug[] = [];
 
-  for (const owner of owners) {
+  for (const [position, owner] of owners.entries()) {
     const within = owner.name || (owner.kind ?? '');
     for (const { node, parent, around } of walk(owner)) {
       const site = { node, parent, owner, constants, source };
@@ -75,6 +85,7 @@ export async function mutationsOf(contract: Bug['contract'], file: string, sourc
             contract,
             description,
             within,
+            position,
             kind,
             edits: [{ file, at: change.start, find, replace: change.text }],
           });
@@ -85,7 +96,9 @@ export async function mutationsOf(contract: Bug['contract'], file: string, sourc
   return bugs;
 }
 
-export async function mechanicalCandidates(): Promise<MechanicalBug[]> {
-  const perFile = await Promise.all(SUBJECTS.map(([contract, file]) => mutationsOf(contract, file, readSource(file))));
+export async function mechanicalCandidates(
+  files: Files = [...SUBJECT_FILES, ...SUPPORTING_FILES],
+): Promise<MechanicalBug[]> {
+  const perFile = await Promise.all(files.map(([contract, file]) => mutationsOf(contract, file, readSource(file))));
   return perFile.flat();
 }
