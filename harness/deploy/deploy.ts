@@ -49,6 +49,8 @@ export class FaultyDeployment {
     readonly contract: string,
     readonly model: string,
     readonly bytecode: string,
+    /** The deployment as it should have gone, if the model can tell. */
+    readonly intended?: Deployment,
   ) {}
 }
 
@@ -132,6 +134,8 @@ class Rollout {
   readonly funded = new Set<Address>();
   readonly deployer: Deployer;
   world: World;
+  /** The first contract that should have been deployed, and could not be. The others still are. */
+  fault: FaultyDeployment | undefined;
 
   constructor(
     private readonly chain: Chain,
@@ -178,8 +182,12 @@ class Rollout {
         way.source !== 'guess' &&
         !(predicted instanceof Revert) &&
         !isOwnRule(member, result.receipt);
-      if (isFault && (isVaried || way.constructorArgs.length === 0 || !way.initializer))
-        throw new FaultyDeployment(name, 'succeeds', cause);
+      if (isFault && (isVaried || way.constructorArgs.length === 0 || !way.initializer)) {
+        this.fault ??= new FaultyDeployment(name, 'succeeds', cause);
+        if (calls.length > 0 || this.builds.upgrade[name]) throw this.fault;
+        this.world = predicted as World;
+        return void this.contracts.push({ name, way, calls, read: undefined });
+      }
       if (first[0] === undefined) first = [way, cause];
       isPredicted ||= predicted instanceof Revert;
     }
@@ -254,7 +262,8 @@ export async function deploy(chain: Chain, builds: Builds, setup: Setup): Promis
   const { system } = builds;
   const rollout = new Rollout(chain, builds, setup);
   await rollout.fund(system.people);
-  for (const member of system.members.values()) await rollout.add(member);
+  for (const member of system.members.values())
+    await rollout.add(member).catch((thrown: unknown) => Promise.reject(rollout.fault ?? thrown));
   await rollout.fund(strangersIn(rollout.world, system.subjects));
   const {
     contracts,
@@ -262,5 +271,8 @@ export async function deploy(chain: Chain, builds: Builds, setup: Setup): Promis
     world,
     deployer: { implementations, logs },
   } = rollout;
-  return { contracts, implementations, logs, funded: [...funded], world };
+  const deployment = { contracts, implementations, logs, funded: [...funded], world };
+  const { fault } = rollout;
+  if (fault) throw new FaultyDeployment(fault.contract, fault.model, fault.bytecode, deployment);
+  return deployment;
 }

@@ -22,13 +22,24 @@ export class Assertions {
     return `expectOutcome(result, ${this.outcomeExpression(fn, receipt)});`;
   }
 
-  logs(logs: readonly Log[], encoded: readonly RawLog[], tolerance: Tolerance): string[] {
+  logs(
+    logs: readonly Log[],
+    encoded: readonly RawLog[],
+    tolerance: Tolerance,
+    beacons: readonly Address[] = [],
+  ): string[] {
     const reason = 'Forge also records the logs of a call that reverts.';
     const undone = tolerance.undoneEmitters.map((emitter): IgnoredLogs => ({
       kind: 'Extra',
       emitter,
       topics: [],
       reason,
+    }));
+    const plumbing = beacons.map((emitter): IgnoredLogs => ({
+      kind: 'Extra',
+      emitter,
+      topics: [],
+      reason: "A beacon's logs are not compared.",
     }));
     const accepted = tolerance.acceptedLogs.map((one) => ({ ...one, reason: `Accepted: ${one.reason}` }));
     return [
@@ -37,7 +48,7 @@ export class Assertions {
         `logs[${i}] = ${this.logExpression(log, encoded[i] as RawLog)};`,
         ...(tolerance.isFailureReport(log) ? [`logs[${i}].followsRevert = true;`] : []),
       ]),
-      ...[...accepted, ...undone].flatMap(({ kind, emitter, topics, reason }) => [
+      ...[...plumbing, ...accepted, ...undone].flatMap(({ kind, emitter, topics, reason }) => [
         comment(reason),
         `ignore${kind}(result, logs, ${this.expressions.address(emitter)}, ${hexLiteral(joined(topics))});`,
       ]),

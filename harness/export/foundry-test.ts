@@ -1,6 +1,7 @@
 /** Puts an exported test together: what a reader wants comes first, and the machinery last. */
 import path from 'node:path';
 import type { Deployment } from '../deploy/deploy.ts';
+import { beaconOwnerIn } from '../deploy/beacons.ts';
 import { BUILDER } from '../deploy/deployer.ts';
 import { identityOf } from '../lockstep/divergence.ts';
 import { DeploymentWriter } from './deployment.ts';
@@ -76,6 +77,7 @@ export function formatFoundryTest(replayed: Replayed, subjects: readonly string[
     [
       ...expressions.declarations,
       `address constant BUILDER = ${addressLiteral(BUILDER)};`,
+      `address constant BEACON_OWNER = ${addressLiteral(beaconOwnerIn(target.system))};`,
       `address constant OUTSIDER = ${addressLiteral(target.system.definition.outsider)};`,
     ],
     ...included.map((text) => [text]),

@@ -88,7 +88,9 @@ function judgeFailingCall(
 function blindSpotOf(replayed: Replayed, divergence: Divergence): string | undefined {
   const { during, queries, differences, broken, symptoms } = divergence;
   if (during === DEPLOYMENT && queries.length === 0) {
-    if (symptoms.some((symptom) => symptom.endsWith(OPEN_IMPLEMENTATION))) return undefined;
+    const { isOnlyIntended, deployment } = replayed.started;
+    if ((isOnlyIntended && deployment) || symptoms.some((symptom) => symptom.endsWith(OPEN_IMPLEMENTATION)))
+      return undefined;
     return `it fails a check of the deployment that the test does not make (${identityOf(divergence)})`;
   }
   const call = judgeFailingCall(replayed, divergence);

@@ -27,10 +27,10 @@ export interface Replayed {
 export async function genesisResults(
   target: Target,
   setup: Setup,
-  { genesis, findings, accepted }: Start,
+  { genesis, isOnlyIntended, findings, accepted }: Start,
   signal: AbortSignal | undefined,
 ): Promise<StepResult[]> {
-  if (genesis === undefined || findings.length + Object.keys(accepted).length === 0) return [];
+  if (genesis === undefined || isOnlyIntended || findings.length + Object.keys(accepted).length === 0) return [];
   const chain = await Chain.create(target.engine, START_TIME);
   chain.signal = signal;
   const { implementations, world } = await deploy(chain, target, setup);

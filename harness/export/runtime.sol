@@ -221,7 +221,7 @@ abstract contract LockstepDeployment is LockstepCalls {
         bytes memory proxyCode,
         bytes memory beaconCode
     ) internal {
-        beacons[place] = create("a beacon", BUILDER, bytes.concat(beaconCode, abi.encode(implement(place, code), BUILDER)));
+        beacons[place] = create("a beacon", BUILDER, bytes.concat(beaconCode, abi.encode(implement(place, code), BEACON_OWNER)));
         deployAt(place, deployer, bytes.concat(proxyCode, abi.encode(beacons[place], initialization)));
     }
 
@@ -252,8 +252,14 @@ abstract contract LockstepDeployment is LockstepCalls {
         nextImplementations[place] = create(string.concat(vm.getLabel(place), " upgrade implementation"), BUILDER, code);
     }
 
+    // The calldata of a scheduled upgrade, and so its id, names the addresses that these had in the run.
+    function expectUpgradeAt(address place, address beacon, address next) internal view {
+        if (beacons[place] == beacon && nextImplementations[place] == next) return;
+        fail("this build is deployed at other addresses than the one that this file was written for. Export it again");
+    }
+
     function upgrade(address place) internal {
-        Result memory result = send(BUILDER, beacons[place], 0, abi.encodeWithSignature("upgradeTo(address)", nextImplementations[place]));
+        Result memory result = send(BEACON_OWNER, beacons[place], 0, abi.encodeWithSignature("upgradeTo(address)", nextImplementations[place]));
         if (!result.ok) fail(string.concat("the beacon ", show(result)));
     }
 

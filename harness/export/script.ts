@@ -2,9 +2,12 @@
 import type { Deadline } from '../../model/core/messages.ts';
 import { predict, type Prediction, receiptOf } from '../../model/core/predict.ts';
 import { NotModelled } from '../../model/core/revert.ts';
-import { type Call, calldataOf, functionOf, isCall, targetOf } from '../../model/core/steps.ts';
+import { type Call, calldataOf, functionOf, isCall, isScheduledUpgrade, targetOf } from '../../model/core/steps.ts';
+import type { Address } from '../../model/core/values.ts';
 import { withSystem, type World } from '../../model/core/world.ts';
+import { upgradeCall, upgrades } from '../deploy/beacons.ts';
 import type { Deployment } from '../deploy/deploy.ts';
+import type { Implementation } from '../deploy/deployer.ts';
 import { Acceptor } from '../lockstep/accept.ts';
 import { initializes } from '../lockstep/compare.ts';
 import { DEPLOYMENT } from '../lockstep/divergence.ts';
@@ -17,7 +20,7 @@ import { namedInLogs, showingChanges, watchedFromStart } from '../observe/watch.
 import { describeStep } from '../trace/describe.ts';
 import type { TraceStep } from '../trace/trace.ts';
 import { Assertions } from './assertions.ts';
-import { type Expressions, hexLiteral } from './expressions.ts';
+import { addressLiteral, type Expressions, hexLiteral } from './expressions.ts';
 import type { Replayed } from './replayed.ts';
 import { probesLeftOut } from './sources.ts';
 import { block, comment, stringLiteral } from './text.ts';
@@ -62,13 +65,15 @@ class Walk {
   private readonly facts: Facts;
   private readonly watched: Set<Fact>;
   private readonly deadlines = new Map<Fact, bigint>();
+  private readonly upgrades: readonly Implementation[];
   private world: World;
 
   constructor(
     private readonly replayed: Replayed,
     private readonly expressions: Expressions,
-    { world, logs }: Deployment,
+    { world, logs, implementations }: Deployment,
   ) {
+    this.upgrades = implementations.filter(({ isUpgrade }) => isUpgrade);
     this.world = world;
     this.facts = new Facts(world.system);
     this.watched = new Set(this.facts.all([...watchedFromStart(world), ...namedInLogs(world, logs)]));
@@ -89,25 +94,32 @@ class Walk {
     return new Tolerance(accept, step, predict(this.world, step), undefined).mayBeTakenBack;
   }
 
-  take(step: TraceStep, occasion: Occasion): Routine {
+  take(written: TraceStep, occasion: Occasion): Routine {
     const { name, stage, result, fails } = occasion;
     const { world: before, facts } = this;
-    const comments = [describeStep(before.system, step), ...(step.note === undefined ? [] : [`Note: ${step.note}`])];
+    const step = isScheduledUpgrade(written) ? upgradeCall(written, before, this.upgrades) : written;
+    const comments = [
+      describeStep(before.system, written),
+      ...(written.note === undefined ? [] : [`Note: ${written.note}`]),
+    ];
     if (result?.accepted === 'outcome')
       return routine(name, stage, comments, [
         comment('Left out: the config accepts how it ends, so a run takes it back.'),
       ]);
 
     const prediction = predict(before, step);
-    const world = (this.world =
-      'upgrade' in step ? withSystem(before, this.replayed.target.upgraded) : prediction.world);
+    const world = (this.world = upgrades(written, prediction)
+      ? withSystem(prediction.world, this.replayed.target.upgraded)
+      : prediction.world);
     facts.system = world.system;
     const logged = initializes(prediction) ? namedInLogs(world, result?.execution?.receipt.logs ?? []) : [];
     const changed = facts.all([...showingChanges(prediction.changes, before, world), ...logged]);
     // The answers that a wait changes, or brings to within a second of changing.
     const due = 'wait' in step ? [...this.deadlines].filter(([, time]) => time <= world.timestamp + 1n) : [];
     const shown = [...(fails ? this.differing() : []), ...changed, ...due.map(([fact]) => fact)];
-    const action = isCall(step) ? this.send(step, prediction, before, occasion) : this.pass(step);
+    const action = isCall(step)
+      ? this.send(step, prediction, before, occasion, step === written ? [] : this.upgrades)
+      : this.pass(step);
     return routine(name, isCall(step) ? `${stage}, ${step.call}` : stage, comments, [...action, ...this.check(shown)]);
   }
 
@@ -141,7 +153,14 @@ class Walk {
     );
   }
 
-  private send(step: Call, prediction: Prediction, before: World, { result, fails }: Occasion): string[] {
+  /** @param switched The implementations that the call is meant to point beacons at. */
+  private send(
+    step: Call,
+    prediction: Prediction,
+    before: World,
+    { result, fails }: Occasion,
+    switched: readonly Implementation[],
+  ): string[] {
     const [{ expressions }, { system }, { outcome }] = [this, before, prediction];
     const [fn, to, data] = [functionOf(system, step), targetOf(system, step), calldataOf(system, step)];
     if (fn?.view && step.value === 0n && this.acceptor.getter({ kind: fn.label, args: step.args }))
@@ -162,7 +181,15 @@ class Walk {
     const maySucceed = outcomes.some(({ revertData }) => revertData === undefined);
     // Once a step that changes state is taken back, the values that follow are no longer the model's.
     const whenReverted = prediction.changes.length === 0 ? [] : [fails ? END : OUT_OF_STEP];
+    const beacons = switched.map(({ beacon }) => beacon as Address);
     return [
+      ...switched.map(({ contract, address }, i) => {
+        const places = [
+          expressions.address(system.member(contract).address),
+          ...[beacons[i] as Address, address].map(addressLiteral),
+        ];
+        return `expectUpgradeAt(${places.join(', ')});`;
+      }),
       ...(maySucceed ? ['uint256 snapshot = vm.snapshotState();'] : []),
       `Result memory result = send(${args.join(', ')});`,
       ...outcomes.flatMap(({ revertData, reason }) => [
@@ -172,7 +199,9 @@ class Walk {
           : block(`if (revertsWith(result, ${hexLiteral(revertData)}))`, [...whenReverted, 'return;'])),
       ]),
       assertions.outcome(fn, receipt),
-      ...(outcome.ok && !initializes(prediction) ? assertions.logs(outcome.logs, receipt.logs, tolerance) : []),
+      ...(outcome.ok && !initializes(prediction)
+        ? assertions.logs(outcome.logs, receipt.logs, tolerance, beacons)
+        : []),
     ];
   }
 }

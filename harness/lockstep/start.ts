@@ -33,6 +33,8 @@ export interface Start {
   readonly session?: Session;
   readonly deployment?: Deployment;
   readonly genesis?: readonly Call[];
+  /** A contract could not be deployed, so those two say what should have happened. */
+  readonly isOnlyIntended?: boolean;
   /** Why the build rightly cannot be deployed as the setup says, if it cannot. */
   readonly refusal?: RefusedDeployment;
   /** How often each accepted difference came up. */
@@ -59,7 +61,9 @@ export async function start(
     if (error instanceof RefusedDeployment) return { findings: [], refusal: error, accepted };
     if (!(error instanceof FaultyDeployment)) throw error;
     const finding = faultyDeployment(`${error.contract} deployment`, error.model, error.bytecode);
-    return { findings: [{ ...finding, accept: [] }], accepted };
+    const { intended } = error;
+    const genesis = intended && genesisOf(intended.world, setup).steps;
+    return { findings: [{ ...finding, accept: [] }], deployment: intended, genesis, isOnlyIntended: true, accepted };
   }
   const { implementations, logs, world } = deployment;
   const findings = (await openImplementations(chain, target, implementations))

@@ -46,12 +46,24 @@ describe('an exported test, run by forge', () => {
       await exportTrace(traceFile('upgrade', { steps }), { upgradeTo: project.out, out: project.testFile('upgrade') });
       expect(project.verdictOf('upgrade')).to.match(/^fails: .* step 2: .* differs/);
     });
+
+    it('fails: scheduledUpgrade', async () => {
+      const steps = [
+        step('module', 'escrow.createEscrow', '5', 'user1', 'erc20', '0'),
+        { upgrade: 'schedule', from: 'admin' },
+        { wait: '172800' },
+        { upgrade: 'execute', from: 'admin' },
+      ];
+      const out = project.testFile('scheduledUpgrade');
+      await exportTrace(traceFile('scheduledUpgrade', { steps }), { upgradeTo: project.out, out });
+      expect(project.verdictOf('scheduledUpgrade')).to.match(/^fails: .* step 4\b.* differs/);
+    });
   });
 
   describe('once the project is fixed', () => {
     before(() => checkOut());
 
-    for (const name of [...Object.keys(bugTraces), 'upgrade']) {
+    for (const name of [...Object.keys(bugTraces), 'upgrade', 'scheduledUpgrade']) {
       it(`passes unchanged: ${name}`, () => expect(project.verdictOf(name)).to.equal(PASSES));
     }
 

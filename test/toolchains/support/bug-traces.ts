@@ -1,6 +1,6 @@
 /** For each kind of symptom, a planted bug, a trace that shows it, and what an exported test must say. */
 import { findBug, variantOf } from '../../../tools/mutation/bugs/index.ts';
-import { remove, replace } from '../../../tools/solidity/edits.ts';
+import { insertBefore, remove, replace } from '../../../tools/solidity/edits.ts';
 import type { Variant } from '../../../tools/solidity/variants.ts';
 import { payload, step } from '../../harness/export/traces.ts';
 
@@ -77,6 +77,11 @@ export const bugTraces = {
     variant: await bug('deployer-keeps-admin-role'),
     steps: [step('outsider', 'timelock.getMinDelay')],
     message: /deployment: timelock.hasRole\(0x0, \w+\) differs/,
+  },
+  revertingInitializer: {
+    variant: { escrow: [insertBefore('_setFirstOwner(firstOwner);', 'assert(firstOwner == address(0));')] },
+    steps: [step('outsider', 'escrow.nextEscrowId')],
+    message: /deployment/,
   },
   openImplementation: {
     variant: { timelock: [{ ...remove('_disableInitializers();'), file: 'contracts/TimelockController.sol' }] },
