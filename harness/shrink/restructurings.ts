@@ -2,7 +2,7 @@
 import { flatten, type Message } from '../../model/core/messages.ts';
 import type { Prediction } from '../../model/core/predict.ts';
 import type { Invocation, Transform } from '../../model/core/shrinking.ts';
-import type { Call, Step } from '../../model/core/steps.ts';
+import { type Call, isCall, type Step } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import type { Value } from '../../model/core/values.ts';
 import { isRelayed } from '../lockstep/calls.ts';
@@ -65,4 +65,11 @@ export function plainer(system: System, steps: readonly Step[]): Step[] {
   return rewrite(system, steps, (call) =>
     system.shrinking.reduce((last, hints) => hints.plainer?.(last, system) ?? last, call),
   );
+}
+
+/** With a substitute for the last step, and without one of the steps that prepared for it. */
+export function* withSubstitute({ shrinking }: System, steps: readonly Step[]): Generator<Step[]> {
+  const last = steps.at(-1);
+  for (const substitute of shrinking.flatMap((hints) => (last && isCall(last) && hints.substituteFor?.(last)) || []))
+    for (const i of steps.slice(1).keys()) yield steps.with(-1, substitute).toSpliced(i, 1);
 }

@@ -9,7 +9,7 @@ import { type Divergence, isSameFailure } from '../lockstep/divergence.ts';
 import { InapplicableStep, type StepListener, type Tester } from '../lockstep/tester.ts';
 import type { Trace } from '../trace/trace.ts';
 import { without, withoutIdleSteps, withoutPairs } from './removals.ts';
-import { plainer, unwrapped, withSimplerCalls } from './restructurings.ts';
+import { plainer, unwrapped, withSimplerCalls, withSubstitute } from './restructurings.ts';
 import { substitutions, withStandIns } from './substitutions.ts';
 
 export interface Counterexample {
@@ -91,7 +91,11 @@ class Shrinker {
       await this.simplifyValues();
       await this.removeRuns(1);
       if (this.steps.length <= SHORT)
-        await this.acceptFirst(() => [...withoutPairs(this.steps), ...withStandIns(system, this.steps)]);
+        await this.acceptFirst(() => [
+          ...withoutPairs(this.steps),
+          ...withStandIns(system, this.steps),
+          ...withSubstitute(system, this.steps),
+        ]);
     } while (this.improvements > before && !this.options.signal?.aborted);
   }
 

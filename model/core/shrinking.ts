@@ -1,5 +1,6 @@
 /** What the shrinker cannot tell from an ABI. */
 import type { AbiFunction, Parameter } from './abi.ts';
+import type { Call } from './steps.ts';
 import type { System } from './system.ts';
 import type { Hex, Value } from './values.ts';
 import type { World } from './world.ts';
@@ -22,6 +23,8 @@ export interface ShrinkingHints {
   simplerForms?(invocation: Invocation, system: System): Iterable<Transform>;
   /** Makes a call use what the starting world has ready. It is tried on all the calls of a trace at once. */
   plainer?(invocation: Invocation, system: System): Invocation;
+  /** Another step that may play this one's part, and needs less preparation. */
+  substituteFor?(step: Call): Call | undefined;
   /** The part that a parameter plays. Equal values that play the same part are replaced together. */
   partOf?(parameter: Parameter): string | undefined;
   /** The values of a part that the starting world has ready, the best first. */

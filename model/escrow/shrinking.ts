@@ -1,4 +1,6 @@
+import type { ArgsOf } from '../core/abi-types.ts';
 import type { ShrinkingHints } from '../core/shrinking.ts';
+import { call } from '../core/steps.ts';
 import { known } from '../core/system.ts';
 import { ZERO_BYTES32 } from '../core/values.ts';
 import { ERC20 } from '../fixtures/assets.ts';
@@ -19,6 +21,14 @@ export const shrinking: ShrinkingHints = {
     if (fn.label === 'escrow.createEscrow') return { fn, args: [...args.slice(0, 1), accounts.user1, erc20, 0n] };
     const namesAsset = fn.label === 'escrow.sweep' || fn.label === 'escrow.getSweepableAmount';
     return { fn, args: namesAsset ? [ERC20, erc20, 0n, ...args.slice(3)] : args };
+  },
+
+  /** A deposit moves a token as a sweep does, and needs no surplus. */
+  substituteFor({ call: label, args }) {
+    const [, token, id, amount] = args as ArgsOf<'escrow.sweep'>;
+    return label === 'escrow.sweep'
+      ? call(accounts.module, 'escrow.createEscrow', amount, accounts.user1, token, id)
+      : undefined;
   },
 
   partOf({ type, name = '' }) {

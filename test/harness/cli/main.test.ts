@@ -15,11 +15,15 @@ const inWorker = (code) => `
     return postMessage.call(this, message, ...rest);
   };`;
 
-/** Sends the process a real SIGINT once the search has made that many turns of the event loop. */
-const interruptAfter = (turns) => `
-  import { createHook } from 'node:async_hooks';
-  let left = ${turns};
-  createHook({ init(_id, type) { if (type === 'Immediate' && --left === 0) process.kill(process.pid, 'SIGINT'); } }).enable();`;
+/** Sends the process a real SIGINT, once the search reports some `steps` or `failures`. */
+const interruptAfter = (field) => `
+  import { MessagePort } from 'node:worker_threads';
+  const { postMessage } = MessagePort.prototype;
+  let isSent = false;
+  MessagePort.prototype.postMessage = function (message, ...rest) {
+    postMessage.call(this, message, ...rest);
+    if (message?.progress?.${field} > 0 && !isSent) isSent = process.kill(process.pid, 'SIGINT');
+  };`;
 
 describe('the command line', () => {
   it('explains itself', async () => {
@@ -110,7 +114,7 @@ describe('the command line', () => {
 
   it('on Ctrl-C prints the summary so far, which is not a pass', async () => {
     const { status, stdout } = await lockstep(['run', '--time', '100', '--workers', '1'], {
-      preload: interruptAfter(3),
+      preload: interruptAfter('steps'),
     });
     expect(status).to.equal(130);
     expect(stdout).to.match(/INTERRUPTED [1-9][\d,]* calls compared/);
@@ -132,7 +136,7 @@ describe('the command line', () => {
       '--artifacts',
       await bugBuild('claim-keeps-reserve'),
     ];
-    expect(await lockstep(args, { cwd, preload: interruptAfter(6) })).to.include({ status: 1 });
+    expect(await lockstep(args, { cwd, preload: interruptAfter('failures') })).to.include({ status: 1 });
     expect(fs.readdirSync(path.join(cwd, 'lockstep-failures'))).to.not.be.empty;
   });
 });
