@@ -113,8 +113,8 @@ describe('a bug in a contract that Lockstep does not ship', () => {
     example.build(LAST_SECOND);
     const { trace } = example.failureAt(1);
     expect(JSON.parse(fs.readFileSync(trace, 'utf8')).steps).to.have.length.within(1, 3);
+    example.succeed('node_modules/.bin/lockstep', 'export', trace, '--out', 'test/Found.t.sol');
     const outcomes = () => {
-      example.succeed('node_modules/.bin/lockstep', 'export', trace, '--out', 'test/Found.t.sol');
       const { output } = example.execute('forge', 'test');
       return [example.lockstep('replay', trace).status, /\[(PASS|FAIL: .*)/.exec(output)?.[1] ?? output];
     };
