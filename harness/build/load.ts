@@ -60,7 +60,7 @@ function loadRole(role: Role, folder: BuildFolder | undefined, { flag, choice }:
 function lacks(folder: BuildFolder, roles: readonly Role[]): string {
   const faults = roles.flatMap((role) => folder.named(role.usualName).flatMap((one) => misfit(role, one) ?? []));
   const names = roles.map(({ usualName }) => usualName).join(' or ');
-  return `${folder.root} has no ${names}, under that name or any other${faults.map((fault) => `\n${fault}`).join('')}`;
+  return `${folder.root} has no ${names}, under that name or any other${faults.map((fault) => `\n  ${fault}`).join('')}`;
 }
 
 /** The first build and the second, as far as the options and the config choose them. Each is read when it is asked for. */
@@ -253,7 +253,7 @@ export class Builds {
 
   private holdsNothing(folder: BuildFolder): InputError {
     return new InputError(
-      `${folder.root}: holds no artifact to test. Give Foundry's out/ or Hardhat's artifacts/ folder, after a build.\n` +
+      `${folder.root}: holds no artifact to test. Give Foundry's out/ or Hardhat's artifacts/ folder, after a build.\n  ` +
         lacks(folder, this.roles.filter(isSubject)),
     );
   }

@@ -118,9 +118,9 @@ function undeployable(
   const tried = way ? ` With ${describeWay(system, member, way)}, it ${cause}.` : '';
   const given = way?.source === 'given';
   return new InputError(
-    `${given ? placeOf(member) : artifact.file}: ${artifact.name} could not be deployed.${tried}\n` +
-      'Say how it is deployed in lockstep.config.ts:\n\n' +
-      "  import { defineConfig } from 'lockstep';\n\n  export default defineConfig({\n" +
+    `${given ? placeOf(member) : artifact.file}: ${artifact.name} could not be deployed.${tried} ` +
+      'Say how it is deployed in lockstep.config.ts:\n' +
+      "  import { defineConfig } from 'lockstep';\n  export default defineConfig({\n" +
       "    // helpers: { other: { contract: 'AContractThatItNeeds', args: [] } },\n" +
       `    ${member.placement.bundled ? '' : 'contracts: { '}${member.name}: {\n      contract: '${artifact.name.replace(/\W/g, '')}',\n` +
       `      args: [/* ${declarationOf(inputs).replace(/[^\w ,[\]]/g, '')} */], // numbers, addresses, or names such as 'admin' and 'other'\n` +

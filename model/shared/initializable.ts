@@ -2,7 +2,7 @@
 import type { ShapeOf } from '../core/abi-types.ts';
 import type { Transaction } from '../core/transaction.ts';
 
-export const initializableAbi = ['error InvalidInitialization()'] as const;
+export const initializableAbi = ['error InvalidInitialization()', 'error NotInitializing()'] as const;
 
 export interface Initializable {
   /** `initialize` has run, and cannot run again. */

@@ -3,8 +3,11 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { assertPassed, run } from '../../../harness/index.ts';
 import { compile } from '../../../tools/solidity/compile.ts';
+import { replace } from '../../../tools/solidity/edits.ts';
 import { cachedFolder } from '../../../tools/solidity/folders.ts';
+import { editedBuild } from '../../support/builds.ts';
 import { rejection, scratchFolder } from '../../support/scratch.ts';
+import { lockstep } from '../cli/lockstep.ts';
 
 const SOURCE = fs.readFileSync('test/harness/deploy/Timelocks.sol', 'utf8');
 
@@ -67,6 +70,17 @@ describe("a timelock's own way of being deployed", () => {
     const report = await search({ timelock: file });
     expectUsed(report);
     expect(startsOf(report)[0].deployedWith).to.equal(`constructor(123456, ${multisig.toLowerCase()})`);
+  });
+
+  it('shows the config to write on lines of its own', async () => {
+    const { status, stderr } = await lockstep(['run', '--artifacts', cachedFolder(await compiled('OneExactDelay'))]);
+    expect(status).to.equal(2);
+    expect(stderr).to.include('\n  export default defineConfig({\n').and.not.include('\\u{a}');
+  });
+
+  it('is a finding if the inherited initializer cannot run at all', async () => {
+    const artifacts = await editedBuild('timelock', [replace('public virtual initializer', 'public virtual')]);
+    expect((await search({ artifacts })).failures[0].title).to.equal('deployment: timelock deployment');
   });
 
   it('may be an initializer without a proxy, if the config says so', async () => {
