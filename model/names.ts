@@ -31,6 +31,7 @@ export const contracts = {
   quirky6909: '0xc7cbc65e27c3ba78479789cd414dd5d1c4ed0288',
   puppet: '0x35c149320d45af9c97a4e8fd75a1ed93245c2141',
   validator: '0x4b785ebfaf26f4208905254ae7b8ed801830f7ce',
+  impostor: '0xfb338aecbf7c01e3a50769068da6b1a62d3865a2',
 } as const satisfies Record<string, Address>;
 
 export const constants = {

@@ -12,6 +12,7 @@ import { escrow } from '../escrow/index.ts';
 import { erc1155 } from '../fixtures/erc1155.ts';
 import { erc20 } from '../fixtures/erc20.ts';
 import { erc721 } from '../fixtures/erc721.ts';
+import { impostor } from '../fixtures/impostor.ts';
 import { puppet } from '../fixtures/puppet.ts';
 import { quirky1155, quirky20, quirky6909, quirky721 } from '../fixtures/quirky-token.ts';
 import { registry } from '../fixtures/registry.ts';
@@ -54,6 +55,7 @@ export const deuss = defineSystem({
     quirky6909: placed(12n, 'QuirkyERC6909', quirky6909),
     puppet: placed(13n, 'Puppet', puppet),
     validator: placed(14n, 'FixtureValidator', validator),
+    impostor: placed(15n, 'Impostor', impostor),
     escrow: {
       ...placed(3n, 'EscrowManager', escrow),
       role: { title: 'escrow', testedWith: 'escrow', telling: /escrow|module|sweep|withdraw|claim/i },

@@ -20,6 +20,7 @@ export const bundledTargets: readonly Target[] = [
   ...definedIn('contracts/fixtures/FixtureRegistry.sol', 'FixtureRegistry'),
   ...definedIn('contracts/fixtures/FixtureValidator.sol', 'FixtureValidator'),
   ...definedIn('contracts/fixtures/FixtureTokens.sol', 'FixtureERC20', 'FixtureERC721', 'FixtureERC1155'),
+  ...definedIn('contracts/fixtures/Impostor.sol', 'Impostor'),
   ...definedIn('contracts/fixtures/Puppet.sol', 'Puppet'),
   ...definedIn('contracts/fixtures/QuirkyTokens.sol', 'QuirkyERC20', 'QuirkyERC721', 'QuirkyERC1155', 'QuirkyERC6909'),
   ...definedIn('@openzeppelin/contracts/proxy/beacon/BeaconProxy.sol', 'BeaconProxy'),
