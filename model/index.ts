@@ -52,7 +52,10 @@ export { timelockInvariants } from './timelock/invariants.ts';
 export { DONE, operationId, READY, UNSET, WAITING } from './timelock/operations.ts';
 export { deuss };
 
-export const { invariants, usualSetup: DEFAULT_SETUP } = deuss;
+export const invariants = deuss.invariants.filter(({ isGuarantee }) => !isGuarantee);
+/** What judges the calls that the model has no rule for. */
+export const guarantees = deuss.invariants.filter(({ isGuarantee }) => isGuarantee);
+export const DEFAULT_SETUP = deuss.usualSetup;
 
 /** The world in which a trace's first step runs. */
 export function startingWorld(setup: Setup = DEFAULT_SETUP, system: System = deuss): World {

@@ -1,10 +1,12 @@
 /** A private chain: it runs transactions, and answers questions about its state without changing it. */
 import { type Block, createBlock } from '@ethereumjs/block';
+import type { Common } from '@ethereumjs/common';
 import type { EVMResult } from '@ethereumjs/evm';
 import { bigIntToUnpaddedBytes } from '@ethereumjs/util';
 import type { Receipt } from '../../model/core/coding.ts';
 import type { Sandbox } from '../../model/core/observation.ts';
 import { type Address, type Hex, toBytes32, ZERO_ADDRESS } from '../../model/core/values.ts';
+import { START_CHAIN_ID } from '../../model/core/world.ts';
 import { type Budget, ORDINARY } from './budget.ts';
 import { evmAddress, toBytes, toHex } from './bytes.ts';
 import { chainRules, type Engine, type EngineName, type Request } from './engine.ts';
@@ -13,6 +15,8 @@ import { createFastEngine } from './fast/engine.ts';
 import { FlatState } from './fast/state.ts';
 import { type Dependencies, netWrites, NEXT_BLOCK, Recorder, type Recording, type Write } from './recorder.ts';
 import { CODE, ETHER, NONCE, type Slot } from './slots.ts';
+import type { Tracer } from './tracer.ts';
+import type { TransientValues } from './transient.ts';
 
 export interface Transaction {
   readonly from: Address;
@@ -21,6 +25,11 @@ export interface Transaction {
   readonly data: Hex;
   readonly value?: bigint;
   readonly budget?: Budget;
+  /** `tx.origin`, if it is not the sender. */
+  readonly origin?: Address | undefined;
+  /** It goes on from the call before, with the same origin and the transient storage that it left. */
+  readonly sameTransaction?: boolean | undefined;
+  readonly tracer?: Tracer | undefined;
 }
 
 export interface Execution extends Recording {
@@ -42,8 +51,10 @@ const BLOCK_GAS = 60_000_000n;
 
 export class Chain {
   private readonly recorder = new Recorder();
-  private clock: { readonly timestamp: bigint; readonly number: bigint };
+  private clock: { readonly timestamp: bigint; readonly number: bigint; readonly chainId: bigint };
   private markedClock: Chain['clock'];
+  /** The latest transaction, while a further call can still be part of it. */
+  private open: { readonly origin: Address; readonly transient: TransientValues | undefined } | undefined;
   private readonly block: Block;
   private engine!: Engine;
   /** The fast engine's state, its remembered answers, and the plain engine that checks it. */
@@ -64,29 +75,24 @@ export class Chain {
     if (engine === 'fast') {
       chain.flat = new FlatState(recorder);
       chain.answers = new AnswerCache(recorder.slots);
-      chain.engine = await createFastEngine(recorder, chain.flat, () => chain.timestamp);
+      chain.engine = await createFastEngine(chain.rules(), recorder, chain.flat, () => chain.timestamp);
     } else {
       const [{ createPlainEngine }, { MerkleState }] = [
         await import('./plain-engine.ts'),
         await import('./merkle-state.ts'),
       ];
-      chain.engine = await createPlainEngine(recorder, new MerkleState(recorder));
+      chain.engine = await createPlainEngine(chain.rules(), recorder, new MerkleState(recorder));
     }
     return chain;
   }
 
   private constructor(timestamp: bigint) {
-    this.clock = this.markedClock = { timestamp, number: 1n };
+    this.clock = this.markedClock = { timestamp, number: 1n, chainId: START_CHAIN_ID };
     const header = { baseFeePerGas: 0n, gasLimit: BLOCK_GAS, coinbase: evmAddress(ZERO_ADDRESS) };
     this.block = createBlock({ header }, { common: chainRules(), freeze: false });
     // The header shows our clock, and notes who looks at it.
     for (const field of ['timestamp', 'number'] as const) {
-      Object.defineProperty(this.block.header, field, {
-        get: () => {
-          this.recorder.expireAt(NEXT_BLOCK);
-          return this.clock[field];
-        },
-      });
+      Object.defineProperty(this.block.header, field, { get: () => this.lookAt(field) });
     }
     Object.assign(this.block.header, { coinbase: header.coinbase });
   }
@@ -100,15 +106,22 @@ export class Chain {
     this.recorder.watchdog.signal = signal;
   }
 
-  wait(seconds: bigint): void {
-    this.clock = { timestamp: this.clock.timestamp + seconds, number: this.clock.number + 1n };
+  wait(seconds: bigint, blocks = 1n, chainId = this.clock.chainId): void {
+    this.clock = { timestamp: this.clock.timestamp + seconds, number: this.clock.number + blocks, chainId };
+    this.open = undefined;
   }
 
   async transact(transaction: Transaction): Promise<Execution> {
     const recording: Recording = { calls: [], writes: [] };
-    this.recorder.recording = recording;
-    const result = await this.engine.transact(this.begin(transaction, false));
-    this.recorder.recording = undefined;
+    const { recorder, engine } = this;
+    const joined = transaction.sameTransaction ? this.open : undefined;
+    const origin = joined?.origin ?? transaction.origin ?? transaction.from;
+    engine.transient.fill(joined?.transient);
+    recorder.recording = recording;
+    recorder.tracer = transaction.tracer;
+    const result = await engine.transact(this.begin(transaction, false, origin));
+    recorder.recording = recorder.tracer = undefined;
+    this.open = { origin, transient: result.execResult.exceptionError ? joined?.transient : engine.transient.left };
     return {
       calls: recording.calls,
       writes: recording.writes,
@@ -149,14 +162,30 @@ export class Chain {
   async attempt<T>(action: () => Promise<T>, keeps: (result: T) => boolean): Promise<T> {
     const { state } = this.engine;
     await state.checkpoint();
-    const result = await action();
-    await (keeps(result) ? state.commit() : state.revert());
-    return result;
+    let isKept = false;
+    try {
+      const result = await action();
+      isKept = keeps(result);
+      return result;
+    } finally {
+      await (isKept ? state.commit() : state.revert());
+    }
   }
 
   /** Takes back the latest transaction. */
   async undo(writes: readonly Write[]): Promise<void> {
     for (const { slot, previous } of netWrites(writes)) await this.put(slot, previous);
+    this.endTransaction();
+  }
+
+  /** Makes writes again that were taken back. They must not have created code. */
+  async redo(writes: readonly Write[]): Promise<void> {
+    for (const { slot, next } of writes) await this.put(slot, next);
+  }
+
+  /** The next call begins a transaction, whatever it asks for. */
+  endTransaction(): void {
+    this.open = undefined;
   }
 
   /** Runs the action on the plain engine, from the state that the fast one has reached, and remembers no answers. */
@@ -164,7 +193,7 @@ export class Chain {
     const { engine, answers, flat } = this;
     if (flat) {
       const { createPlainEngine } = await import('./plain-engine.ts');
-      this.engine = this.checker ??= await createPlainEngine(this.recorder, flat);
+      this.engine = this.checker ??= await createPlainEngine(this.rules(), this.recorder, flat);
       this.answers = undefined;
     }
     try {
@@ -177,6 +206,10 @@ export class Chain {
   async etherOf(address: Address): Promise<{ balance: bigint; slot: Slot }> {
     const account = await this.engine.state.getAccount(evmAddress(address));
     return { balance: account?.balance ?? 0n, slot: this.recorder.slots.at(address, ETHER) };
+  }
+
+  codeAt(address: Address): Promise<Uint8Array> {
+    return this.engine.state.getCode(evmAddress(address));
   }
 
   async fund(address: Address, wei: bigint): Promise<void> {
@@ -195,6 +228,7 @@ export class Chain {
   async mark(): Promise<void> {
     await this.engine.state.checkpoint();
     this.markedClock = this.clock;
+    this.endTransaction();
     this.recorder.slots.keepAll();
   }
 
@@ -202,8 +236,18 @@ export class Chain {
     await this.engine.state.revert();
     await this.engine.state.checkpoint();
     this.clock = this.markedClock;
+    this.endTransaction();
     this.recorder.slots.forgetRecent();
     this.flat?.forgetCode();
+  }
+
+  private lookAt(field: keyof Chain['clock']): bigint {
+    this.recorder.expireAt(NEXT_BLOCK);
+    return this.clock[field];
+  }
+
+  private rules(): Common {
+    return Object.assign(chainRules(), { chainId: () => this.lookAt('chainId') });
   }
 
   private async put({ address, key }: Slot, value: bigint): Promise<void> {
@@ -214,10 +258,15 @@ export class Chain {
     else if (value === 0n) await state.putCode(account, new Uint8Array());
   }
 
-  private begin({ from, to, data, value = 0n, budget = ORDINARY }: Transaction, isStatic: boolean): Request {
+  private begin(
+    { from, to, data, value = 0n, budget = ORDINARY }: Transaction,
+    isStatic: boolean,
+    origin = from,
+  ): Request {
     this.recorder.watchdog.begin(budget);
     return {
       caller: evmAddress(from),
+      origin: evmAddress(origin),
       to: to && evmAddress(to),
       data: toBytes(data),
       value,

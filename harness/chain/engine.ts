@@ -4,11 +4,14 @@ import { Common, Hardfork, Mainnet, type StateManagerInterface } from '@ethereum
 import type { EVMResult, ExecResult } from '@ethereumjs/evm';
 import type { Hex } from '../../model/core/values.ts';
 import { evmAddress, type KnownAddress } from './bytes.ts';
+import type { TransientStorageTap } from './transient.ts';
 
 export type EngineName = 'fast' | 'plain';
 
 export interface Request {
   readonly caller: KnownAddress;
+  /** If it is not the caller, the caller stands for a contract that it has called, and no nonce rises. */
+  readonly origin: KnownAddress;
   /** Nothing to create a contract. */
   readonly to: KnownAddress | undefined;
   readonly data: Uint8Array;
@@ -22,6 +25,7 @@ export interface Request {
 /** Gas costs no ether on either engine. */
 export interface Engine {
   readonly state: StateManagerInterface;
+  readonly transient: TransientStorageTap;
   transact(request: Request): Promise<EVMResult>;
   /** Runs a call as a transaction would, on state that will be rolled back, and so without raising the sender's nonce. */
   call(request: Request): Promise<EVMResult>;

@@ -1,10 +1,12 @@
 /** The plain engine: the library's VM as it comes, with `runTx` wherever the sender allows. */
-import type { StateManagerInterface } from '@ethereumjs/common';
-import type { EVMOpts, EVMResult } from '@ethereumjs/evm';
+import type { Common, StateManagerInterface } from '@ethereumjs/common';
+import type { EVMOpts, EVMResult, InterpreterStep, Message } from '@ethereumjs/evm';
 import { createLegacyTx } from '@ethereumjs/tx';
 import { createVM, runTx } from '@ethereumjs/vm';
-import { ANY_CODE_SIZE, chainRules, deleteDestroyed, type Engine, type Request } from './engine.ts';
+import { hexOf } from './bytes.ts';
+import { ANY_CODE_SIZE, deleteDestroyed, type Engine, type Request } from './engine.ts';
 import type { Recorder } from './recorder.ts';
+import { TransientStorageTap } from './transient.ts';
 import type { Watchdog } from './watchdog.ts';
 
 /** JUMPDEST does nothing, so it is the place to look in. A listener for every step would be several times slower. */
@@ -19,18 +21,38 @@ function lookingIn(watchdog: Watchdog): EVMOpts['customOpcodes'] {
   ];
 }
 
-export async function createPlainEngine(recorder: Recorder, state: StateManagerInterface): Promise<Engine> {
+export async function createPlainEngine(
+  common: Common,
+  recorder: Recorder,
+  state: StateManagerInterface,
+): Promise<Engine> {
   const evmOpts = { ...ANY_CODE_SIZE, customOpcodes: lookingIn(recorder.watchdog) };
-  const vm = await createVM({ common: chainRules(), stateManager: state, evmOpts });
+  const vm = await createVM({ common, stateManager: state, evmOpts });
   const { evm } = vm;
-  evm.events?.on('beforeMessage', (message) => recorder.enter(message));
+  /** The calls in progress, by depth. */
+  const messages: Message[] = [];
+  evm.events?.on('beforeMessage', (message) => recorder.enter((messages[message.depth] = message)));
   evm.events?.on('afterMessage', ({ execResult }) =>
     recorder.leave(execResult.exceptionError?.error, execResult.returnValue),
   );
 
+  function trace({ opcode, pc, depth, address, stack, memory }: InterpreterStep): void {
+    recorder.tracer?.({
+      op: opcode.code,
+      pc,
+      code: messages[depth]?.code as Uint8Array,
+      address: hexOf(address),
+      depth,
+      peek: (position) => stack.at(-1 - position) ?? 0n,
+      read: (offset, length) => memory.subarray(offset, offset + length),
+    });
+  }
+
   /** `runCall` neither begins a transaction nor ends one. */
   async function call(request: Request): Promise<EVMResult> {
-    const warm = [request.caller, request.to ?? request.caller, request.block.header.coinbase].map(String);
+    const warm = [request.caller, request.origin, request.to ?? request.caller, request.block.header.coinbase].map(
+      String,
+    );
     for (const address of [...evm.precompiles.keys(), ...warm]) evm.journal.addAlwaysWarmAddress(address);
     const result = await evm.runCall({ ...request, skipNonceIncrement: true });
     await deleteDestroyed(state, result.execResult);
@@ -39,10 +61,10 @@ export async function createPlainEngine(recorder: Recorder, state: StateManagerI
     return result;
   }
 
-  async function transact(request: Request): Promise<EVMResult> {
-    const { caller, to, data, value, gasLimit, block } = request;
+  async function send(request: Request): Promise<EVMResult> {
+    const { caller, origin, to, data, value, gasLimit, block } = request;
     // `runTx` refuses a sender that has code.
-    if ((await state.getCodeSize(caller)) > 0) return call(request);
+    if (origin.hex !== caller.hex || (await state.getCodeSize(caller)) > 0) return call(request);
     const options = { common: vm.common, freeze: false, allowUnlimitedInitCodeSize: true };
     const tx = createLegacyTx({ to, data, value, gasPrice: 0n }, options);
     // The world's accounts have no keys to sign with.
@@ -50,5 +72,10 @@ export async function createPlainEngine(recorder: Recorder, state: StateManagerI
     return runTx(vm, { tx, block, skipNonce: true, skipBlockGasLimitValidation: true, skipHardForkValidation: true });
   }
 
-  return { state, transact, call };
+  function transact(request: Request): Promise<EVMResult> {
+    if (recorder.tracer) evm.events?.on('step', trace);
+    return send(request).finally(() => evm.events?.off('step', trace));
+  }
+
+  return { state, transient: new TransientStorageTap(evm), transact, call };
 }

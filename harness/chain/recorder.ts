@@ -3,6 +3,7 @@ import type { Message } from '@ethereumjs/evm';
 import { type Address, type Hex, ZERO_ADDRESS } from '../../model/core/values.ts';
 import { hexOf, toHex } from './bytes.ts';
 import { type Slot, Slots } from './slots.ts';
+import type { Tracer } from './tracer.ts';
 import { Watchdog } from './watchdog.ts';
 
 export interface Write {
@@ -17,6 +18,9 @@ export interface CallFrame {
   readonly to: Address;
   readonly data: Hex;
   readonly value: bigint;
+  readonly isStatic: boolean;
+  /** It creates a contract, and `to` is the zero address. */
+  readonly creates: boolean;
   ok: boolean;
   output: Hex;
   /** How many of the transaction's writes came before the call began, and before it had ended. */
@@ -67,6 +71,7 @@ export class Recorder {
   /** A proxy asks its beacon at every call, which is no part of what the contract does. */
   readonly beacons = new Set<Address>();
   recording: Recording | undefined;
+  tracer: Tracer | undefined;
   dependencies: Dependencies | undefined;
   /** Why the call that ended last halted, if it neither returned nor reverted. */
   halt: string | undefined;
@@ -109,6 +114,8 @@ export class Recorder {
         to: to ? hexOf(to) : ZERO_ADDRESS,
         data: to ? toHex(data) : '0x',
         value,
+        isStatic,
+        creates: to === undefined,
         ok: false,
         output: '0x',
         start,

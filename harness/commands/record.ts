@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isCall, type Step } from '../../model/core/steps.ts';
+import { earlyFailureOf, isCall, type Step } from '../../model/core/steps.ts';
 import type { Bundle } from '../config/load.ts';
 import { saveWithoutOverwriting } from '../files.ts';
 import { setupFor } from '../generate/plan.ts';
@@ -32,7 +32,8 @@ const DEFAULT_RECORDINGS = 10;
 
 /** It is written for the reference system, and so holds for every correct variant. An accepted difference is written as it is. */
 function withExpectation(step: TraceStep, { before, execution, accepted }: StepResult): TraceStep {
-  if (!isCall(step)) return step;
+  // Whether such a call goes through differs between correct builds.
+  if (!isCall(step) || earlyFailureOf(before.system, step) === 'may') return step;
   return { ...step, expect: accepted ? execution?.receipt : receiptUnder(before.system.reference, before, step) };
 }
 

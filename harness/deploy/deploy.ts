@@ -155,7 +155,7 @@ class Rollout {
   }
 
   async add(member: Member): Promise<void> {
-    const { system, build } = this.builds;
+    const { system, build, upgrade } = this.builds;
     const { name } = member;
     const artifact = build[name] as Artifact;
     const calls = callsOf(system, member);
@@ -163,7 +163,9 @@ class Rollout {
     const isVaried = (this.setup.deployWith?.[name] ?? this.setup.initializers?.[name]) !== undefined;
     let isPredicted = false;
     let first: [Way | undefined, string] = [undefined, 'does not take these arguments'];
-    for (const way of member.placement.role ? waysToDeploy(system, member, artifact, this.setup) : [FIXTURE]) {
+    for (const way of member.placement.role
+      ? waysToDeploy(system, member, artifact, this.setup, name in upgrade)
+      : [FIXTURE]) {
       const predicted = way.creation
         ? predictCreation(this.world, member, way.creation.entry, way.creation.args)
         : this.world;

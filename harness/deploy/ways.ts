@@ -79,11 +79,13 @@ function entrancesOf(member: Member, setup?: Setup): Entrance[] {
   return initializers.some((fn) => member.creationFor(fn)) ? initializers : [...initializers, undefined];
 }
 
-function proxyFor(member: Member, entrance: Entrance): Way['proxy'] {
-  return optionsOf(member).proxy ?? (entrance ? 'beacon' : 'none');
+/** A UUPS contract can upgrade itself only behind an ERC-1967 proxy, but an upgrade step needs a beacon. */
+function proxyFor(member: Member, entrance: Entrance, isUpgraded: boolean): Way['proxy'] {
+  const usual = member.functions.has('proxiableUUID') && !isUpgraded ? 'erc1967' : 'beacon';
+  return optionsOf(member).proxy ?? (entrance ? usual : 'none');
 }
 
-export const isBehindBeacon = (member: Member): boolean => proxyFor(member, entrancesOf(member)[0]) === 'beacon';
+export const isBehindBeacon = (member: Member): boolean => proxyFor(member, entrancesOf(member)[0], true) === 'beacon';
 
 /** The model's constructor or initializer that the build is deployed through, unless its state is to be read. */
 export function usualCreation(member: Member): AbiEntry | undefined {
@@ -184,11 +186,12 @@ function* waysThrough(
   artifact: Artifact,
   setup: Setup,
   entrance: Entrance,
+  isUpgraded: boolean,
 ): Generator<Way> {
   const options = optionsOf(member);
   const inputs = entrance?.inputs ?? constructorInputs(member);
   const entry = options.start === 'read' ? undefined : member.creationFor(entrance ?? member.builtConstructor);
-  const proxy = proxyFor(member, entrance);
+  const proxy = proxyFor(member, entrance, isUpgraded);
   const implementations = entrance ? implementationArguments(system, member, artifact) : [];
   const wayWith = (
     args: readonly Value[],
@@ -227,8 +230,15 @@ function* waysThrough(
 }
 
 /** The ways to try, in order. */
-export function* waysToDeploy(system: System, member: Member, artifact: Artifact, setup: Setup): Generator<Way> {
-  for (const entrance of entrancesOf(member, setup)) yield* waysThrough(system, member, artifact, setup, entrance);
+export function* waysToDeploy(
+  system: System,
+  member: Member,
+  artifact: Artifact,
+  setup: Setup,
+  isUpgraded = false,
+): Generator<Way> {
+  for (const entrance of entrancesOf(member, setup))
+    yield* waysThrough(system, member, artifact, setup, entrance, isUpgraded);
 }
 
 /** A call to each initializer, to try on an implementation. */

@@ -43,7 +43,7 @@ function fitsWithGaps(
 /** True if the test sees the call differ. Otherwise why it does not, or false if the call agrees. */
 function judgeCall({ accept }: Target, step: Call, result: StepResult): boolean | string {
   const { before, prediction, execution } = result;
-  if (execution === undefined) return false;
+  if (execution === undefined || prediction === undefined) return false;
   const { model, bytecode } = checkCall(
     step,
     before,

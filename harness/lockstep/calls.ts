@@ -20,6 +20,20 @@ export function isToSubject(system: System, { to }: InnerCall): boolean {
   return system.at(to)?.isSubject === true;
 }
 
+/** It reaches a function that only the build has, or its fallback. */
+export function isUnruled(system: System, { to, fn, frame }: ObservedCall): boolean {
+  const member = system.at(to);
+  if (!member?.hasGuarantees) return false;
+  if (fn !== undefined && fn.status !== 'absent') return fn.status === 'unmodelled';
+  return member.hasFallback && !(frame.data === '0x' && member.model.rules.at(-1)?.has('receive'));
+}
+
+/** The function's label, `contract.fallback`, or the name of whatever was sent something else. */
+export function labelOfCall(system: System, call: ObservedCall): string | undefined {
+  const name = system.nameOf(call.to);
+  return call.fn?.status !== 'unmodelled' && isUnruled(system, call) ? `${name}.fallback` : (call.fn?.label ?? name);
+}
+
 /** Made by a contract that acts on someone's orders, and so is as much a user's call as a step is. */
 export function isRelayed(system: System, { from }: InnerCall): boolean {
   return system.at(from)?.traits.relays === true;

@@ -14,13 +14,15 @@ export interface Evidence {
   readonly state: StateCheck;
   readonly findings: readonly Finding[];
   readonly breaches: readonly Breach[];
+  /** The model has no rule for the step, so the facts that differ from it are just those that changed. */
+  readonly isUnpredicted?: boolean;
 }
 
 export function suggested(entries: readonly Difference[]): string[] {
   return [...new Set(entries.map((entry) => formatEntry({ ...entry, reason: '…' })))];
 }
 
-export function diagnose({ step, during, state, findings, breaches }: Evidence): Divergence | undefined {
+export function diagnose({ step, during, state, findings, breaches, isUnpredicted }: Evidence): Divergence | undefined {
   if (findings.length === 0 && state.mismatches.length === 0 && breaches.length === 0) return undefined;
   const { system } = state.expected;
   const call = typeof during === 'string' ? undefined : during;
@@ -34,7 +36,7 @@ export function diagnose({ step, during, state, findings, breaches }: Evidence):
     ? entryForOutcome(system, pair)
     : [
         ...(call ? entriesForLogs(system, call.observed, call.receipts) : []),
-        ...state.mismatches.map(({ kind }) => ({ getter: kind })),
+        ...(isUnpredicted ? [] : state.mismatches).map(({ kind }) => ({ getter: kind })),
         ...breaches.map(({ id, call }) => (call === undefined ? { invariant: id } : { invariant: id, call })),
       ];
   return {

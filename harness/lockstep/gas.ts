@@ -8,8 +8,8 @@ import { type Budget, budgetFor } from '../chain/budget.ts';
 const STORED = 4;
 
 /** Going by the step's size, and the calls that the model predicts. */
-export function budgetOf(data: Hex, { message }: Prediction, before: World): Budget {
+export function budgetOf(data: Hex, prediction: Prediction | undefined, before: World): Budget {
   let bytes = data.length / 2;
   for (const { traits } of before.system.members.values()) bytes += STORED * (traits.storedCalldata?.(before) ?? 0);
-  return budgetFor(bytes, message ? flatten(message).length : 0);
+  return budgetFor(bytes, prediction?.message ? flatten(prediction.message).length : 0);
 }

@@ -1,5 +1,6 @@
 /** Evaluates the invariants on what the bytecode did in a step, and in the calls nested in it. */
 import { decodeAnswer, decodeCall } from '../../model/core/coding.ts';
+import type { Guarantee } from '../../model/core/guarantee.ts';
 import { type Action, type Invariant, isAbout } from '../../model/core/invariant.ts';
 import type { Member } from '../../model/core/member.ts';
 import type { Setup } from '../../model/core/steps.ts';
@@ -9,6 +10,7 @@ import { isReady, type World } from '../../model/core/world.ts';
 import { InputError } from '../errors.ts';
 import { NotReadYet, Unreadable } from '../observe/snapshot.ts';
 import { isRelayed, isToSubject, type ObservedCall } from './calls.ts';
+import { effectsOn, type Evidence } from './effects.ts';
 import type { StateCheck } from './state-check.ts';
 import { count, type Counts } from './tally.ts';
 
@@ -77,11 +79,47 @@ export class InvariantCheck {
     return breaches;
   }
 
+  /**
+   * For a step that the model has no rule for. It may have paused a contract or changed its terms, so no claim about a
+   * modelled function is evaluated, nor one that needs a getter which no longer answers.
+   * @returns the IDs of the invariants and guarantees that it breaks.
+   */
+  async reviewUnpredicted(
+    call: ObservedCall,
+    args: readonly Value[],
+    evidence: Evidence,
+    replacesCode: boolean,
+    evaluated: Counts,
+  ): Promise<string[]> {
+    const { state } = evidence;
+    const { system } = state.expected;
+    const step = { call, args, state, before: state.expected, followsExtension: () => false };
+    const action = this.actionsIn(step, call, true, []).at(-1) as Action;
+    const broken: string[] = [];
+    for (const invariant of this.invariants) {
+      const { id, on, isGuarantee, isAboutCode } = invariant as Guarantee;
+      if (replacesCode ? !isAboutCode : on && !(call.fn?.status === 'unmodelled' && isAbout(invariant, call.fn.label)))
+        continue;
+      const owner = system.ownerOf(id);
+      if (owner && !isReady(state.expected, owner)) continue;
+      const judged = isGuarantee && owner ? effectsOn(owner, action, evidence) : action;
+      if (judged === undefined) continue;
+      let verdict = evaluate(invariant, judged);
+      while (verdict instanceof NotReadYet) {
+        if (!(await state.supply(verdict))) return broken;
+        verdict = evaluate(invariant, judged);
+      }
+      if (typeof verdict === 'boolean') count(evaluated, id);
+      if (verdict === false) broken.push(id);
+    }
+    return broken;
+  }
+
   private about(system: System, { fn }: Action): readonly Listed[] {
     let listed = this.byFunction.get(fn?.label);
     if (listed === undefined) {
       listed = this.invariants
-        .filter((invariant) => isAbout(invariant, fn?.label))
+        .filter((invariant) => !invariant.isGuarantee && isAbout(invariant, fn?.label))
         .map((invariant) => ({ invariant, owner: system.ownerOf(invariant.id) }));
       this.byFunction.set(fn?.label, listed);
     }
@@ -144,10 +182,15 @@ function interruptible<T>(read: () => T): T | NotReadYet | Unreadable {
 }
 
 /** Whether the invariant holds, or nothing if it does not apply. */
-function attempt(invariant: Invariant, action: Action): boolean | undefined | NotReadYet {
-  const verdict = interruptible(() =>
+function evaluate(invariant: Invariant, action: Action): boolean | undefined | NotReadYet | Unreadable {
+  return interruptible(() =>
     answerOf(invariant, 'applies', action) ? answerOf(invariant, 'holds', action) : undefined,
   );
+}
+
+/** As `evaluate`, but a getter that does not answer breaks the invariant. */
+function attempt(invariant: Invariant, action: Action): boolean | undefined | NotReadYet {
+  const verdict = evaluate(invariant, action);
   if (!(verdict instanceof Unreadable)) return verdict;
   // An extension may turn a probe away. Whether it rightly did is settled when the state is compared.
   return verdict.fact.rehearse ? undefined : false;

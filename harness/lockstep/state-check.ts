@@ -39,6 +39,7 @@ export class StateCheck implements Timeline {
   private books: Map<string, Books> | undefined;
   /** A getter has run out of gas. That is a finding already, and each further one would take as long. */
   private hasLooped = false;
+  private kept: ReadonlyMap<Fact, string> | undefined;
 
   constructor(
     readonly observer: Observer,
@@ -144,7 +145,7 @@ export class StateCheck implements Timeline {
       yield { kind: fact.kind, args: fact.args, answer: () => this.observer.entry(fact)?.answer.value };
   }
 
-  private readersBetween(one: number, other: number): Fact[] {
+  readersBetween(one: number, other: number): Fact[] {
     return [...this.history.slotsBetween(one, other)].flatMap((slot) => [...this.observer.readersOf(slot)]);
   }
 
@@ -166,7 +167,12 @@ export class StateCheck implements Timeline {
 
   /** The text of the bytecode's reading after the step. */
   actual(fact: Fact): string {
-    return this.observer.entry(fact)?.answer.text ?? '';
+    return this.kept?.get(fact) ?? this.observer.entry(fact)?.answer.text ?? '';
+  }
+
+  /** Lets `actual` answer after the step has been taken back. */
+  keepReadings(): void {
+    this.kept = new Map(Array.from(this.compared, (fact) => [fact, this.actual(fact)]));
   }
 
   /** Changes to a tested contract's storage that no fact reads. A lock's first use, from zero and twice in one step, is not one. */

@@ -2,13 +2,15 @@
 import { flatten } from '../../model/core/messages.ts';
 import type { Call } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
-import { isToSubject, type ObservedCall } from './calls.ts';
+import { isToSubject, isUnruled, labelOfCall, type ObservedCall } from './calls.ts';
 
 export type Counts = Record<string, number>;
 
 export interface Tally {
   /** Calls executed on the bytecode and compared. */
   steps: number;
+  /** Calls that the model has no rule for, and that only invariants and guarantees judged. */
+  unpredicted: number;
   sequences: number;
   upgrades: number;
   /** How often each invariant's precondition held, so that its condition was evaluated. */
@@ -35,6 +37,7 @@ export const EMPTY_REVERT = 'empty revert';
 export function emptyTally(): Tally {
   return {
     steps: 0,
+    unpredicted: 0,
     sequences: 0,
     upgrades: 0,
     invariants: {},
@@ -56,10 +59,15 @@ export function countIn(table: Record<string, Counts>, row: string, column: stri
   count((table[row] ??= {}), column, times);
 }
 
-export function tallyCalls(tally: Tally, system: System, step: Call, root: ObservedCall): void {
-  tally.steps++;
+export function tallyOutcomes(tally: Tally, system: System, step: Call, root: ObservedCall): void {
   for (const call of flatten(root)) {
-    const label = call === root ? step.call : isToSubject(system, call) ? call.fn?.label : undefined;
+    const label = isUnruled(system, call)
+      ? labelOfCall(system, call)
+      : call === root
+        ? step.call
+        : isToSubject(system, call)
+          ? call.fn?.label
+          : undefined;
     if (label !== undefined)
       countIn(tally.outcomes, label, call.error === undefined ? SUCCESS : call.error || EMPTY_REVERT);
   }
@@ -67,6 +75,7 @@ export function tallyCalls(tally: Tally, system: System, step: Call, root: Obser
 
 export function addTally(total: Tally, part: Tally): void {
   total.steps += part.steps;
+  total.unpredicted += part.unpredicted;
   total.sequences += part.sequences;
   total.upgrades += part.upgrades;
   for (const field of ['invariants', 'unexplainedWrites', 'accepted', 'refusals', 'setups'] as const) {

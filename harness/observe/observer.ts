@@ -29,6 +29,8 @@ export class Observer {
   readonly sums: Sums;
   /** The entries as they were at the mark, for those that have changed since. */
   private marked = new Map<Fact, Entry | undefined>();
+  /** The same for the start of a trial, while one is under way. */
+  private beforeTrial: Map<Fact, Entry | undefined> | undefined;
   private reminders = queueOf([]);
   private markedReminders: readonly Reminder[] = [];
 
@@ -75,6 +77,17 @@ export class Observer {
     this.set(fact, undefined);
   }
 
+  /** Runs the action, and then takes back what it did to the chain and to the answers. */
+  async trial<T>(action: () => Promise<T>): Promise<T> {
+    const entries = (this.beforeTrial = new Map<Fact, Entry | undefined>());
+    try {
+      return await this.chain.attempt(action, () => false);
+    } finally {
+      this.beforeTrial = undefined;
+      for (const [fact, entry] of entries) this.set(fact, entry);
+    }
+  }
+
   mark(): void {
     this.marked = new Map();
     this.markedReminders = [...this.reminders.data];
@@ -89,6 +102,7 @@ export class Observer {
   private set(fact: Fact, entry: Entry | undefined): void {
     const old = this.entries.get(fact);
     if (!this.marked.has(fact)) this.marked.set(fact, old);
+    if (this.beforeTrial?.has(fact) === false) this.beforeTrial.set(fact, old);
     if (entry === undefined) this.entries.delete(fact);
     else this.entries.set(fact, entry);
     this.index(fact, old?.slots ?? [], entry?.slots ?? []);

@@ -50,7 +50,7 @@ export function accountOf(step: Step, { before, prediction, execution, state }: 
   });
   return {
     step: describeStep(system, step),
-    model: side(receiptOf(fn, prediction)),
+    model: prediction ? side(receiptOf(fn, prediction)) : { outcome: 'has no rule', logs: [] },
     bytecode: side(execution.receipt),
     calls: callsOf(system, execution.calls[0]?.inner.map((frame) => observedCall(system, frame)) ?? []),
     changes,

@@ -1,7 +1,9 @@
 /** One thread's share of a search: it takes the next sequence, runs it, reports it, and goes on until told to stop. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setupKey, type Step } from '../../model/core/steps.ts';
+import { type Dictionary, dictionaryOf } from '../generate/constants.ts';
 import { type SequenceId, setupFor } from '../generate/plan.ts';
+import type { Feedback } from '../generate/player.ts';
 import { generate } from '../generate/sequence.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import type { Session, StepOptions } from '../lockstep/session.ts';
@@ -28,6 +30,14 @@ export interface SequenceResult {
   readonly found: Found[];
 }
 
+const dictionaries = new WeakMap<Session, Dictionary>();
+
+async function dictionaryFor(session: Session): Promise<Dictionary> {
+  const dictionary = dictionaries.get(session) ?? dictionaryOf(session.world.system, await session.testedCode());
+  dictionaries.set(session, dictionary);
+  return dictionary;
+}
+
 /**
  * Generates a sequence and takes it, step by step, up to the first that diverges.
  * @param steps Where the steps are put as they are taken.
@@ -41,11 +51,14 @@ export async function takeSequence(
   mayGoOn = (): boolean => true,
   onMild?: (divergence: Divergence) => void,
 ): Promise<Divergence | undefined> {
-  const sequence = generate(id, session.world, options.tally.handlers, options.tally.notModelled);
-  for (let next = sequence.next(); !next.done && mayGoOn(); next = sequence.next(session.world)) {
-    const { step, prediction } = next.value;
+  const { handlers, notModelled } = options.tally;
+  const sequence = generate(id, session.world, handlers, notModelled, await dictionaryFor(session));
+  let feedback: Feedback | undefined;
+  for (let next = sequence.next(); !next.done && mayGoOn(); next = sequence.next(feedback)) {
+    const { step, prediction, tracer } = next.value;
     steps.push(step);
-    const { divergence } = await session.step(step, { ...options, prediction });
+    const { divergence, execution } = await session.step(step, { ...options, prediction, tracer });
+    feedback = { world: session.world, execution };
     if (divergence) {
       const placed = { ...divergence, step: steps.length };
       if (!onMild || !divergence.isMild) return placed;

@@ -1,12 +1,19 @@
 /** Shorter versions of a trace. */
 import type { Prediction } from '../../model/core/predict.ts';
-import { isCall, type Step } from '../../model/core/steps.ts';
+import type { Step } from '../../model/core/steps.ts';
 import type { World } from '../../model/core/world.ts';
 import { mapLeaves, rewrite } from './rewrite.ts';
 
-/** Without the steps that change nothing, other than the last. */
-export function withoutIdleSteps(steps: readonly Step[], predictions: readonly Prediction[]): Step[] {
-  return steps.filter((step, i) => i === steps.length - 1 || !isCall(step) || predictions[i]?.changes.length !== 0);
+/** Without the steps that change nothing, other than the last: first without those that were taken back too. */
+export function withoutIdleSteps(
+  steps: readonly Step[],
+  idle: readonly boolean[],
+  predictions: readonly (Prediction | undefined)[],
+): Step[][] {
+  const keeping = (test: (i: number) => boolean): Step[] =>
+    steps.filter((_, i) => i === steps.length - 1 || (!idle[i] && test(i)));
+  const lastPredicted = predictions.findLastIndex((prediction) => prediction?.message !== undefined);
+  return [keeping((i) => i > lastPredicted || predictions[i] !== undefined), keeping(() => true)];
 }
 
 /**
@@ -41,7 +48,7 @@ export function* withoutPairs(steps: readonly Step[]): Generator<Step[]> {
     for (const [j, second] of steps.entries()) {
       if (j <= i) continue;
       if ('wait' in first && 'wait' in second) {
-        const merged = { wait: first.wait + second.wait };
+        const merged = { ...first, ...second, wait: first.wait + second.wait };
         yield steps.with(j, merged).toSpliced(i, 1);
         yield steps.with(i, merged).toSpliced(j, 1);
       }

@@ -18,12 +18,13 @@ function direct(system: System, { from, fn, args }: Message, value = 0n): Call[]
 export function* unwrapped(
   system: System,
   steps: readonly Step[],
-  predictions: readonly Prediction[],
+  predictions: readonly (Prediction | undefined)[],
 ): Generator<Step[]> {
   for (const [i, step] of steps.entries())
     if ('upgrade' in step && step.upgrade === 'execute') yield steps.with(i, { upgrade: true });
   const isOrder = (inner: Message): boolean => isRelayed(system, inner);
-  for (const [i, { message }] of predictions.entries()) {
+  for (const [i, prediction] of predictions.entries()) {
+    const message = prediction?.message;
     const relayed = message ? flatten(message).filter((inner) => inner !== message && isOrder(inner)) : [];
     const value = (steps[i] as Partial<Call>).value;
     for (const step of relayed.slice(-8).flatMap((inner) => direct(system, inner, inner.fn?.payable ? value : 0n)))

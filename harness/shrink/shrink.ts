@@ -5,9 +5,11 @@ import type { Prediction } from '../../model/core/predict.ts';
 import { isCall, type Setup, setupKey, type Step } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import type { World } from '../../model/core/world.ts';
+import { netWrites } from '../chain/recorder.ts';
 import { type Divergence, isSameFailure } from '../lockstep/divergence.ts';
 import { InapplicableStep, type StepListener, type Tester } from '../lockstep/tester.ts';
 import type { Trace } from '../trace/trace.ts';
+import { withFewerOptions, withoutOptions } from './options.ts';
 import { without, withoutIdleSteps, withoutPairs } from './removals.ts';
 import { plainer, unwrapped, withSimplerCalls, withSubstitute } from './restructurings.ts';
 import { substitutions, withStandIns } from './substitutions.ts';
@@ -30,7 +32,9 @@ const SHORT = 16;
 const STEP_BUDGET = 20_000;
 
 interface History {
-  readonly predictions: Prediction[];
+  readonly predictions: (Prediction | undefined)[];
+  /** Whether each step left the chain as it was. */
+  readonly idle: boolean[];
   readonly worlds: World[];
 }
 
@@ -41,7 +45,7 @@ function sizeOf(step: Step): number {
 
 function fingerprint(setup: Setup, steps: readonly Step[]): string {
   const text = steps.map((step) =>
-    Object.values(step).map((field) => (Array.isArray(field) ? field.join(';') : field)),
+    Object.entries(step).map(([key, field]) => `${key}=${Array.isArray(field) ? field.join(';') : field}`),
   );
   return createHash('sha1')
     .update(`${setupKey(setup)}|${text.join('|')}`)
@@ -55,7 +59,7 @@ class Shrinker {
   private stepsRun = 0;
   private improvements = 0;
   /** The model's account of each step, and its state before it. */
-  private history: History = { predictions: [], worlds: [] };
+  private history: History = { predictions: [], idle: [], worlds: [] };
 
   constructor(
     private readonly tester: Tester,
@@ -77,12 +81,15 @@ class Shrinker {
   }
 
   private async reduce(system: System): Promise<void> {
-    await this.accept(withoutIdleSteps(this.steps, this.history.predictions));
+    await this.accept(withoutOptions(this.steps));
+    for (const candidate of withoutIdleSteps(this.steps, this.history.idle, this.history.predictions))
+      if (await this.accept(candidate)) break;
     let before: number;
     do {
       before = this.improvements;
       await this.removeRuns(Math.ceil(this.steps.length / SHORT));
       if (setupKey(this.setup) !== setupKey(system.usualSetup)) await this.accept(this.steps, system.usualSetup);
+      while (await this.acceptFirst(() => withFewerOptions(this.steps, this.steps.length <= SHORT)));
       await this.accept(plainer(system, this.steps));
       while (await this.acceptFirst(() => unwrapped(system, this.steps, this.history.predictions)));
       while (await this.acceptFirst(() => withSimplerCalls(system, this.steps)));
@@ -161,8 +168,12 @@ class Shrinker {
   }
 
   private async replay(setup: Setup, steps: readonly Step[]): Promise<[Divergence | undefined, History]> {
-    const history: History = { predictions: [], worlds: [] };
-    const onStep: StepListener = (_, { before, prediction }) => {
+    const history: History = { predictions: [], idle: [], worlds: [] };
+    const onStep: StepListener = (_, { before, prediction, execution }) => {
+      history.idle.push(
+        (execution !== undefined && netWrites(execution.writes).length === 0 && !prediction?.changes.length) ||
+          execution?.receipt.ok === false,
+      );
       history.predictions.push(prediction);
       history.worlds.push(before);
     };

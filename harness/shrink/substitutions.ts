@@ -66,7 +66,7 @@ function substitute(
   return rewrite(system, steps, (call) =>
     mapLeaves(call, (leaf, parameter) => swap(partOf(system, parameter), leaf)),
   ).map((step) => {
-    if (!isCall(step)) return 'wait' in step ? { wait: swap('seconds', step.wait) } : step;
+    if (!isCall(step)) return 'wait' in step ? { ...step, wait: swap('seconds', step.wait) } : step;
     const from = swap('address', step.from);
     return { ...step, from: system.canSend(from) ? from : step.from, value: swap('value', step.value) };
   });

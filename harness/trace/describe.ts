@@ -6,6 +6,7 @@ import { functionOf, isCall, isScheduledUpgrade, type Step } from '../../model/c
 import type { System } from '../../model/core/system.ts';
 import type { Address, Hex, Value } from '../../model/core/values.ts';
 import { UINT } from './format.ts';
+import { optionsOf } from './options.ts';
 import {
   type Notation,
   recognizeCall,
@@ -79,11 +80,33 @@ export function describeAddress(system: System, address: Address): string {
   return spellAddress(system, address);
 }
 
+const OPTION_PHRASES: Record<string, (value: string) => string> = {
+  gas: (gas) => `${gas} gas`,
+  origin: (origin) => `origin ${origin}`,
+  sameTransaction: () => 'in the same transaction',
+  trailing: (data) => `followed by ${data}`,
+  gap: (bytes) => `offsets leave gaps of ${bytes} bytes`,
+  dirty: (position) => `dirty bits in args[${position}]`,
+  cut: (bytes) => `calldata cut after ${bytes} bytes`,
+  blocks: (blocks) => `${blocks} blocks`,
+  chainId: (id) => `chain id becomes ${id}`,
+};
+
 export function describeStep(system: System, step: Step): string {
+  const isRaw = isCall(step) && !functionOf(system, step);
+  const phrases = optionsOf(step)
+    .filter(({ key }) => !isRaw || key !== 'trailing')
+    .map(({ key, parameter, value }) => OPTION_PHRASES[key]?.(describeValue(system, parameter, value)));
+  return `${describeAction(system, step)}${phrases.length > 0 ? ` [${phrases.join(', ')}]` : ''}`;
+}
+
+function describeAction(system: System, step: Step): string {
   if (isScheduledUpgrade(step)) return `${spellAddress(system, step.from)}: ${step.upgrade} the upgrade`;
   if (!isCall(step)) return 'wait' in step ? `wait ${describeInteger(step.wait)} s` : 'upgrade';
   const fn = functionOf(system, step);
-  const call = fn ? describeCall(system, fn.label, fn.inputs, step.args) : `${step.call}.call(0x)`;
+  const call = fn
+    ? describeCall(system, fn.label, fn.inputs, step.args)
+    : `${step.call}.call(${describeBytes(step.trailing ?? '0x')})`;
   return `${spellAddress(system, step.from)}: ${call}${step.value === 0n ? '' : ` with ${describeValue(system, UINT, step.value)} wei`}`;
 }
 

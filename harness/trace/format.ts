@@ -1,5 +1,7 @@
 /** The facts of the trace format that the reader, the writer and the schema share. */
 import type { Parameter } from '../../model/core/abi.ts';
+import type { Encoding } from '../../model/core/encoding.ts';
+import type { Sending } from '../../model/core/steps.ts';
 import { MEBIBYTE } from '../files.ts';
 
 export const VERSION = 1;
@@ -16,6 +18,9 @@ export const LIMITS = {
   items: 10_000,
   /** Any one `bytes` value. */
   payloadBytes: MEBIBYTE,
+  gas: 2 ** 24,
+  /** A gap is repeated before each item of a list. */
+  gapBytes: 1024,
   /** All that the reader encodes. A nested payload counts again at each level, as it is copied at each. */
   encodedBytes: 128 * MEBIBYTE,
 } as const;
@@ -41,10 +46,22 @@ export const KEYS = {
     call: 'contract.function, or a bare name for empty calldata.',
     args: "The function's arguments.",
     value: 'Wei sent with the call.',
+    gas: 'The gas for execution. The call may then fail, but only as a whole.',
+    origin: 'tx.origin, if it is not the sender.',
+    sameTransaction: "The call is part of the previous call's transaction, and sees its transient storage.",
+    trailing: 'Bytes after the arguments. With a bare name, the whole calldata.',
+    gap: 'Bytes of junk before each value that is reached through an offset.',
+    dirty: 'The position, from 0, of an argument whose unused bits are set.',
+    cut: 'The calldata ends after so many bytes.',
     expect: 'The outcome that the model and the bytecode must both give.',
     note: 'Free text.',
   },
-  wait: { wait: 'Seconds to add to the clock. The block number grows by one.', note: 'Free text.' },
+  wait: {
+    wait: 'Seconds to add to the clock.',
+    blocks: 'What the block number grows by. One, by default.',
+    chainId: "The chain's id from then on.",
+    note: 'Free text.',
+  },
   upgrade: {
     upgrade:
       'true points the beacons at the build given by --upgrade-to. With "schedule" and then "execute", the timelock does.',
@@ -73,4 +90,18 @@ export const PATTERNS = {
 
 export const ADDRESS: Parameter = { type: 'address' };
 export const UINT: Parameter = { type: 'uint256' };
+export const BYTES: Parameter = { type: 'bytes' };
+
+/** The optional keys of a call and of a wait, with their types. */
+export const CALL_OPTIONS = {
+  gas: UINT,
+  origin: ADDRESS,
+  sameTransaction: { type: 'bool' },
+  trailing: BYTES,
+  gap: UINT,
+  dirty: UINT,
+  cut: UINT,
+} satisfies Record<keyof (Sending & Encoding), Parameter>;
+export const WAIT_OPTIONS = { blocks: UINT, chainId: UINT };
+
 export const TOPICS: Parameter = { type: 'bytes32[]' };

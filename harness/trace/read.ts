@@ -21,8 +21,9 @@ import {
   within,
   withKeys,
 } from './fields.ts';
-import { FORMAT, KEYS, LIMITS, VERSION } from './format.ts';
+import { CALL_OPTIONS, FORMAT, KEYS, LIMITS, VERSION, WAIT_OPTIONS } from './format.ts';
 import { parseDocument, stepLabel } from './json.ts';
+import { readOptions } from './options.ts';
 import { readExpect } from './read-expect.ts';
 import { readAddress, Reader, readInteger, readInvocation, readValues } from './read-values.ts';
 import type { Trace, TraceStep } from './trace.ts';
@@ -93,7 +94,8 @@ function readSender(json: unknown, reader: Reader): Address {
 function readAction(json: unknown, reader: Reader): TraceStep {
   const kind = kindOf(json, '', { call: KEYS.call, wait: KEYS.wait, upgrade: KEYS.upgrade });
   const { from, call, args, value = 0, expect, wait, upgrade } = json as JsonObject;
-  if (kind === 'wait') return { wait: readInteger(wait, 'wait', reader) };
+  if (kind === 'wait')
+    return { wait: readInteger(wait, 'wait', reader), ...readOptions(WAIT_OPTIONS, json as JsonObject, reader) };
   if (kind === 'upgrade') {
     if (upgrade === 'schedule' || upgrade === 'execute') return { upgrade, from: readSender(from, reader) };
     if (upgrade !== true) throw mismatch(upgrade, 'upgrade', 'true, "schedule" or "execute"');
@@ -104,6 +106,7 @@ function readAction(json: unknown, reader: Reader): TraceStep {
     from: readSender(from, reader),
     ...readInvocation(call, args, '', reader),
     value: readInteger(value, 'value', reader),
+    ...readOptions(CALL_OPTIONS, json as JsonObject, reader),
   };
   return expect === undefined ? step : { ...step, expect: readExpect(functionOf(reader.system, step), expect, reader) };
 }

@@ -2,7 +2,7 @@
 import { arrayOf, type Parameter } from '../../model/core/abi.ts';
 import type { Member } from '../../model/core/member.ts';
 import type { System } from '../../model/core/system.ts';
-import { FORMAT, KEYS, LIMITS, PATTERNS, TOPICS } from './format.ts';
+import { CALL_OPTIONS, FORMAT, KEYS, LIMITS, PATTERNS, TOPICS, WAIT_OPTIONS } from './format.ts';
 
 type Schema = Readonly<Record<string, unknown>>;
 
@@ -40,6 +40,11 @@ function valueSchema(parameter: Parameter): Schema {
   if (item) return { ...LIST, items: valueSchema(item), maxItems: LIMITS.items };
   if (parameter.components) return tuple(parameter.components);
   return ref(parameter.type.startsWith('uint') ? 'uint' : parameter.type);
+}
+
+function schemasOf<Key extends string>(types: Record<Key, Parameter>): Record<Key, Schema> {
+  const schemas = Object.entries<Parameter>(types).map(([key, parameter]) => [key, valueSchema(parameter)]);
+  return Object.fromEntries(schemas) as Record<Key, Schema>;
 }
 
 function tuple(parameters: readonly Parameter[]): Schema {
@@ -106,10 +111,11 @@ function stepDefinitions(system: System): Record<string, Schema> {
     },
     payload: { ...object(KEYS.payload, { call, args: LIST }, ['call']), allOf: [ref('invocation')] },
     call: {
-      ...object(KEYS.call, { from, call, args: LIST, value: ref('uint'), expect: ref('expect'), note: STRING }, [
-        'from',
-        'call',
-      ]),
+      ...object(
+        KEYS.call,
+        { from, call, args: LIST, value: ref('uint'), ...schemasOf(CALL_OPTIONS), expect: ref('expect'), note: STRING },
+        ['from', 'call'],
+      ),
       allOf: [
         ref('invocation'),
         ...rulesBy(
@@ -118,7 +124,7 @@ function stepDefinitions(system: System): Record<string, Schema> {
         ),
       ],
     },
-    wait: object(KEYS.wait, { wait: ref('uint'), note: STRING }, ['wait']),
+    wait: object(KEYS.wait, { wait: ref('uint'), ...schemasOf(WAIT_OPTIONS), note: STRING }, ['wait']),
     upgrade: {
       ...object(KEYS.upgrade, { upgrade: { enum: [true, 'schedule', 'execute'] }, from, note: STRING }, ['upgrade']),
       ...ifHas('from', { properties: { upgrade: { type: 'string' } } }, { properties: { upgrade: { const: true } } }),

@@ -4,6 +4,7 @@ import type { RawLog, Receipt } from '../../model/core/coding.ts';
 import { functionOf, isCall, isScheduledUpgrade, type Setup } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import { FORMAT, UINT } from './format.ts';
+import { optionsOf } from './options.ts';
 import { type Notation, recognizeLog, recognizeRevert, recognizeValues, spellAddress, Speller } from './spelling.ts';
 import type { Trace, TraceStep } from './trace.ts';
 
@@ -47,13 +48,17 @@ function expectJson(system: System, fn: AbiFunction | undefined, { ok, data, log
 function stepJson(system: System, step: TraceStep): object {
   const { note } = step;
   if (isScheduledUpgrade(step)) return { upgrade: step.upgrade, from: spellAddress(system, step.from), note };
-  if (!isCall(step)) return 'wait' in step ? { wait: String(step.wait), note } : { upgrade: true, note };
+  const options = Object.fromEntries(
+    optionsOf(step).map(({ key, parameter, value }) => [key, new Speller(system, json).value(parameter, value)]),
+  );
+  if (!isCall(step)) return 'wait' in step ? { wait: String(step.wait), ...options, note } : { upgrade: true, note };
   const fn = functionOf(system, step);
   return {
     from: spellAddress(system, step.from),
     call: step.call,
     args: fn && new Speller(system, json).values(fn.inputs, step.args),
     value: step.value === 0n ? undefined : new Speller(system, json).value(UINT, step.value),
+    ...options,
     expect: step.expect && expectJson(system, fn, step.expect),
     note,
   };

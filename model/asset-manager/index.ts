@@ -4,9 +4,10 @@ import { Mapping } from '../core/mapping.ts';
 import { query } from '../core/observation.ts';
 import { ZERO_ADDRESS } from '../core/values.ts';
 import { initializable } from '../shared/initializable.ts';
-import { optionalOwnership, ownership, rolesNamedIn, watchedPowers } from '../shared/ownership.ts';
+import { optionalOwnership, ownership, powersOf, rolesNamedIn, watchedPowers } from '../shared/ownership.ts';
 import { abi, optionalAbi } from './abi.ts';
 import { generators } from './generators.ts';
+import { assetManagerGuarantees } from './guarantees.ts';
 import { reverts } from './reverts.ts';
 import * as rules from './rules.ts';
 
@@ -47,6 +48,21 @@ export const assetManager = defineContract<typeof abi, rules.AssetManagerState, 
     },
     validators: { initial: new Mapping(ZERO_ADDRESS), shownBy: 'getAssetValidator' },
   },
-  observation: { watch: (_, everyone) => watchedPowers('assets', everyone), afterInitialLog: rolesNamedIn },
+  invariants: assetManagerGuarantees,
+  observation: {
+    watch: (_, everyone) => watchedPowers('assets', everyone),
+    afterInitialLog: rolesNamedIn,
+    keyedBy: ({ accounts, words }) => [
+      ...powersOf('assets', accounts),
+      ...accounts.flatMap((token) => [
+        query('assets.getAssetConfig', token),
+        query('assets.getAssetValidator', token),
+        ...words.flatMap((id) => [
+          query('assets.isTokenIdAllowed', token, id),
+          query('assets.validateAsset', token, id, 1n),
+        ]),
+      ]),
+    ],
+  },
   generators,
 });

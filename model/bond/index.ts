@@ -3,6 +3,7 @@ import { defineContract } from '../core/contract.ts';
 import { optionalOwnership } from '../shared/ownership.ts';
 import { abi, optionalAbi } from './abi.ts';
 import { generators } from './generators/index.ts';
+import { bondGuarantees } from './guarantees.ts';
 import { observation, state } from './observation.ts';
 import { reverts } from './reverts.ts';
 import * as rules from './rules.ts';
@@ -28,6 +29,7 @@ export const bond = defineContract<typeof abi, rules.BondState, rules.Rules>({
   rules,
   reverts,
   alwaysReverts: ['initialize', 'setBondRegistry', 'setEntityRegistry'],
+  invariants: bondGuarantees,
   observation,
   generators,
   traits: {

@@ -5,7 +5,7 @@ import { type Observation, query } from '../core/observation.ts';
 import { type Address, ZERO_ADDRESS } from '../core/values.ts';
 import { BOND_ID, contracts } from '../names.ts';
 import { initializable } from '../shared/initializable.ts';
-import { ownership, rolesNamedIn, watchedPowers } from '../shared/ownership.ts';
+import { ownership, powersOf, rolesNamedIn, watchedPowers } from '../shared/ownership.ts';
 import { Checkpoints } from './checkpoints.ts';
 import type { BondState } from './rules.ts';
 
@@ -51,6 +51,20 @@ export const observation: Observation = {
     log.event.name === 'ProtectedAddressSet'
       ? [query('bond.isAddressProtected', log.args[0] as Address)]
       : rolesNamedIn(log),
+
+  keyedBy: ({ accounts, words }) => [
+    ...powersOf('bond', accounts),
+    ...words.map((id) => query('bond.isTokenPaused', id)),
+    ...accounts.flatMap((holder) => [
+      query('bond.isAddressProtected', holder),
+      ...accounts.map((operator) => query('bond.isOperator', holder, operator)),
+      ...words.flatMap((id) => [
+        query('bond.balanceOf', holder, id),
+        query('bond.frozenBalanceOf', holder, id),
+        ...accounts.map((spender) => query('bond.allowance', holder, spender, id)),
+      ]),
+    ]),
+  ],
 
   details: ({ notes }) => ({ wasProtected: (account) => notes.has(noteOf(account)) }),
 

@@ -22,11 +22,11 @@ const OF_DESCRIPTIONS = [...COMMON, 'traits', 'variants', 'unsupported'];
 const OF_EXTENSIONS = [...COMMON, 'without', 'events', 'errors'];
 const OF_GENERATORS = [
   ...['arguments', 'values', 'flows', 'derive', 'builders', 'handlers', 'besideHandlers', 'marathons', 'tour'],
-  ...['survey', 'initialize', 'share', 'pools', 'kindOfCaller', 'situation'],
+  ...['stories', 'survey', 'initialize', 'share', 'pools', 'kindOfCaller', 'situation'],
 ];
 const OF_OBSERVATIONS = [
   ...['watch', 'afterInitialLog', 'afterOthersChange', 'probes', 'probesInSolidity', 'totals', 'redundant'],
-  ...['readings', 'details', 'remember'],
+  ...['keyedBy', 'readings', 'details', 'remember'],
 ];
 
 function refuse(place: string, cause: string): never {

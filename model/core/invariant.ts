@@ -52,6 +52,8 @@ export interface Invariant<Args = readonly Value[]> {
   readonly when: string;
   /** The functions that it is about. By default, every call. */
   readonly on?: readonly FunctionLabel[];
+  /** It judges only the steps that the model has no rule for. */
+  readonly isGuarantee?: boolean;
   /** Both predicates may be called more than once for an action, so they must have no side effects. */
   applies(action: Action<Args>): boolean;
   holds(action: Action<Args>): boolean;

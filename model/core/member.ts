@@ -83,6 +83,10 @@ export class Member {
   readonly builtConstructor: AbiEntry | undefined;
   /** The names of the build's errors. */
   readonly builtErrors: readonly string[];
+  /** Its whole ABI is known, since it is fitted to a build. */
+  readonly isBuilt: boolean;
+  /** Calls that the model has no rule for can be judged all the same. */
+  readonly hasGuarantees: boolean;
   readonly hasFallback: boolean;
   readonly hasReceive: boolean;
   /** The constructor, and then the initializer, as far as the model has them. */
@@ -129,6 +133,8 @@ export class Member {
     );
     this.builtConstructor = built.find(({ kind }) => kind === 'constructor');
     this.builtErrors = build?.errors ?? [];
+    this.isBuilt = build !== undefined;
+    this.hasGuarantees = model.invariants.some(({ isGuarantee }) => isGuarantee);
     this.hasFallback = built.some(({ kind }) => (kind as string) === 'fallback');
     // A contract that says nothing of itself, such as a helper, may take ether or not.
     this.hasReceive = model.rules.at(-1)?.size === 0 && built.some(({ kind }) => (kind as string) === 'receive');

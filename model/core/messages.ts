@@ -1,9 +1,10 @@
 /** Delivers messages between contracts, as the EVM would: it moves ether, finds the rule and collects logs. */
 import { applyPatches, current, produceWithPatches } from 'immer';
 import { type AbiEntry, type AbiFunction, allFit, type ContractEntry, declarationOf, type Parameter } from './abi.ts';
-import { decodeCall, encodeAnswer, selectorOf } from './coding.ts';
+import { decode, encodeAnswer, encodeCall, selectorOf } from './coding.ts';
 import type { LayeredRule } from './contract.ts';
-import { findFunction } from './dispatch.ts';
+import { findFunction, refusalToGuess } from './dispatch.ts';
+import { leastLengthFor } from './encoding.ts';
 import type { Member } from './member.ts';
 import { remembering } from './remembering.ts';
 import { catching, ModelError, NotModelled, Revert, revertWithoutData } from './revert.ts';
@@ -164,6 +165,14 @@ export class Frame {
     );
   }
 
+  /** Calls a function with calldata that its decoder refuses. */
+  callMalformed({ address, signature }: AbiFunction, value: bigint): never {
+    return this.deliver(address, value, (callee) => {
+      callee.message.fn = callee.find(signature);
+      revertWithoutData();
+    });
+  }
+
   send(to: Address, value: bigint, data: Hex = '0x'): Hex {
     refusePrecompile(to);
     return this.deliver(to, value, (callee) => (callee.member === undefined ? '0x' : callee.take(data)));
@@ -249,7 +258,11 @@ export class Frame {
   }
 
   private find(wanted: string): AbiFunction {
-    return findFunction(this.context.system, this.world, this.member, wanted);
+    return findFunction(this.context.system, this.world, this.member, wanted, this.isOrdered);
+  }
+
+  private get isOrdered(): boolean {
+    return this.depth === 1 || this.context.system.at(this.sender)?.traits.relays === true;
   }
 
   private ruleFor(name: string): LayeredRule | undefined {
@@ -260,13 +273,21 @@ export class Frame {
     if (data === '0x') {
       const receive = this.ruleFor('receive');
       if (receive === undefined && (this.member.hasFallback || this.member.hasReceive))
-        throw new NotModelled(`the model does not say whether ${this.member.name} takes ether`);
+        throw refusalToGuess(
+          this.world,
+          this.member,
+          this.isOrdered,
+          `the model does not say whether ${this.member.name} takes ether`,
+        );
       this.follow(receive ?? revertWithoutData(), []);
       return '0x';
     }
     const fn = this.find(selectorOf(data));
-    const args = decodeCall(fn, data);
-    if (args === undefined)
+    this.message.fn = fn;
+    if (data.length / 2 - 1 < leastLengthFor(fn)) revertWithoutData();
+    // Whatever follows the arguments is ignored.
+    const args = decode(fn.inputs, `0x${data.slice(10)}`);
+    if (args === undefined || !data.startsWith(encodeCall(fn, args)))
       throw new NotModelled(`the calldata for ${fn.label} is not the exact encoding of its arguments`);
     return encodeAnswer(fn, this.run(fn, args));
   }

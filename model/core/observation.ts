@@ -77,6 +77,12 @@ export interface ActionContext {
   touched(): Iterable<Touched>;
 }
 
+/** What a call may have used as the keys of its mappings. */
+export interface Keys {
+  readonly accounts: readonly Address[];
+  readonly words: readonly bigint[];
+}
+
 export interface Observation {
   /** What is compared from the start, so that a write which the model does not predict still shows. */
   watch?(world: World, accounts: readonly Address[]): readonly Query[];
@@ -84,6 +90,8 @@ export interface Observation {
   afterInitialLog?(log: Log, world: World): readonly Query[];
   /** What to compare when a field of another contract changes. */
   afterOthersChange?(contract: string, field: string, change: FieldChange): readonly Query[];
+  /** What to look at when a call that the model has no rule for writes where nothing that is watched reads. */
+  keyedBy?(keys: Keys, world: World): readonly Query[];
   readonly probes?: Readonly<Record<string, Probe>>;
   /** For exported tests: a Solidity file, by its path in the package, with a function for each probe. */
   readonly probesInSolidity?: string;

@@ -4,14 +4,15 @@ import type { AnswerOf, ArgsOf, FunctionLabel } from './abi-types.ts';
 import type { AbiEntry, AbiFunction } from './abi.ts';
 import { type Change, changesBetween } from './changes.ts';
 import { encodeAnswer, encodeLog, type Receipt } from './coding.ts';
+import { decodingOf } from './encoding.ts';
 import type { Observed } from './invariant.ts';
 import type { Member } from './member.ts';
 import { Frame, type Log, type Message } from './messages.ts';
-import { catching, NotModelled, Revert } from './revert.ts';
+import { catching, NoRule, NotModelled, Revert } from './revert.ts';
 import { type Call, functionOf, isCall, type Step, targetOf } from './steps.ts';
 import { known } from './system.ts';
-import type { Address, Answer, Value } from './values.ts';
-import type { World } from './world.ts';
+import type { Address, Answer, Hex, Value } from './values.ts';
+import { LAST_BLOCK, type World } from './world.ts';
 
 enablePatches();
 
@@ -43,7 +44,9 @@ export function predict(world: World, step: Step): Prediction {
   if (!('wait' in step)) return { world, outcome: NOTHING, changes: [], message: undefined };
   const [later, changes] = produceWithPatches(world, (draft: World) => {
     draft.timestamp += step.wait;
-    draft.blockNumber += 1n;
+    draft.blockNumber += step.blocks ?? 1n;
+    draft.chainId = step.chainId ?? world.chainId;
+    if (draft.blockNumber > LAST_BLOCK) throw new NotModelled('the block number would not fit in 48 bits');
   });
   return { world: later, outcome: NOTHING, changes, message: undefined };
 }
@@ -58,6 +61,16 @@ export function tryPredict(world: World, step: Step): Prediction | undefined {
   }
 }
 
+/** As `predict`, but nothing for a call that reaches a function which only the build has. */
+export function predictIfRuled(world: World, step: Step): Prediction | undefined {
+  try {
+    return predict(world, step);
+  } catch (error) {
+    if (error instanceof NoRule) return undefined;
+    throw error;
+  }
+}
+
 function transact(world: World, step: Call): Prediction {
   const { system } = world;
   const balance = world.ether.get(step.from);
@@ -65,14 +78,23 @@ function transact(world: World, step: Call): Prediction {
     const sender = system.nameOf(step.from) ?? step.from;
     throw new NotModelled(`${sender} cannot send ${step.value} wei, as it has only ${balance}`);
   }
+  if (step.gas !== undefined && [...system.members.values()].some(({ traits }) => traits.storedCalldata?.(world)))
+    throw new NotModelled('a gas limit cannot be judged while a contract holds calls whose failure it would swallow');
   const fn = functionOf(system, step);
+  if (!fn && (step.gap ?? step.dirty ?? step.cut) !== undefined)
+    throw new NotModelled('a call to a bare name has no arguments to encode');
+  const isRefused = fn && decodingOf(fn, step.args, step) === 'refuses';
   let origin!: Frame;
   let answer: Answer;
   const result = catching(() =>
     produceWithPatches(world, (draft: World) => {
       origin = Frame.origin(system, draft, step.from);
+      if (isRefused) origin.callMalformed(fn, step.value);
       if (fn) answer = origin.callWithValue(fn.address, step.value, fn.signature, step.args);
-      else origin.send(targetOf(system, step), step.value, '0x');
+      else {
+        const data = origin.send(targetOf(system, step), step.value, step.trailing);
+        if (data !== '0x') answer = data;
+      }
     }),
   );
   const [message] = origin.message.inner;
@@ -126,5 +148,9 @@ export function viewsOf(world: World): Pick<Observed, 'view' | 'tryView'> {
 export function receiptOf(fn: AbiFunction | undefined, { outcome, revert }: Prediction): Receipt {
   if (!outcome.ok) return { ok: false, data: revert?.data ?? '0x', logs: [] };
   const logs = outcome.logs.map(({ event, args }) => encodeLog(event.address, event, args));
-  return { ok: true, data: fn ? encodeAnswer(fn, outcome.answer) : '0x', logs };
+  return {
+    ok: true,
+    data: fn ? encodeAnswer(fn, outcome.answer) : ((outcome.answer as Hex | undefined) ?? '0x'),
+    logs,
+  };
 }

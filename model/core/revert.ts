@@ -33,6 +33,9 @@ export class NotModelled extends Error {
   override readonly name = 'NotModelled';
 }
 
+/** The call reaches a function that only the build has. It can still be judged by the contract's guarantees. */
+export class NoRule extends NotModelled {}
+
 /** A mistake in a contract's description. */
 export class ModelError extends Error {
   override readonly name = 'ModelError';

@@ -1,12 +1,22 @@
 /** The steps that a trace is made of, and the options of the world that it starts in. */
 import type { ArgsOf, FunctionLabel } from './abi-types.ts';
 import type { AbiFunction } from './abi.ts';
-import { encodeCall } from './coding.ts';
+import { decodingOf, type Encoding, encodeWith } from './encoding.ts';
 import { known, type System } from './system.ts';
 import type { Address, Hex, Value } from './values.ts';
 
-/** One transaction. */
-export interface Call {
+/** How a call is sent. None of it may change what the call does. */
+export interface Sending {
+  /** The gas for execution. The call may then fail, but if it succeeds it must do all that it does with plenty. */
+  readonly gas?: bigint | undefined;
+  /** `tx.origin`. The sender then stands for a contract that this account has called. */
+  readonly origin?: Address | undefined;
+  /** It is part of the transaction of the call before: it has that origin, and sees its transient storage. */
+  readonly sameTransaction?: boolean | undefined;
+}
+
+/** One call. Unless it says otherwise, it is a transaction of its own. */
+export interface Call extends Sending, Encoding {
   readonly from: Address;
   /** `contract.function`, or a bare name from the world for empty calldata. */
   readonly call: string;
@@ -15,9 +25,13 @@ export interface Call {
   readonly value: bigint;
 }
 
-/** Adds seconds to the clock, and one to the block number. */
+/** Adds seconds to the clock. */
 export interface Wait {
   readonly wait: bigint;
+  /** What the block number grows by. One, by default. */
+  readonly blocks?: bigint | undefined;
+  /** The chain's id from then on, as after a fork. */
+  readonly chainId?: bigint | undefined;
 }
 
 /** Points the beacons at a second build. */
@@ -75,7 +89,17 @@ export function targetOf(system: System, step: Pick<Call, 'call'>): Address {
   return functionOf(system, step)?.address ?? (system.addresses.get(step.call) as Address);
 }
 
-export function calldataOf(system: System, step: Pick<Call, 'call' | 'args'>): Hex {
-  const fn = functionOf(system, step);
-  return fn ? encodeCall(fn, step.args) : '0x';
+export function calldataOf(system: System, step: Pick<Call, 'call' | 'args'> & Encoding): Hex {
+  return encodeWith(functionOf(system, step), step.args, step);
+}
+
+/**
+ * How the call may end short of its function's rules: it `must` fail if the decoder refuses its calldata, and it `may`
+ * for want of gas, or as the decoder comes to a dirty item.
+ */
+export function earlyFailureOf(system: System, step: Call): 'must' | 'may' | undefined {
+  const fn = (step.dirty ?? step.cut) === undefined ? undefined : functionOf(system, step);
+  const decoding = fn && decodingOf(fn, step.args, step);
+  if (decoding === 'refuses') return step.gas === undefined ? 'must' : 'may';
+  return decoding === 'either' || step.gas !== undefined ? 'may' : undefined;
 }

@@ -11,11 +11,15 @@ export interface World {
   readonly system: System;
   timestamp: bigint;
   blockNumber: bigint;
+  chainId: bigint;
   /** Wei, per address. */
   ether: Mapping<[account: Address], bigint>;
 }
 
 export const START_TIME = 1_700_000_000n;
+export const START_CHAIN_ID = 1n;
+/** Checkpoints keep a block number in 48 bits, as ERC-6372 has it. */
+export const LAST_BLOCK = 2n ** 48n - 1n;
 export const ETHER_PER_ACCOUNT = 10n ** 21n;
 
 export function stateOf(world: World, { name }: Member): Record<string, unknown> {
@@ -40,5 +44,8 @@ export function withSystem(world: World, system: System): World {
 export function blankWorld(system: System): World {
   const ether: World['ether'] = new Mapping(0n);
   for (const account of system.people) ether.set(account, ETHER_PER_ACCOUNT);
-  return withSystem({ timestamp: START_TIME, blockNumber: 1n, ether: freeze(ether) } as World, system);
+  return withSystem(
+    { timestamp: START_TIME, blockNumber: 1n, chainId: START_CHAIN_ID, ether: freeze(ether) } as World,
+    system,
+  );
 }

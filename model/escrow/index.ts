@@ -4,6 +4,7 @@ import { optionalOwnership } from '../shared/ownership.ts';
 import { RECEIVER_HOOKS } from '../shared/receiver-abi.ts';
 import { abi } from './abi.ts';
 import { generators } from './generators/index.ts';
+import { stories } from './generators/stories.ts';
 import { escrowInvariants } from './invariants/index.ts';
 import { observation, state } from './observation.ts';
 import { reverts } from './reverts.ts';
@@ -36,7 +37,7 @@ export const escrow = defineContract<typeof abi, rules.EscrowState, rules.Rules>
   reverts,
   invariants: escrowInvariants,
   observation,
-  generators,
+  generators: { ...generators, stories },
   shrinking,
   traits: { atomic: true, awaitsInitializer: true },
 });

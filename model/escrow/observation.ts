@@ -3,11 +3,11 @@ import type { AnswerOf } from '../core/abi-types.ts';
 import type { Fields } from '../core/description.ts';
 import { keyText, Mapping } from '../core/mapping.ts';
 import { type FieldChange, type Observation, type Query, query, type Total } from '../core/observation.ts';
-import { type Address, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/values.ts';
+import { type Address, toBytes32, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/values.ts';
 import { type Asset, type AssetKey, assetKey, ERC1155, ERC20, ERC6909, ERC721, trueTypes } from '../fixtures/assets.ts';
 import { accounts, BOND_ID, constants, contracts, TEST_MODULE_TYPE } from '../names.ts';
 import { initializable } from '../shared/initializable.ts';
-import { ownership, rolesNamedIn, watchedPowers } from '../shared/ownership.ts';
+import { ownership, powersOf, rolesNamedIn, watchedPowers } from '../shared/ownership.ts';
 import { INTERFACE_IDS } from '../shared/receiver-abi.ts';
 import { highTwin, twins } from '../shared/twins.ts';
 import { probes } from './probes.ts';
@@ -87,6 +87,13 @@ function share(answer: Value): ReturnType<Total['share']> {
   return amount === 0n ? undefined : { key: [type, token, id], amount };
 }
 
+function liveShare(answer: Value): ReturnType<Total['share']> {
+  const [, , , , amount, , creator] = answer as AnswerOf<'escrow.getEscrow'>;
+  return amount === 0n ? undefined : { key: [creator], amount: 1n };
+}
+
+const RECORDS = { record: 'escrow.getEscrow', last: 'escrow.nextEscrowId' };
+
 export const observation: Observation = {
   watch: ({ escrow }, everyone) => [
     ...watchedPowers('escrow', everyone),
@@ -114,9 +121,18 @@ export const observation: Observation = {
     return type === undefined || id === undefined ? [] : books([type, token, type === ERC20 ? 0n : id]);
   },
 
+  keyedBy: ({ accounts, words }) => [
+    ...powersOf('escrow', accounts),
+    ...words.map((id) => query('escrow.getEscrow', id)),
+    ...accounts.flatMap((module) => [
+      query('escrow.moduleTypeOf', module),
+      ...words.map((type) => query('escrow.isAuthorizedModule', toBytes32(type), module)),
+    ]),
+  ],
+
   probes,
   probesInSolidity: 'model/escrow/probes.sol',
-  totals: { escrowed: { record: 'escrow.getEscrow', last: 'escrow.nextEscrowId', share } },
+  totals: { escrowed: { ...RECORDS, share }, live: { ...RECORDS, share: liveShare } },
   redundant: ['escrow.escrows', 'escrow.previewNextEscrowId', 'escrow.isAuthorizedModule'],
 
   readings: {

@@ -71,6 +71,12 @@ export function watchedPowers(contract: Owned, everyone: readonly Address[]): Qu
   return [{ kind: `${contract}.owner`, args: [] }, ...roles];
 }
 
+export function powersOf(contract: Owned, accounts: readonly Address[]): Query[] {
+  return accounts.flatMap((account) =>
+    ['rolesOf', 'ownershipHandoverExpiresAt'].map((getter) => ({ kind: `${contract}.${getter}`, args: [account] })),
+  );
+}
+
 /** An initializer may give roles to someone whom nothing else would ask about. */
 export function rolesNamedIn({ event, args }: Log): Query[] {
   return event.name === 'RolesUpdated' ? [{ kind: `${event.contract}.rolesOf`, args: args.slice(0, 1) }] : [];

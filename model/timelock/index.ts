@@ -3,6 +3,7 @@ import { defineContract } from '../core/contract.ts';
 import { RECEIVER_HOOKS } from '../shared/receiver-abi.ts';
 import { abi } from './abi.ts';
 import { generators } from './generators/index.ts';
+import { stories } from './generators/stories.ts';
 import { timelockInvariants } from './invariants.ts';
 import { observation, state } from './observation.ts';
 import { reverts } from './reverts.ts';
@@ -38,7 +39,7 @@ export const timelock: Timelock = defineContract<typeof abi, rules.TimelockState
   reverts,
   invariants: timelockInvariants,
   observation,
-  generators,
+  generators: { ...generators, stories },
   shrinking,
   traits: { relays: true, canSend: true, awaitsInitializer: true },
   variants: (build) => variantsOf(timelock, build),

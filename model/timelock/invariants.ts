@@ -3,7 +3,9 @@ import type { ArgsOf } from '../core/abi-types.ts';
 import { type Action, anyInner, type Invariant, invariant, type Observed, succeeds } from '../core/invariant.ts';
 import { type Bytes32, MAX_UINT, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/values.ts';
 import { constants, contracts } from '../names.ts';
+import { timelockGuarantees } from './guarantees.ts';
 import { DONE, isPending, operationId, READY, stateAt, UNSET } from './operations.ts';
+import { ROLE_RULES, type RoleRules } from './roles.ts';
 
 const scheduling = ['timelock.schedule', 'timelock.scheduleBatch'] as const;
 const executing = ['timelock.execute', 'timelock.executeBatch'] as const;
@@ -41,19 +43,12 @@ function isPredecessorDone({ before, args }: Call): boolean {
 }
 
 /** What the reasons for a revert depend on, of all that differs between releases. */
-interface Version {
+interface Version extends RoleRules {
   /** The error of 5.x that a function's error stands for. */
   meaningOf(error: string | undefined, fn: string): string | undefined;
-  readonly canceller: Bytes32;
-  /** The roles that everyone has once the zero address does. */
-  readonly openRoles: readonly Bytes32[];
 }
 
-const LATEST: Version = {
-  meaningOf: (error) => error,
-  canceller: constants.CANCELLER_ROLE,
-  openRoles: [constants.EXECUTOR_ROLE],
-};
+const LATEST: Version = { meaningOf: (error) => error, ...ROLE_RULES };
 
 function hasRoleFor(call: Call, { canceller, openRoles }: Version): boolean {
   const role = isScheduling(call) ? constants.PROPOSER_ROLE : isExecuting(call) ? constants.EXECUTOR_ROLE : canceller;
@@ -167,4 +162,5 @@ export const timelockInvariants = [
       from === contracts.timelock && after.view('timelock.getMinDelay') === delay,
   }),
   allowedRevert(),
+  ...timelockGuarantees(ROLE_RULES),
 ];

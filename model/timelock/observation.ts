@@ -2,7 +2,7 @@
 import type { Fields } from '../core/description.ts';
 import { Mapping } from '../core/mapping.ts';
 import { type Observation, type Query, query } from '../core/observation.ts';
-import { type Address, type Bytes32, toBytes32, ZERO_BYTES32 } from '../core/values.ts';
+import { type Address, type Bytes32, toBytes32, type Value, ZERO_BYTES32 } from '../core/values.ts';
 import { accounts } from '../names.ts';
 import { initializable } from '../shared/initializable.ts';
 import { INTERFACE_IDS } from '../shared/receiver-abi.ts';
@@ -15,6 +15,8 @@ import type { TimelockState } from './rules.ts';
 export interface Scheduling {
   readonly time: bigint;
   readonly minDelay: bigint;
+  /** Those of `schedule` or `scheduleBatch`. */
+  readonly args: readonly Value[];
 }
 
 declare module '../core/invariant.ts' {
@@ -71,6 +73,15 @@ export const observation: Observation = {
       : [];
   },
 
+  keyedBy: ({ accounts, words }) =>
+    words
+      .map(toBytes32)
+      .flatMap((word) => [
+        query('timelock.getTimestamp', word),
+        query('timelock.getRoleAdmin', word),
+        ...accounts.map((account) => query('timelock.hasRole', word, account)),
+      ]),
+
   redundant: OPERATION_GETTERS.slice(2),
 
   details: ({ notes }) => ({ lastScheduling: (id) => notes.get(id) as Scheduling | undefined }),
@@ -78,6 +89,7 @@ export const observation: Observation = {
   remember({ ok, lasts, fn, args, before }, notes) {
     if (!ok || !lasts || (fn?.label !== 'timelock.schedule' && fn?.label !== 'timelock.scheduleBatch')) return;
     const minDelay = before.tryView('timelock.getMinDelay');
-    if (minDelay !== undefined) notes.set(operationId(args), { time: before.timestamp, minDelay } satisfies Scheduling);
+    if (minDelay !== undefined)
+      notes.set(operationId(args), { time: before.timestamp, minDelay, args } satisfies Scheduling);
   },
 };

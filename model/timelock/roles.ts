@@ -26,3 +26,12 @@ export function rolesIn({ timelock }: World): Bytes32[] {
   const administered = timelock.roleAdmins.entries().flatMap(([[role], admin]) => [role, admin]);
   return [...new Set([...STANDARD_ROLES, ...[...held, ...administered].sort()])];
 }
+
+/** How releases differ in who may act. */
+export interface RoleRules {
+  readonly canceller: Bytes32;
+  /** The roles that everyone has once the zero address does. */
+  readonly openRoles: readonly Bytes32[];
+}
+
+export const ROLE_RULES: RoleRules = { canceller: constants.CANCELLER_ROLE, openRoles: [constants.EXECUTOR_ROLE] };

@@ -1,9 +1,10 @@
 /** The fast engine: the same rules and the same gas as the plain one, with the overhead cut. */
 import type { Common } from '@ethereumjs/common';
 import { remembering } from '../../../model/core/remembering.ts';
-import { chainRules, type Engine } from '../engine.ts';
+import type { Engine } from '../engine.ts';
 import type { Recorder } from '../recorder.ts';
 import { NONCE } from '../slots.ts';
+import { TransientStorageTap } from '../transient.ts';
 import { FastEvm } from './evm.ts';
 import type { FlatState } from './state.ts';
 
@@ -15,17 +16,22 @@ function rememberRules(common: Common): void {
 }
 
 /** @param now The block's timestamp. */
-export async function createFastEngine(recorder: Recorder, state: FlatState, now: () => bigint): Promise<Engine> {
-  const common = chainRules();
+export async function createFastEngine(
+  common: Common,
+  recorder: Recorder,
+  state: FlatState,
+  now: () => bigint,
+): Promise<Engine> {
   const evm = await FastEvm.create(common, state, recorder, now);
   rememberRules(common);
   return {
     state,
+    transient: new TransientStorageTap(evm),
     transact(request) {
       const { hex } = request.caller;
       const nonce = state.load(hex, NONCE);
       // A contract that is made to send a transaction stands for one that makes a call, which takes no nonce.
-      if (state.codeSlot(hex).value === 0n) state.store(nonce, nonce.value + 1n);
+      if (state.codeSlot(hex).value === 0n && request.origin.hex === hex) state.store(nonce, nonce.value + 1n);
       return evm.send(request);
     },
     call: (request) => evm.send(request),

@@ -94,11 +94,11 @@ export class FastEvm extends EVM {
   /** Runs a transaction, leaving the sender's nonce alone. */
   async send(request: Request): Promise<EVMResult> {
     const { state } = this;
-    const { caller, to = caller, block } = request;
+    const { caller, origin, to = caller, block } = request;
     this._block = block;
-    this._tx = { gasPrice: 0n, origin: caller };
+    this._tx = { gasPrice: 0n, origin };
     state.beginTransaction();
-    for (const { hex } of [caller, to, known(block.header.coinbase)]) state.warm(state.codeSlot(hex));
+    for (const { hex } of [caller, origin, to, known(block.header.coinbase)]) state.warm(state.codeSlot(hex));
     const message = new Message(request);
     message.createdAddresses = new Set();
     const result = await this.runCall({ message, skipNonceIncrement: true });
@@ -152,10 +152,11 @@ export class FastEvm extends EVM {
     const { state, pushes } = frame;
     const { code, stack } = state;
     const { table, common } = this;
-    const { watchdog } = this.recorder;
+    const { watchdog, tracer } = this.recorder;
     while (state.programCounter < code.length) {
       const op = (state.opCode = code[state.programCounter] as number);
       const { fee, run } = table[op] as Opcode;
+      if (tracer !== undefined) tracer(frame);
       if (frame.clock !== undefined) frame.clock.step(op, stack);
       if (run === undefined)
         return op === CALL || op === DELEGATECALL || op === STATICCALL ? Stop.AtCall : Stop.ForLibrary;

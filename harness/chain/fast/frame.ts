@@ -3,7 +3,9 @@
  * is why its version is pinned. A frame is used again for each call at its depth, as a new one would cost 8 KB.
  */
 import type { EVMError, ExecResult } from '@ethereumjs/evm';
+import type { Address } from '../../../model/core/values.ts';
 import type { KnownAddress } from '../bytes.ts';
+import type { Instruction } from '../tracer.ts';
 import type { ClockTracker } from './clock-tracker.ts';
 import { viewOf } from './words.ts';
 
@@ -38,7 +40,7 @@ function analyse(interpreter: Interpreter, code: Uint8Array): Analysis {
   return analysis;
 }
 
-export class Frame {
+export class Frame implements Instruction {
   readonly state: RunState;
   readonly env: Environment;
   /** The library counts these two in bigints. They are handed over only for the steps that it runs. */
@@ -57,6 +59,35 @@ export class Frame {
     this.state = interpreter['_runState'];
     this.env = this.state.env as Environment;
     this.memory = viewOf(this.state.memory._store);
+  }
+
+  get op(): number {
+    return this.state.opCode;
+  }
+
+  get pc(): number {
+    return this.state.programCounter;
+  }
+
+  get code(): Uint8Array {
+    return this.state.code;
+  }
+
+  get address(): Address {
+    return this.env.address.hex;
+  }
+
+  get depth(): number {
+    return this.env.depth;
+  }
+
+  peek(position: number): bigint {
+    const { stack } = this.state;
+    return position < stack.length ? (stack['_store'][stack.length - 1 - position] as bigint) : 0n;
+  }
+
+  read(offset: number, length: number): Uint8Array {
+    return this.state.memory._store.subarray(offset, Math.min(offset + length, this.memoryEnd));
   }
 
   /** The logs, the answer, and the contracts created and destroyed. */

@@ -6,6 +6,7 @@ import type { Address, Value } from '../values.ts';
 import type { World } from '../world.ts';
 import type { Random, Weighted } from './random.ts';
 import type { CallBuilder, Flow, Scenario } from './scenario.ts';
+import type { Story } from './stories.ts';
 
 export type Drawn<T> = Arbitrary<T> | ((scenario: Scenario) => Arbitrary<T>);
 
@@ -29,6 +30,8 @@ export interface Generators<Rules = Record<string, (...args: Value[]) => unknown
   readonly besideHandlers?: Flow;
   /** Flows that are too long to leave to chance, so that each has its turn. */
   readonly marathons?: readonly Flow[];
+  /** Flows that put a value from the bytecode to use. */
+  readonly stories?: readonly Story[];
   /** Tries some functions with every mutation, and others at the next turn. */
   tour?(turn: number): Flow;
   /** Calls the functions that random flows might miss, so that even a short run calls them all. */

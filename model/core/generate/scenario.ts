@@ -22,6 +22,14 @@ export type Flow = (scenario: Scenario) => Script;
 /** Yields whatever must happen first, then returns a call that is right for the state, without making it. */
 export type CallBuilder = (scenario: Scenario) => Script<Call | undefined>;
 
+/** How a call ended on the chain. */
+export interface Ending {
+  readonly ok: boolean;
+  /** The start of its revert data. */
+  readonly error: string;
+  readonly wrote: boolean;
+}
+
 /** The values that one sequence draws on. Each contract's folder adds its own, and fills them in `pools`. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unsafe-declaration-merging
 export interface Scenario {}
@@ -32,6 +40,8 @@ export class Scenario {
   actor: Address | undefined;
   /** The call being prepared may overstep its limits. */
   unclamped = false;
+  /** How the latest step ended, for the flows that the model cannot guide. */
+  latest: Ending = { ok: true, error: '', wrote: false };
   /** The calls made so far. */
   readonly history: Call[] = [];
   /** Everyone who can make a call, directly or on orders. Accounts that the starting state names are among them. */

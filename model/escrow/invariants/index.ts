@@ -1,5 +1,6 @@
 import type { Invariant } from '../../core/invariant.ts';
 import { depositInvariants } from './deposits.ts';
+import { escrowGuarantees } from './guarantees.ts';
 import { moduleInvariants } from './modules.ts';
 import { claimInvariants, withdrawInvariants } from './payouts.ts';
 import { booksBalance, reserveIsCovered } from './solvency.ts';
@@ -16,4 +17,5 @@ export const escrowInvariants: readonly Invariant[] = [
   reserveIsCovered,
   ...moduleInvariants,
   ...standardInvariants,
+  ...escrowGuarantees,
 ];

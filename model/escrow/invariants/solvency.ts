@@ -14,10 +14,14 @@ const SEIZURES = ['bond.burn', 'bond.burnBatch', 'bond.forcedTransfer', 'bond.ba
 const solvent = ({ assets }: Action<unknown>): Asset[] => assets.filter(isWellBehaved);
 const applies = (action: Action<unknown>): boolean => action.ok && solvent(action).length > 0;
 const isSeizure = ({ fn, error }: InnerCall): boolean => error === undefined && SEIZURES.includes(fn?.label ?? '');
+/** The bond's own guarantees say who may seize by a function that the model does not know. */
+const isAddedToBond = ({ to, fn, error }: InnerCall): boolean =>
+  to === bond && error === undefined && fn?.status !== 'modelled';
 
 /** The most that the action may rightly take from the escrow. A relayed seizure is an action too, and is judged then. */
 function seized(action: Action, { id }: Asset): bigint {
   if (isProtected(action, escrow)) return 0n;
+  if (isAddedToBond(action) || anyInner(action, isAddedToBond)) return MAX_UINT;
   if (!isSeizure(action)) return anyInner(action, isSeizure) ? MAX_UINT : 0n;
   // All four take the holders first, and end in the id and the amounts.
   const [holders, amounts] = [action.args.slice(0, 1).flat(), action.args.slice(-1).flat() as bigint[]];

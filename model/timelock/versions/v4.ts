@@ -4,9 +4,10 @@ import { catching, Revert } from '../../core/revert.ts';
 import { type Address, type Bytes32, ZERO_ADDRESS } from '../../core/values.ts';
 import { constants } from '../../names.ts';
 import type { Timelock } from '../index.ts';
+import { timelockGuarantees } from '../guarantees.ts';
 import { allowedRevert } from '../invariants.ts';
 import { READY, states, UNSET } from '../operations.ts';
-import { TIMELOCK_ADMIN_ROLE } from '../roles.ts';
+import { ROLE_RULES, type RoleRules, TIMELOCK_ADMIN_ROLE } from '../roles.ts';
 import type { Tx } from '../rules.ts';
 import {
   meaningIn,
@@ -21,6 +22,9 @@ import {
 } from './messages.ts';
 
 const { PROPOSER_ROLE, EXECUTOR_ROLE } = constants;
+
+const ROLES_OF_4_1: RoleRules = { ...ROLE_RULES, canceller: PROPOSER_ROLE };
+const ROLES_OF_4_0: RoleRules = { ...ROLES_OF_4_1, openRoles: [PROPOSER_ROLE, EXECUTOR_ROLE] };
 
 type Reverting = Pick<Tx, 'revert'>;
 
@@ -91,7 +95,10 @@ export function v41(timelock: Timelock, receivesErc1155: boolean): Timelock {
       _cancellerRole: () => PROPOSER_ROLE,
       supportsInterface: (tx, id) => tx.super.supportsInterface(id) && (receivesErc1155 || id !== '0x4e2312e0'),
     },
-    invariants: [allowedRevert({ meaningOf: meaningIn(wording), canceller: PROPOSER_ROLE })],
+    invariants: [
+      allowedRevert({ meaningOf: meaningIn(wording), ...ROLES_OF_4_1 }),
+      ...timelockGuarantees(ROLES_OF_4_1),
+    ],
   }) as unknown as Timelock;
 }
 
@@ -118,11 +125,8 @@ export function v40(timelock: Timelock, receivesErc1155: boolean): Timelock {
     },
     reverts: revertsIn(wordingOf40),
     invariants: [
-      allowedRevert({
-        meaningOf: meaningIn(wordingOf40),
-        canceller: PROPOSER_ROLE,
-        openRoles: [PROPOSER_ROLE, EXECUTOR_ROLE],
-      }),
+      allowedRevert({ meaningOf: meaningIn(wordingOf40), ...ROLES_OF_4_0 }),
+      ...timelockGuarantees(ROLES_OF_4_0),
     ],
   }) as unknown as Timelock;
 }

@@ -42,7 +42,7 @@ describe('the invariants', () => {
       const schedulings = new Map();
       for (const { step, before, prediction } of setup.initialize ? planned : []) {
         const { message, outcome, world } = prediction;
-        if (message === undefined) continue;
+        if (message === undefined || (step.dirty ?? step.cut) !== undefined) continue;
         const nfts = world.erc721.owners.entries().map(([[id]]) => ({
           type: ERC721,
           token: contracts.erc721,

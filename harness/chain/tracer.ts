@@ -1,0 +1,20 @@
+/** Watching a transaction opcode by opcode, on either engine. */
+import type { Address } from '../../model/core/values.ts';
+
+/** An opcode that is about to run. The object may be used again for the next one, so a tracer must not keep it. */
+export interface Instruction {
+  readonly op: number;
+  readonly pc: number;
+  /** The same object for as long as an account has this code. */
+  readonly code: Uint8Array;
+  /** Whose storage it works on. */
+  readonly address: Address;
+  /** 0 for the transaction's own call. A delegate call counts. */
+  readonly depth: number;
+  /** A word of the stack, counted from 0 at the top. Zero if there is none. */
+  peek(position: number): bigint;
+  /** Memory, as far as it has been used. */
+  read(offset: number, length: number): Uint8Array;
+}
+
+export type Tracer = (instruction: Instruction) => void;

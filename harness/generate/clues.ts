@@ -1,0 +1,129 @@
+/** Reads a call's comparisons as clues: this input was compared with that value, so the value is worth a try in its place. */
+import { fits, memberOf, type Parameter, rangeOf } from '../../model/core/abi.ts';
+import type { ValueKind } from '../../model/core/generate/stories.ts';
+import { type Call, functionOf } from '../../model/core/steps.ts';
+import { type Hex, toAddress, toBytes32, type Value } from '../../model/core/values.ts';
+import type { World } from '../../model/core/world.ts';
+import type { Comparison, Surrounding } from './comparisons.ts';
+import { type Dictionary, isMask, isOffset } from './constants.ts';
+
+/** A place in a call, or in the world around it, that a value can be put in. */
+export interface Input {
+  readonly kind: ValueKind | Surrounding | 'sender';
+  /** The parameter's name. */
+  readonly name: string;
+  /** Its value, as the EVM holds it. */
+  readonly word: bigint;
+  /** The call with another value in this place, if it fits. */
+  with?(word: bigint): Call | undefined;
+}
+
+export interface Clue {
+  readonly value: bigint;
+  readonly input: Input;
+  readonly isOrder: boolean;
+  /** The value is in the code, and is not just part of the state. */
+  readonly isConstant: boolean;
+}
+
+const SELECTOR_SHIFT = 224n;
+const LONGEST = 2000n;
+
+export const selectorIn = (word: bigint): Hex =>
+  `0x${(word >> SELECTOR_SHIFT || BigInt.asUintN(32, word)).toString(16).padStart(8, '0')}`;
+
+export const resized = (data: Hex, bytes: bigint): Hex =>
+  data.slice(0, 2 + 2 * Number(bytes)).padEnd(2 + 2 * Number(bytes), 'ab') as Hex;
+
+function inputsIn(parameter: Parameter, value: Value, set: (value: Value) => Call): Input[] {
+  const { type, name = '' } = parameter;
+  const input = (kind: ValueKind, word: bigint, make: (word: bigint) => Value | undefined): Input => ({
+    kind,
+    name,
+    word,
+    with(other) {
+      const made = make(other);
+      return fits(parameter, made) ? set(made) : undefined;
+    },
+  });
+  if (typeof value === 'object') {
+    const repeated = (length: bigint): Value[] | undefined =>
+      value.length > 0 && length <= 300n
+        ? Array.from({ length: Number(length) }, (_, i) => value[i % value.length] as Value)
+        : undefined;
+    return [
+      input('length', BigInt(value.length), repeated),
+      ...value
+        .slice(0, 3)
+        .flatMap((item, i) => inputsIn(memberOf(parameter, i), item, (other) => set(value.with(i, other)))),
+    ];
+  }
+  if (rangeOf(type)) return [input('number', value as bigint, (word) => word)];
+  if (type === 'address') return [input('account', BigInt(value), toAddress)];
+  if (type === 'bytes32') return [input('word', BigInt(value), toBytes32)];
+  if (type !== 'bytes' && type !== 'bytes4') return [];
+  const data = value as Hex;
+  const selectors = data.length < 10 ? [] : [0n, SELECTOR_SHIFT].map((shift) => BigInt(data.slice(0, 10)) << shift);
+  return [
+    input('length', BigInt(data.length / 2 - 1), (length) => (length <= LONGEST ? resized(data, length) : undefined)),
+    ...selectors.map((word) => input('selector', word, (other) => selectorIn(other) + data.slice(10))),
+  ];
+}
+
+export function inputsOf({ system }: World, call: Call): Input[] {
+  const fn = functionOf(system, call);
+  const withSender = (word: bigint): Call | undefined =>
+    word < 1n << 160n ? { ...call, from: toAddress(word) } : undefined;
+  return [
+    { kind: 'sender', name: 'sender', word: BigInt(call.from), with: withSender },
+    { kind: 'number', name: 'value', word: call.value, with: (value) => ({ ...call, value }) },
+    ...(fn
+      ? fn.inputs.flatMap((input, i) =>
+          inputsIn(input, call.args[i] as Value, (arg) => ({ ...call, args: call.args.with(i, arg) })),
+        )
+      : inputsIn({ type: 'bytes' }, call.trailing ?? '0x', (data) => ({ ...call, trailing: data as Hex }))),
+  ];
+}
+
+function surroundingsOf({ timestamp, blockNumber, chainId }: World, call: Call): Input[] {
+  const words = { origin: BigInt(call.origin ?? call.from), time: timestamp, block: blockNumber, chainId };
+  return Object.entries(words).map(([kind, word]) => ({ kind: kind as Surrounding, name: kind, word }));
+}
+
+function isPlausible({ kind, word }: Input, value: bigint): boolean {
+  if (kind === 'chainId' || kind === 'block') return value > 1n && value < 2n ** 63n && !isOffset(value);
+  if (kind === 'sender' || kind === 'account' || kind === 'origin') return value > 0n && value < (1n << 160n) - 1n;
+  if (kind === 'selector')
+    return value !== 0n && (word >> SELECTOR_SHIFT ? BigInt.asUintN(224, value) : value >> 32n) === 0n;
+  // A small number is in too many places to be told by its value.
+  if (word < 0x400n && (word === 0n || isOffset(word) || isOffset(value) || value <= 5n)) return false;
+  return value > 2n && !isMask(value);
+}
+
+/** @param earlier The inputs of earlier calls by their value. The contract may have stored one, and compare it only now. */
+export function cluesIn(
+  comparisons: readonly Comparison[],
+  world: World,
+  call: Call,
+  earlier: ReadonlyMap<bigint, readonly Input[]>,
+  dictionary: Dictionary,
+): Clue[] {
+  const [own, around] = [inputsOf(world, call), surroundingsOf(world, call)];
+  return comparisons.flatMap(({ member, operands: [a, b], isOrder, seen }) => {
+    // The dispatcher compares selectors too.
+    if (a < 1n << 32n && b < 1n << 32n && member.functions.has(selectorIn(a)) && member.functions.has(selectorIn(b)))
+      return [];
+    return [
+      [a, b],
+      [b, a],
+    ].flatMap(([word = 0n, value = 0n]) => {
+      const present = [...own, ...around.filter(({ kind }) => seen.includes(kind as Surrounding))].filter(
+        (input) => input.word === word,
+      );
+      const stored = (earlier.get(word) ?? []).filter((input) => !present.some(({ name }) => name === input.name));
+      return [...present, ...stored]
+        .filter((input) => isPlausible(input, value))
+        .map((input) => ({ value, input, isOrder, isConstant: dictionary.get(member.name)?.all.has(value) === true }));
+    });
+  });
+}

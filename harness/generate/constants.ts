@@ -1,0 +1,85 @@
+/** The values that a contract's deployed code holds: its constants and its immutables. */
+import type { Member } from '../../model/core/member.ts';
+import type { System } from '../../model/core/system.ts';
+import { MAX_UINT } from '../../model/core/values.ts';
+import { toBigInt } from '../chain/bytes.ts';
+
+const [NOT, SLOAD, SSTORE, JUMPDEST, PUSH0, PUSH32] = [0x19, 0x54, 0x55, 0x5b, 0x5f, 0x7f];
+
+/** The optimizer spells a long constant as arithmetic on short ones. The first operand is the top of the stack. */
+const FOLDS = new Map<number, (a: bigint, b: bigint) => bigint>([
+  [0x01, (a, b) => a + b],
+  [0x02, (a, b) => a * b],
+  [0x03, (a, b) => a - b],
+  [0x1b, (a, b) => (a < 256n ? b << a : 0n)],
+]);
+
+export interface Constants {
+  readonly all: ReadonlySet<bigint>;
+  /** Those that neither the compiler nor the ABI accounts for. */
+  readonly unexplained: readonly bigint[];
+}
+
+/** By the name of the contract. */
+export type Dictionary = ReadonlyMap<string, Constants>;
+
+/** @returns each value, and whether it is used only as a place in the code or in storage. */
+function* valuesIn(code: Uint8Array): Generator<[value: bigint, isPlace: boolean]> {
+  let pushed: bigint[] = [];
+  for (let at = 0; at < code.length; at++) {
+    const op = code[at] as number;
+    const fold = FOLDS.get(op);
+    if (op >= PUSH0 && op <= PUSH32) {
+      pushed.push(toBigInt(code.subarray(at + 1, at + 1 + op - PUSH0)));
+      at += op - PUSH0;
+    } else if (op === NOT && pushed.length > 0) pushed.push(MAX_UINT - (pushed.pop() as bigint));
+    else if (fold && pushed.length > 1) pushed.push(fold(pushed.pop() as bigint, pushed.pop() as bigint) & MAX_UINT);
+    else {
+      for (const [i, value] of pushed.entries()) {
+        const isSlot = i === pushed.length - 1 && (op === SLOAD || op === SSTORE);
+        yield [value, isSlot || (value < code.length && code[Number(value)] === JUMPDEST)];
+      }
+      pushed = [];
+    }
+  }
+}
+
+/** One run of ones in zeros, or of zeros in ones. The edges of every width are tried in any case. */
+export function isMask(value: bigint): boolean {
+  const isRun = (bits: bigint): boolean => ((bits + (bits & -bits)) & bits) === 0n;
+  return isRun(value) || isRun(MAX_UINT - value);
+}
+
+/** Such as the offset of a word in memory or in calldata. */
+export const isOffset = (value: bigint): boolean => value < 0x400n && [0n, 4n, 31n].includes(value % 32n);
+
+function declaredIn({ members }: System): Set<bigint> {
+  const selectors = [...members.values()].flatMap(({ allFunctions, allEvents, allErrors }) =>
+    [...allFunctions, ...allEvents, ...allErrors].map(({ selector }) => BigInt(selector)),
+  );
+  return new Set(selectors.flatMap((selector) => [selector, (selector << 224n) & MAX_UINT]));
+}
+
+export function dictionaryOf(system: System, codes: ReadonlyMap<Member, readonly Uint8Array[]>): Dictionary {
+  const declared = declaredIn(system);
+  const isExplained = (value: bigint): boolean =>
+    value < 100n ||
+    isOffset(value) ||
+    isMask(value) ||
+    declared.has(value) ||
+    system.constantNameOf(value) !== undefined;
+  return new Map(
+    Array.from(codes, ([{ name }, versions]) => {
+      // To subtract a constant, the optimizer adds its negative.
+      const values = versions
+        .flatMap((code) => [...valuesIn(code)])
+        .map(
+          ([value, isPlace]) =>
+            [value > MAX_UINT - 2n ** 200n && !isMask(value) ? MAX_UINT + 1n - value : value, isPlace] as const,
+        );
+      const places = new Set(values.filter(([, isPlace]) => isPlace).map(([value]) => value));
+      const all = new Set(values.map(([value]) => value));
+      return [name, { all, unexplained: [...all].filter((value) => !places.has(value) && !isExplained(value)) }];
+    }),
+  );
+}

@@ -1,0 +1,172 @@
+/**
+ * Plays flows on the model, and hands out the steps that are worth running. The model is much cheaper than the EVM, so
+ * flows offer more calls than are run: it picks out those that reach something new. Around a valid call come detours,
+ * which try something else in the state that has been prepared for it.
+ */
+import { underRisingGas } from '../../model/core/generate/gas.ts';
+import type { Random } from '../../model/core/generate/random.ts';
+import type { Ending, Flow, Scenario, Script } from '../../model/core/generate/scenario.ts';
+import { predictIfRuled, type Prediction } from '../../model/core/predict.ts';
+import { NotModelled } from '../../model/core/revert.ts';
+import { type Call, isCall, isScheduledUpgrade, type Step, targetOf } from '../../model/core/steps.ts';
+import { isReady, type World } from '../../model/core/world.ts';
+import type { Execution } from '../chain/chain.ts';
+import { netWrites } from '../chain/recorder.ts';
+import type { Tracer } from '../chain/tracer.ts';
+import { countIn, type Counts } from '../lockstep/tally.ts';
+import { AddedFunctions } from './added-functions.ts';
+import { Comparisons } from './comparisons.ts';
+import type { Dictionary } from './constants.ts';
+import { Habits } from './habits.ts';
+import { Novelty } from './novelty.ts';
+import { SpecialValues } from './special-values.ts';
+
+export interface Planned {
+  readonly step: Step;
+  /** Nothing if the model has no rule for it. */
+  readonly prediction: Prediction | undefined;
+  /** Wants to watch the bytecode run it. */
+  readonly tracer?: Tracer | undefined;
+}
+
+/** What came of a step. After an upgrade, an accepted difference or a want of gas, the world is not the predicted one. */
+export interface Feedback {
+  readonly world: World;
+  readonly execution: Execution | undefined;
+}
+
+/** Without feedback, every step is taken to go as predicted. */
+export type Sequence<Result = void> = Generator<Planned, Result, Feedback | undefined>;
+
+/** The features are a rough guide, so some candidates are run even though they look familiar. */
+const FAMILIAR_CHANCE = 0.2;
+
+function endingOf({ prediction }: Planned, execution: Execution | undefined): Ending {
+  if (execution === undefined) return { ok: prediction?.outcome.ok === true, error: '', wrote: false };
+  const { ok, data } = execution.receipt;
+  return { ok, error: ok ? '' : data.slice(0, 10), wrote: !prediction && netWrites(execution.writes).length > 0 };
+}
+
+export class Player {
+  private readonly novelty = new Novelty();
+  private readonly habits: Habits;
+  private readonly specialValues: SpecialValues;
+  private readonly addedFunctions: AddedFunctions;
+
+  /** @param skipped Where to count the calls to a user's contract that the model does not cover, by function and reason. */
+  constructor(
+    private readonly scenario: Scenario,
+    random: Random,
+    dictionary: Dictionary,
+    private readonly skipped: Record<string, Counts>,
+  ) {
+    this.habits = new Habits(scenario, random);
+    this.specialValues = new SpecialValues(scenario, random, dictionary);
+    this.addedFunctions = new AddedFunctions(scenario, (member) => this.specialValues.selectorsOf(member));
+  }
+
+  /** @returns whether it took any step. */
+  *play(flow: Flow): Sequence<boolean> {
+    const { scenario } = this;
+    let hasPlayed = false;
+    for (const offer of flow(scenario)) {
+      const isOptional = 'candidate' in offer;
+      const wanted = isOptional ? offer.candidate : 'wait' in offer ? this.habits.timed(offer) : offer;
+      const planned = this.plan(wanted);
+      if (planned === undefined) continue;
+      const { step, prediction } = planned;
+      const isNew = prediction?.message !== undefined && this.novelty.notice(scenario.world, prediction.message);
+      if (isOptional && !isNew && !scenario.random.chance(FAMILIAR_CHANCE)) continue;
+      hasPlayed = true;
+      if (!isCall(step) || !prediction || step.gas !== undefined) yield* this.take(planned);
+      else {
+        if (!isOptional || prediction.outcome.ok) scenario.history.push(step);
+        yield* this.takeWithDetours(wanted as Call, step, prediction);
+      }
+    }
+    return hasPlayed;
+  }
+
+  /** What comes between two flows. */
+  *interlude(): Sequence {
+    yield* this.play(() => this.habits.interlude());
+    yield* this.play(() => this.specialValues.interlude());
+  }
+
+  /** What comes after the last one. */
+  *finish(): Sequence {
+    yield* this.play(() => this.specialValues.interlude());
+    yield* this.detour(this.addedFunctions.remaining());
+  }
+
+  /** @param step What is sent to have the call made. For a contract's call, that is an order. */
+  private *takeWithDetours(call: Call, step: Call, prediction: Prediction): Sequence {
+    const { scenario, habits } = this;
+    const { world } = scenario;
+    if (prediction.outcome.ok) {
+      yield* this.detour(habits.malformed(step));
+      yield* this.detour(this.specialValues.beside(call));
+    }
+    yield* this.detour(this.addedFunctions.beside({ call, prediction }));
+    if (scenario.world !== world) yield* this.takeAll([step]);
+    else if (prediction.outcome.ok && habits.squeezes(step)) yield* this.takeAll(underRisingGas(scenario, step));
+    else yield* this.take({ step, prediction });
+  }
+
+  /** Takes those of the steps that leave the contracts' state as it is. */
+  private detour(script: Script): Sequence {
+    return this.takeAll(
+      script,
+      ({ step, prediction }) => !isCall(step) || step.dirty !== undefined || !prediction?.changes.length,
+    );
+  }
+
+  private *takeAll(offers: Iterable<Step> | Script, isWanted = (_: Planned): boolean => true): Sequence {
+    for (const offer of offers) {
+      const planned = this.plan(offer as Step);
+      if (planned && isWanted(planned)) yield* this.take(planned);
+    }
+  }
+
+  private *take({ step: plain, prediction }: Planned): Sequence {
+    const { scenario, habits, specialValues } = this;
+    const { world } = scenario;
+    const outcome = prediction?.outcome;
+    if (!isCall(plain)) habits.noteWait();
+    const step = isCall(plain) ? habits.sent(plain, outcome?.ok === true) : plain;
+    const isWatched =
+      isCall(plain) &&
+      plain.gas === undefined &&
+      specialValues.watches(plain, outcome?.ok === false ? outcome.error : '');
+    const comparisons = isWatched ? new Comparisons(world.system) : undefined;
+    const planned = { step, prediction, tracer: comparisons?.tracer };
+    const feedback = yield planned;
+    scenario.world = feedback?.world ?? prediction?.world ?? world;
+    scenario.latest = endingOf(planned, feedback?.execution);
+    if (!isCall(plain)) return;
+    if (comparisons) specialValues.learn(world, plain, comparisons.made);
+    if (scenario.world !== world) specialValues.noteStored(world, plain);
+  }
+
+  /** Nothing for a step that cannot be made, or that the model does not cover. A contract is given orders. */
+  private plan(wanted: Step): Planned | undefined {
+    const { world } = this.scenario;
+    const { system } = world;
+    if (isScheduledUpgrade(wanted) && !system.canSend(wanted.from)) return undefined;
+    let step: Step = wanted;
+    if (isCall(wanted) && !system.canSend(wanted.from)) {
+      const order = system.at(wanted.from)?.traits.order?.(wanted, system);
+      if (order === undefined) return undefined;
+      step = wanted.gas === undefined ? order : { ...order, gas: wanted.gas };
+    }
+    try {
+      return { step, prediction: predictIfRuled(world, step) };
+    } catch (error) {
+      if (!(error instanceof NotModelled)) throw error;
+      const member = isCall(wanted) && wanted.gas === undefined ? system.at(targetOf(system, wanted)) : undefined;
+      if (member?.model.derived.length && isReady(world, member))
+        countIn(this.skipped, (wanted as Call).call, error.message.replace(/0x\w+|\b\d+/g, '…'));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,181 @@
+/**
+ * Tries the values that the bytecode singles out: those that it compares an input with, and its constants. All that is
+ * learnt stays within one sequence, which so remains a function of its seed and its index.
+ */
+import type { Random } from '../../model/core/generate/random.ts';
+import { type Flow, made, type Scenario, type Script, waitUntil } from '../../model/core/generate/scenario.ts';
+import type { ValueKind } from '../../model/core/generate/stories.ts';
+import type { Member } from '../../model/core/member.ts';
+import type { Call } from '../../model/core/steps.ts';
+import { type Address, DAYS, type Hex, LAST_PRECOMPILE, MAX_UINT, toAddress } from '../../model/core/values.ts';
+import { LAST_BLOCK, type World } from '../../model/core/world.ts';
+import { type Clue, cluesIn, type Input, inputsOf, selectorIn } from './clues.ts';
+import type { Comparison } from './comparisons.ts';
+import type { Dictionary } from './constants.ts';
+import { generatorsOf } from './mix.ts';
+
+const CENTURY = 36_500n * DAYS;
+/** How many clues a sequence follows, of those that are constants and of the others. */
+const [CONSTANT_CLUES, OTHER_CLUES] = [5, 1];
+
+type Kind = Input['kind'] | 'duration';
+
+/** What a constant may be meant as, going by its looks. */
+function kindsOf(value: bigint, now: bigint): Kind[] {
+  if (value >> 160n > 0n) return BigInt.asUintN(224, value) === 0n ? ['selector'] : ['word', 'word', 'number'];
+  if (value >> 128n > 0n) return ['account', 'account', 'sender'];
+  return [
+    'number',
+    'number',
+    ...(value > now && value < now + CENTURY ? (['time', 'time'] as const) : []),
+    ...(value >> 32n === 0n
+      ? value >> 20n > 0n
+        ? (['selector', 'block'] as const)
+        : (['chainId', 'account'] as const)
+      : []),
+    ...(value % 60n === 0n && value < CENTURY ? (['duration'] as const) : []),
+  ];
+}
+
+export class SpecialValues {
+  /** Accounts that the bytecode knows. Some calls are tried from them first. */
+  private readonly strangers: Address[] = [];
+  private readonly earlier = new Map<bigint, Input[]>();
+  private readonly watched = new Set<string>();
+  private readonly followed = new Set<string>();
+  private readonly pending: Flow[] = [];
+  private readonly left = { constant: CONSTANT_CLUES, other: OTHER_CLUES };
+  private readonly curiosity: number;
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly random: Random,
+    private readonly dictionary: Dictionary,
+  ) {
+    this.curiosity = random.pick([0.1, 0.5]);
+  }
+
+  selectorsOf({ name }: Member): Hex[] {
+    const values = this.dictionary.get(name)?.unexplained ?? [];
+    return values
+      .filter((value) => value >> 20n > 0n && (value >> 32n === 0n || BigInt.asUintN(224, value) === 0n))
+      .map(selectorIn);
+  }
+
+  /** Whether to watch a call's comparisons, which slows it down. @param outcome Anything that tells outcomes apart. */
+  watches(call: Call, outcome: string): boolean {
+    const key = call.call + outcome;
+    if (!this.random.chance(this.watched.has(key) ? this.curiosity / 10 : this.curiosity)) return false;
+    this.watched.add(key);
+    return true;
+  }
+
+  /** Notes what a call may have stored. */
+  noteStored(world: World, call: Call): void {
+    for (const { kind, name, word } of inputsOf(world, call)) {
+      const others = this.earlier.get(word) ?? [];
+      if (!others.some((other) => other.name === name) && kind !== 'length')
+        this.earlier.set(word, [...others.slice(-2), { kind, name, word }]);
+    }
+  }
+
+  learn(world: World, call: Call, comparisons: readonly Comparison[]): void {
+    for (const clue of this.random.shuffled(cluesIn(comparisons, world, call, this.earlier, this.dictionary))) {
+      const { value, input, isConstant } = clue;
+      const key = `${value} ${input.kind} ${input.name}`;
+      const isInPlay =
+        this.earlier.has(value) ||
+        world.system.constantNameOf(value) !== undefined ||
+        world.system.nameOf(toAddress(value)) !== undefined;
+      const budget = isConstant ? 'constant' : 'other';
+      if (this.followed.has(key) || this.left[budget] === 0 || (isInPlay && !isConstant)) continue;
+      this.followed.add(key);
+      // A sum that is checked for overflow is no clue, and there are many of them.
+      if (!isConstant && clue.isOrder && !this.random.chance(0.1)) continue;
+      this.left[budget]--;
+      this.pending.push(() => this.follow(clue, call));
+    }
+  }
+
+  /** A valid call from an account that the bytecode knows, which may be a back door or a trusted forwarder. */
+  *beside(call: Call): Script {
+    const { random } = this;
+    const from = this.strangers.length > 0 && random.chance(0.3) ? random.pick(this.strangers) : undefined;
+    if (from) yield* this.fromStranger(from, call, call.from);
+  }
+
+  /** Between two flows: follows the clues so far, and sometimes tries a constant that nothing has pointed to. */
+  *interlude(): Script {
+    const { random, scenario } = this;
+    for (let flow; (flow = this.pending.shift());) yield* flow(scenario);
+    if (!random.chance(0.04)) return;
+    const members = scenario.system.testedWith(scenario.subjects.map(({ name }) => name));
+    const value = random.maybe(members.flatMap(({ name }) => this.dictionary.get(name)?.unexplained ?? []));
+    if (value !== undefined) yield* this.use(value, random.pick(kindsOf(value, scenario.world.timestamp)), '');
+  }
+
+  private *follow({ value, input, isOrder }: Clue, call: Call): Script {
+    const nearby = (isOrder ? [value - 1n, value, value + 1n] : [value]).filter((word) => word <= MAX_UINT);
+    for (const word of this.random.shuffled(nearby)) {
+      const patched = input.with?.(word);
+      if (patched) yield patched;
+    }
+    const chosen = input.kind === 'chainId' || input.kind === 'time' ? value : this.random.pick(nearby);
+    yield* this.use(chosen, input.kind, input.name, call);
+  }
+
+  /** @param call The one that made the comparison. */
+  private *use(value: bigint, kind: Kind, name: string, call?: Call): Script {
+    const { random, scenario } = this;
+    const { timestamp, blockNumber } = scenario.world;
+    if (kind === 'sender' || kind === 'origin') {
+      const stranger = toAddress(value);
+      if (stranger <= LAST_PRECOMPILE) return;
+      if (!scenario.system.at(stranger)) this.strangers.push(stranger);
+      if (call) yield* this.fromStranger(stranger, call, random.pick(scenario.system.definition.plainAccounts));
+      if (random.chance(0.5)) yield* this.tell('account', value, name);
+    } else if (kind === 'chainId') yield* this.after({ wait: 0n, chainId: value }, call);
+    else if (kind === 'block') {
+      if (value > blockNumber && value < LAST_BLOCK / 2n)
+        yield* this.after({ wait: 12n, blocks: value - blockNumber }, call);
+    } else if (kind === 'time' || kind === 'duration') {
+      const time = (kind === 'time' ? value : timestamp + value) + random.pick([0n, 0n, 1n]);
+      if (time > timestamp + CENTURY) return;
+      yield* waitUntil(scenario, time);
+      yield* this.everyCall(call);
+    } else yield* this.tell(kind, value, name);
+  }
+
+  private *fromStranger(stranger: Address, call: Call, entitled: Address): Script {
+    const { system } = this.scenario;
+    yield { ...call, from: stranger };
+    if (call.args.length > 0) yield { ...call, from: stranger, trailing: entitled };
+    if (!system.at(stranger) && this.random.chance(0.5))
+      yield { ...call, from: system.definition.outsider, origin: stranger, sameTransaction: undefined };
+  }
+
+  private *after(step: { wait: bigint; blocks?: bigint; chainId?: bigint }, call: Call | undefined): Script {
+    yield step;
+    yield* this.everyCall(call);
+  }
+
+  /** The call again, if there is one, and some valid calls. */
+  private *everyCall(call: Call | undefined): Script {
+    const { random, scenario } = this;
+    if (call) yield call;
+    const builders = scenario.subjects.flatMap(generatorsOf).flatMap(({ builders = [] }) => builders);
+    for (const builder of random.shuffled(builders).slice(0, 4))
+      yield* made(scenario.prepare(builder, { unclamped: random.chance(0.3) }));
+  }
+
+  private *tell(kind: ValueKind, value: bigint, name: string): Script {
+    const { random, scenario } = this;
+    const members = scenario.system.testedWith(scenario.subjects.map((subject) => subject.name));
+    const stories = members
+      .flatMap(generatorsOf)
+      .flatMap(({ stories = [] }) => stories.filter((story) => story.kind === kind));
+    const apt = stories.filter(({ about }) => about.test(name));
+    const story = random.maybe(apt.length > 0 ? apt : stories);
+    if (story) yield* story.tell(scenario, kind === 'selector' ? BigInt(selectorIn(value)) : value);
+  }
+}
