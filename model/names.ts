@@ -32,6 +32,8 @@ export const contracts = {
   puppet: '0x35c149320d45af9c97a4e8fd75a1ed93245c2141',
   validator: '0x4b785ebfaf26f4208905254ae7b8ed801830f7ce',
   impostor: '0xfb338aecbf7c01e3a50769068da6b1a62d3865a2',
+  weird: '0xe0d0f30b4ea2e895ecbb00f48f78f18080acb3de',
+  weirdAlias: '0xadd6e7eb42b4da35c8f77a9bb65927a5438b3f5a',
 } as const satisfies Record<string, Address>;
 
 export const constants = {

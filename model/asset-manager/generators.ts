@@ -1,19 +1,21 @@
 /** Flows for the asset manager. The escrow's own flows list and relist tokens too. */
+import { twin } from '../core/generate/boundaries.ts';
 import { type Change, everyError } from '../core/generate/every-error.ts';
 import { mutated, reading } from '../core/generate/flows.ts';
 import type { Generators } from '../core/generate/generators.ts';
 import { made, type Scenario, type Script, withoutSetup } from '../core/generate/scenario.ts';
 import { call, type Call } from '../core/steps.ts';
 import { type Address, ZERO_ADDRESS } from '../core/values.ts';
+import { depositOf, listed } from '../escrow/generators/calls.ts';
 import { besideLiveEscrow } from '../escrow/generators/surroundings.ts';
 import { relist } from '../escrow/generators/token-calls.ts';
-import { someAsset } from '../escrow/generators/tokens.ts';
+import { assetOf, someAsset } from '../escrow/generators/tokens.ts';
 import { type Asset, ERC721 } from '../fixtures/assets.ts';
 import { accounts, contracts, PEOPLE } from '../names.ts';
 import { anyMask, ownershipGenerators } from '../shared/ownership-generators.ts';
 
 const { admin, outsider } = accounts;
-const { erc721, registry, validator } = contracts;
+const { erc20, erc721, erc1155, registry, validator } = contracts;
 
 const ownership = ownershipGenerators('assets', anyMask, (scenario) => made(relist(scenario)));
 const setValidator = (token: Address, to: Address): Call => call(admin, 'assets.setAssetValidator', token, to);
@@ -45,6 +47,23 @@ function* refusingValidator(scenario: Scenario): Script {
   ]);
 }
 
+/** The validator refuses just one token, or one amount, so it shows whether it is told the right ones. */
+function* particularValidator(scenario: Scenario): Script {
+  const { random } = scenario;
+  const asset = assetOf(scenario, random.pick([erc20, erc1155]));
+  yield* listed(scenario, asset);
+  yield setValidator(asset.token, validator);
+  for (const wanted of [random.between(2n, 5000n), twin(random, 1n), 2n ** 249n + 2n]) {
+    const deposit = yield* depositOf(scenario, asset, wanted);
+    const block = (isBlocked: boolean): Call =>
+      call(outsider, 'validator.setAmountBlocked', deposit.args[0] as bigint, isBlocked);
+    yield* [block(true), deposit, block(false)];
+  }
+  const deposit = yield* depositOf(scenario, asset, 2n);
+  for (const isBlocked of [true, false])
+    yield* [call(outsider, 'validator.setTokenBlocked', asset.token, isBlocked), deposit];
+}
+
 /** A token's allowed id and validator are kept while it is disabled and enabled again. */
 function* listingLifetime(scenario: Scenario): Script {
   const asset = someAsset(scenario);
@@ -66,14 +85,15 @@ function* changingValidator(scenario: Scenario): Script {
     withoutSetup(() => setValidator(token, validator)),
     3,
   )(scenario);
-  for (const [[listed], installed] of scenario.world.assets.validators.entries())
-    if (installed !== validator && installed !== ZERO_ADDRESS) yield setValidator(listed, ZERO_ADDRESS);
+  for (const [[other], installed] of scenario.world.assets.validators.entries())
+    if (installed !== validator && installed !== ZERO_ADDRESS) yield setValidator(other, ZERO_ADDRESS);
 }
 
 export const generators: Generators<object> = {
   derive: false,
   flows: [
     [0.4, refusingValidator],
+    [0.1, particularValidator],
     [0.3, changingValidator],
     [0.1, listingLifetime],
     [0.2, reading(views)],
@@ -81,7 +101,7 @@ export const generators: Generators<object> = {
   ],
   *survey(scenario) {
     const list = (enforcesIds: boolean): Call => call(admin, 'assets.setAsset', erc721, ERC721, true, enforcesIds);
-    yield call(outsider, 'assets.validateAsset', contracts.erc20, 1n, 1n);
+    yield call(outsider, 'assets.validateAsset', erc20, 1n, 1n);
     yield list(true);
     yield call(accounts.module, 'escrow.createEscrow', 1n, accounts.user2, erc721, 2n);
     yield call(admin, 'assets.setAssetTokenId', erc721, 1n, true);
@@ -96,7 +116,7 @@ export const generators: Generators<object> = {
       ],
       [[list(false), list(true)]],
     );
-    for (const flow of [listingLifetime, refusingValidator]) yield* flow(scenario);
+    for (const flow of [listingLifetime, refusingValidator, particularValidator]) yield* flow(scenario);
     yield* views(scenario);
     yield* ownership.survey(scenario);
   },

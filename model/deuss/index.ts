@@ -17,6 +17,7 @@ import { puppet } from '../fixtures/puppet.ts';
 import { quirky1155, quirky20, quirky6909, quirky721 } from '../fixtures/quirky-token.ts';
 import { registry } from '../fixtures/registry.ts';
 import { validator } from '../fixtures/validator.ts';
+import { weird, weirdAlias } from '../fixtures/weird-token.ts';
 import { accounts, constants, contracts, USUAL_DELAY } from '../names.ts';
 import { governing } from '../timelock/generators/flows.ts';
 import { upgrader } from '../timelock/generators/upgrader.ts';
@@ -56,6 +57,8 @@ export const deuss = defineSystem({
     puppet: placed(13n, 'Puppet', puppet),
     validator: placed(14n, 'FixtureValidator', validator),
     impostor: placed(15n, 'Impostor', impostor),
+    weird: placed(16n, 'WeirdToken', weird),
+    weirdAlias: placed(17n, 'WeirdAlias', weirdAlias),
     escrow: {
       ...placed(3n, 'EscrowManager', escrow),
       role: { title: 'escrow', testedWith: 'escrow', telling: /escrow|module|sweep|withdraw|claim/i },

@@ -12,9 +12,12 @@ export function held(tx: Tx, { type, token, id }: Asset): bigint {
   switch (type) {
     case ERC20:
       return amountIn(tx.call(token, 'balanceOf(address)', tx.self));
-    case ERC721:
+    case ERC721: {
       if (tx.world.system.at(token) === undefined) revertWithoutData();
-      return catching(() => tx.call(token, 'ownerOf(uint256)', id)) === tx.self ? 1n : 0n;
+      // Solidity's `try` catches a revert, but not an answer that is too short.
+      const owner = catching(() => tx.call(token, 'ownerOf(uint256)', id)) ?? revertWithoutData();
+      return owner === tx.self ? 1n : 0n;
+    }
     default:
       return amountIn(tx.call(token, 'balanceOf(address,uint256)', tx.self, id));
   }

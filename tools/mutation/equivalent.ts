@@ -47,5 +47,4 @@ export const equivalentBugs: Record<string, string> = {
 /** The bugs that someone could observe, but that nothing in the test world shows. They count as not found. */
 export const bugsOutOfReach: Record<string, string> = {
   'assets-initialize-reorder-d87beb': 'The asset manager is only ever initialized with an owner.',
-  'assets-validateAsset-narrow-6d2301': 'The validator fixture ignores the amount.',
 };

@@ -23,6 +23,7 @@ export const bundledTargets: readonly Target[] = [
   ...definedIn('contracts/fixtures/Impostor.sol', 'Impostor'),
   ...definedIn('contracts/fixtures/Puppet.sol', 'Puppet'),
   ...definedIn('contracts/fixtures/QuirkyTokens.sol', 'QuirkyERC20', 'QuirkyERC721', 'QuirkyERC1155', 'QuirkyERC6909'),
+  ...definedIn('contracts/fixtures/WeirdToken.sol', 'WeirdToken', 'WeirdAlias'),
   ...definedIn('@openzeppelin/contracts/proxy/beacon/BeaconProxy.sol', 'BeaconProxy'),
   ...definedIn('@openzeppelin/contracts/proxy/beacon/UpgradeableBeacon.sol', 'UpgradeableBeacon'),
   ...definedIn('@openzeppelin/contracts/proxy/ERC1967/ERC1967Proxy.sol', 'ERC1967Proxy'),

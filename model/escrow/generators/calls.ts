@@ -5,7 +5,7 @@ import { view } from '../../core/predict.ts';
 import { call, type Call } from '../../core/steps.ts';
 import { type Address, type Bytes32, min, ZERO_ADDRESS, ZERO_BYTES32 } from '../../core/values.ts';
 import type { World } from '../../core/world.ts';
-import { type Asset, ERC721, trueTypes } from '../../fixtures/assets.ts';
+import { type Asset, ERC721, isWeird, trueTypes } from '../../fixtures/assets.ts';
 import { accounts, contracts, PEOPLE, users } from '../../names.ts';
 import { anyMask, ownershipGenerators } from '../../shared/ownership-generators.ts';
 import { ADMIN } from '../../shared/ownership.ts';
@@ -54,7 +54,7 @@ export function* helpingAdmin(scenario: Scenario): Script<Address> {
 }
 
 /** A module of the type, or of any type. One is registered if need be. */
-function* aModule(scenario: Scenario, type?: Bytes32): Script<Address> {
+export function* aModule(scenario: Scenario, type?: Bytes32): Script<Address> {
   const fits = (actor: Address): boolean =>
     type ? typeOf(scenario.world, actor) === type : typeOf(scenario.world, actor) !== ZERO_BYTES32;
   const module = scenario.someone(fits);
@@ -70,13 +70,13 @@ function* aModule(scenario: Scenario, type?: Bytes32): Script<Address> {
   return recruit ?? scenario.actor ?? accounts.module;
 }
 
-function* ensureListed(scenario: Scenario, { token, id }: Asset): Script {
-  const isUnset = scenario.world.escrow.assetManager === ZERO_ADDRESS;
-  if (scenario.random.chance(isUnset ? 0.7 : 0.3)) return;
+/** Has the asset manager accept the asset, under its token's true standard if it has one. */
+export function* listed(scenario: Scenario, asset: Asset): Script {
+  const { token, id } = asset;
   if (scenario.world.escrow.assetManager !== assets)
     yield call(yield* helpingAdmin(scenario), 'escrow.setAssetManager', assets);
   const listing = scenario.world.assets.listings.get(token);
-  const type = trueTypes.get(token);
+  const type = isWeird(token) ? asset.type : trueTypes.get(token);
   if (type === undefined) return;
   if (!listing?.enabled || listing.type !== type)
     yield call(accounts.admin, 'assets.setAsset', token, type, true, false);
@@ -92,7 +92,8 @@ function someDeposit(scenario: Scenario, asset: Asset, depositor: Address): bigi
 export function* depositOf(scenario: Scenario, asset: Asset, wanted?: bigint, from?: Address): Script<Call> {
   const { random } = scenario;
   yield* unblock(scenario, asset);
-  yield* ensureListed(scenario, asset);
+  const isUnset = scenario.world.escrow.assetManager === ZERO_ADDRESS;
+  if (!random.chance(isUnset ? 0.7 : 0.3)) yield* listed(scenario, asset);
   const holders = users.filter((user) => balanceOf(scenario.world, asset, user) > 0n);
   const owner = asset.token === erc721 ? scenario.world.erc721.owners.get(asset.id) : undefined;
   const depositor =

@@ -34,7 +34,7 @@ export const WAYS = ['deposit', 'withdraw', 'claim', 'sweep'] as const;
 type Way = (typeof WAYS)[number];
 
 /** A call that moves the asset: into the escrow, or out of it by any of the three ways. */
-function* movement(scenario: Scenario, asset: Asset, way: Way, receiver?: Address): Script<Call | undefined> {
+export function* movement(scenario: Scenario, asset: Asset, way: Way, receiver?: Address): Script<Call | undefined> {
   yield* unblock(scenario, asset);
   if (way === 'sweep') return yield* sweepOf(scenario, asset, receiver);
   if (way !== 'deposit' || scenario.random.chance(0.3))

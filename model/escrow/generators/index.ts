@@ -22,6 +22,7 @@ import {
   vanishingBalance,
   WAYS,
 } from './hostile.ts';
+import { collidingKeys, everyCollision } from './keys.ts';
 import {
   crowdOfEscrows,
   crowdOfModules,
@@ -35,6 +36,9 @@ import { kindOfCaller, situation } from './situations.ts';
 import { changingHands, changingSurroundings, wronglyListedToken } from './surroundings.ts';
 import { changeApproval, push, pushBatchTo, relist, restrictBond } from './token-calls.ts';
 import { mint } from './tokens.ts';
+import { costlyCall, everyHabit, someHabits } from './weird.ts';
+
+export { costlyCall };
 
 declare module '../../core/generate/scenario.ts' {
   // Each sequence draws on a few values and their look-alikes, so that they meet often.
@@ -79,6 +83,8 @@ const flows: Weighted<Flow> = [
   [0.5, overflowingReserve],
   [3.5, reenter],
   [0.6, refusedPayout],
+  [1.2, someHabits],
+  [0.5, collidingKeys],
   [0.15, (scenario) => crowdOfEscrows(scenario, scenario.random.pick([6, 10, 18, 34]))],
   [0.05, crowdOfModules],
 ];
@@ -102,6 +108,8 @@ function tour(turn: number): Flow {
     yield* reenter(scenario);
     for (const builders of [LONG_TOUR, SHORT_TOUR])
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
+    yield* everyCollision(scenario, turn);
+    yield* everyHabit(scenario, turn);
   };
 }
 
@@ -109,7 +117,7 @@ export const generators: Generators<object> = {
   derive: false,
   share: 3,
   flows,
-  builders: [...LONG_TOUR, ...SHORT_TOUR],
+  builders: [...LONG_TOUR, ...SHORT_TOUR, costlyCall],
   handlers: escrowHandlers,
   besideHandlers: valid(
     withoutSetup(({ random }) => mint(bondAsset(BOND_ID), contracts.escrow, random.between(1n, 10_000n))),

@@ -13,6 +13,7 @@ import {
   ERC6909,
   ERC721,
   isQuirky,
+  isWeird,
   quirkyName,
   quirkyState,
   tokenName,
@@ -66,6 +67,7 @@ export function someReceiver({ random, everyone }: Scenario): Address {
 }
 
 export function balanceOf(world: World, asset: Asset, holder: Address): bigint {
+  if (isWeird(asset.token)) return world.weird.balances.get(holder, asset.id);
   return trueTypes.has(asset.token) ? balance(viewsOf(world), asset, holder) : 0n;
 }
 
@@ -88,6 +90,7 @@ export function mint({ token, id }: Asset, to: Address, amount: bigint): Call {
   if (token === bond) return call(issuer, 'bond.mint', to, id, amount);
   if (token === erc20) return call(user1, 'erc20.mint', to, amount);
   if (token === erc721) return call(user1, 'erc721.mint', to, id);
+  if (isWeird(token)) return call(user1, 'weird.mint', to, id, amount);
   return token === erc1155
     ? call(user1, 'erc1155.mint', to, id, amount)
     : call(user1, `${quirkyName(token)}.mint`, to, id, amount);
@@ -97,6 +100,8 @@ export function mint({ token, id }: Asset, to: Address, amount: bigint): Call {
 export function transfer({ token, id }: Asset, from: Address, to: Address, amount: bigint): Call {
   const [name, type] = [tokenName(token), trueTypes.get(token)];
   if (token === bond) return call(from, 'bond.transfer', to, id, amount);
+  if (isWeird(token))
+    return { from, call: 'weird.transferFrom(address,address,uint256,uint256)', args: [from, to, id, amount], value: 0n };
   if (type === ERC20) return { from, call: `${name}.transfer`, args: [to, amount], value: 0n };
   if (type === ERC721) return { from, call: `${name}.safeTransferFrom`, args: [from, to, id], value: 0n };
   if (type === ERC6909) return call(from, 'quirky6909.transferFrom', from, to, id, amount);
@@ -108,7 +113,9 @@ export function* approve({ world }: Scenario, { type, token }: Asset, holder: Ad
   if (token === bond && !world.bond.operators.get(holder, escrow)) yield call(holder, 'bond.setOperator', escrow, true);
   if (token === erc20 && world.erc20.allowances.get(holder, escrow) < amount)
     yield call(holder, 'erc20.approve', escrow, MAX_UINT);
-  if (isQuirky(token)) return;
+  if (isWeird(token) && type === ERC20 && world.weird.allowances.get(holder, escrow) < amount)
+    yield call(holder, 'weird.approve', escrow, MAX_UINT);
+  if (isQuirky(token) || isWeird(token)) return;
   if (type === ERC721 && !world.erc721.operators.get(holder, escrow))
     yield call(holder, 'erc721.setApprovalForAll', escrow, true);
   if (type === ERC1155 && !world.erc1155.operators.get(holder, escrow))

@@ -51,12 +51,12 @@ import {
 const { erc721, erc1155, puppet, timelock } = contracts;
 const { CANCELLER_ROLE, EXECUTOR_ROLE, PROPOSER_ROLE } = constants;
 
-function* promptly(scenario: Scenario, operation: Operation): Script {
+export function* promptly(scenario: Scenario, operation: Operation): Script {
   yield* shortenEndlessDelay(scenario);
   yield* made(scheduling(scenario, operation, minDelayOf(scenario.world)));
 }
 
-function* scheduleAndExecute(scenario: Scenario, operation: Operation): Script {
+export function* scheduleAndExecute(scenario: Scenario, operation: Operation): Script {
   yield* promptly(scenario, operation);
   yield* made(executing(scenario, operation));
 }

@@ -13,7 +13,11 @@ import { rolesIn, STANDARD_ROLES } from '../roles.ts';
 import * as timelock from './calls.ts';
 import * as stories from './flows.ts';
 import { timelockHandlers } from './handlers.ts';
+import { collidingKeys, everyCollision } from './keys.ts';
 import type { Operation } from './operations.ts';
+import { costlyCall, everyPayload, oddPayload } from './payloads.ts';
+
+export { costlyCall };
 
 declare module '../../core/generate/scenario.ts' {
   interface Scenario {
@@ -48,6 +52,8 @@ const flows: Weighted<Flow> = [
   [0.3, stories.refusedEther],
   [1.3, stories.openRole],
   [1.5, stories.lookalikeOperation],
+  [0.5, collidingKeys],
+  [2, oddPayload],
   [0.05, (scenario) => stories.crowdOfOperations(scenario, scenario.random.pick([9, 17, 34]))],
   [0.05, stories.crowdOfRoleHolders],
 ];
@@ -62,13 +68,15 @@ function tour(turn: number): Flow {
     for (const isWaiting of [false, true]) yield* stories.selfScheduling(scenario, isWaiting);
     for (const builders of [LONG_TOUR, SHORT_TOUR])
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
+    yield* everyPayload(scenario, turn);
+    yield* everyCollision(scenario);
   };
 }
 
 export const generators: Generators<object> = {
   derive: false,
   flows,
-  builders: [...LONG_TOUR, timelock.updateDelay, timelock.changeRole],
+  builders: [...LONG_TOUR, timelock.updateDelay, timelock.changeRole, costlyCall],
   handlers: timelockHandlers,
   besideHandlers: stories.passTime,
   marathons: [stories.hugeBatch, (scenario) => stories.crowdOfOperations(scenario, 260)],
