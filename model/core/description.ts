@@ -9,7 +9,7 @@ import type { ShrinkingHints } from './shrinking.ts';
 import type { Call } from './steps.ts';
 import type { System } from './system.ts';
 import type { Transaction } from './transaction.ts';
-import type { Address, Value } from './values.ts';
+import type { Address, Hex, Value } from './values.ts';
 import type { World } from './world.ts';
 
 type KeyOf<T> = T extends Mapping<infer Key, infer _Item> ? Key : readonly [];
@@ -29,7 +29,7 @@ type RulesFor<Rules, Tx> = {
   readonly [Name in keyof Rules]?: Rules[Name] extends (...args: infer Args) => infer Answer
     ? (tx: Tx, ...args: Args) => Answer
     : never;
-} & { readonly receive?: (tx: Tx) => void };
+} & { readonly receive?: (tx: Tx) => void; readonly fallback?: (tx: Tx, data: Hex) => Hex | undefined };
 
 type Handlers<Table, Tx> = {
   readonly [Name in keyof Table]?: (tx: Tx, ...args: Table[Name] extends unknown[] ? Table[Name] : never) => void;
@@ -50,7 +50,10 @@ export interface Compiled {
 export interface Layer<Own extends Shape, Base extends Shape = Own> {
   /** Functions that a build need not have, by name or signature. */
   readonly optional?: readonly string[];
-  /** One rule for each function, by name: `construct` for the constructor, and `receive` for plain ether. */
+  /**
+   * One rule for each function, by name: `construct` for the constructor, and `receive` for plain ether. In a
+   * description from nothing, `fallback` takes calldata that names no function.
+   */
   readonly rules?: RulesFor<Own['rules'], Transaction<Own, Base['rules']>>;
   /** An invariant takes the place of an inherited one with the same ID. */
   readonly invariants?: readonly Invariant[];

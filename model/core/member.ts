@@ -135,7 +135,8 @@ export class Member {
     this.builtErrors = build?.errors ?? [];
     this.isBuilt = build !== undefined;
     this.hasGuarantees = model.invariants.some(({ isGuarantee }) => isGuarantee);
-    this.hasFallback = built.some(({ kind }) => (kind as string) === 'fallback');
+    this.hasFallback =
+      model.rules.at(-1)?.has('fallback') === true || built.some(({ kind }) => (kind as string) === 'fallback');
     // A contract that says nothing of itself, such as a helper, may take ether or not.
     this.hasReceive = model.rules.at(-1)?.size === 0 && built.some(({ kind }) => (kind as string) === 'receive');
     this.creations = [

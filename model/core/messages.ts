@@ -282,6 +282,8 @@ export class Frame {
       this.follow(receive ?? revertWithoutData(), []);
       return '0x';
     }
+    const fallback = this.member.functions.has(selectorOf(data)) ? undefined : this.ruleFor('fallback');
+    if (fallback) return (this.follow(fallback, [data]) as Hex | undefined) ?? '0x';
     const fn = this.find(selectorOf(data));
     this.message.fn = fn;
     if (data.length / 2 - 1 < leastLengthFor(fn)) revertWithoutData();

@@ -2,6 +2,7 @@
 import { among } from '../../core/generate/arbitraries.ts';
 import { twin, twinWord, wide } from '../../core/generate/boundaries.ts';
 import { mutated, reading, revisit, valid, validAndMutated } from '../../core/generate/flows.ts';
+import { costly } from '../../core/generate/gas.ts';
 import type { Generators } from '../../core/generate/generators.ts';
 import { everyMutation } from '../../core/generate/mutate.ts';
 import type { Weighted } from '../../core/generate/random.ts';
@@ -84,6 +85,7 @@ const flows: Weighted<Flow> = [
   [3.5, reenter],
   [0.6, refusedPayout],
   [1.2, someHabits],
+  [0.3, costly(costlyCall)],
   [0.5, collidingKeys],
   [0.15, (scenario) => crowdOfEscrows(scenario, scenario.random.pick([6, 10, 18, 34]))],
   [0.05, crowdOfModules],
@@ -110,6 +112,7 @@ function tour(turn: number): Flow {
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
     yield* everyCollision(scenario, turn);
     yield* everyHabit(scenario, turn);
+    for (let i = 0; i < 3; i++) yield* costly(costlyCall)(scenario);
   };
 }
 

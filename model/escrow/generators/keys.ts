@@ -12,11 +12,11 @@ const { admin, outsider, user1 } = accounts;
 const { bond, erc20, erc721, erc1155, quirky721, quirky1155, quirky6909, weird } = contracts;
 
 /** Two tokens of each standard that has ids. */
-const PEERS = [
+const PEERS: readonly (readonly Address[])[] = [
   [erc1155, quirky1155],
   [bond, quirky6909],
   [erc721, quirky721],
-] as const;
+];
 
 function crossedAssets(scenario: Scenario, shift: bigint): Asset[] {
   const { random } = scenario;

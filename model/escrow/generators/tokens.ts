@@ -101,7 +101,12 @@ export function transfer({ token, id }: Asset, from: Address, to: Address, amoun
   const [name, type] = [tokenName(token), trueTypes.get(token)];
   if (token === bond) return call(from, 'bond.transfer', to, id, amount);
   if (isWeird(token))
-    return { from, call: 'weird.transferFrom(address,address,uint256,uint256)', args: [from, to, id, amount], value: 0n };
+    return {
+      from,
+      call: 'weird.transferFrom(address,address,uint256,uint256)',
+      args: [from, to, id, amount],
+      value: 0n,
+    };
   if (type === ERC20) return { from, call: `${name}.transfer`, args: [to, amount], value: 0n };
   if (type === ERC721) return { from, call: `${name}.safeTransferFrom`, args: [from, to, id], value: 0n };
   if (type === ERC6909) return call(from, 'quirky6909.transferFrom', from, to, id, amount);

@@ -3,8 +3,7 @@ import { type CallBuilder, made, type Scenario, type Script } from '../../core/g
 import { call, type Call } from '../../core/steps.ts';
 import { type Address, MAX_UINT, min } from '../../core/values.ts';
 import { type Asset, assetKey, ERC1155, ERC20, ERC6909, ERC721 } from '../../fixtures/assets.ts';
-import { MAX_GAS_NEED } from '../../fixtures/fixture.ts';
-import { arm } from '../../fixtures/puppet-calls.ts';
+import { muchGas, setGasNeed } from '../../fixtures/puppet-calls.ts';
 import { behave, calm } from '../../fixtures/weird-calls.ts';
 import { contracts, users } from '../../names.ts';
 import { aModule, helpingAdmin, listed } from './calls.ts';
@@ -174,7 +173,8 @@ export function* habitsOfLoneEscrow(scenario: Scenario, type: bigint, count = In
     if (id === undefined) break;
     if (habit.isShort) yield* desk.rebase(desk.owed - 1n);
     if (!desk.isNft && random.chance(0.4)) yield desk.payout(id, 1n, random.pick([undefined, to]));
-    for (const payee of random.shuffled([undefined, to])) if (desk.left(id) > 0n) yield desk.payout(id, MAX_UINT, payee);
+    for (const payee of random.shuffled([undefined, to]))
+      if (desk.left(id) > 0n) yield desk.payout(id, MAX_UINT, payee);
     if (desk.left(id) > 0n) yield* desk.close();
   }
   yield* desk.close();
@@ -211,18 +211,17 @@ export function* twoAddresses(scenario: Scenario): Script {
   yield* desk.close();
 }
 
-const someGasNeed = ({ random }: Scenario): bigint => random.between(MAX_GAS_NEED / 2n, MAX_GAS_NEED);
-
 /** A payout or a sweep to a receiver whose hook needs much gas. */
 function* toHungryReceiver(scenario: Scenario, token: Address, way: (typeof WAYS)[number]): Script<Call | undefined> {
   const step = yield* movement(scenario, assetOf(scenario, token), way, puppet);
-  yield arm(scenario, [call(puppet, 'puppet.needGas', someGasNeed(scenario))], true);
+  yield setGasNeed(muchGas(scenario));
   return step;
 }
 
 export function* hungryReceivers(scenario: Scenario): Script {
-  for (const token of [erc721, erc1155]) yield* made(toHungryReceiver(scenario, token, scenario.random.pick(WAYS.slice(1))));
-  if (scenario.world.puppet.script.length > 0) yield arm(scenario, [], false);
+  for (const token of [erc721, erc1155])
+    yield* made(toHungryReceiver(scenario, token, scenario.random.pick(WAYS.slice(1))));
+  yield setGasNeed(0n);
 }
 
 /** A valid deposit, payout or sweep in which the token or the receiver needs millions of gas. */
@@ -232,7 +231,7 @@ export const costlyCall: CallBuilder = function* (scenario) {
   if (way !== 'deposit' && random.chance(0.25))
     return yield* toHungryReceiver(scenario, random.pick([erc721, erc1155]), way);
   const desk = yield* Desk.open(scenario, random.pick(STANDARDS));
-  yield behave('needs gas', someGasNeed(scenario));
+  yield behave('needs gas', muchGas(scenario));
   if (way === 'deposit') return yield* desk.depositing(desk.amount());
   if (way === 'sweep') return yield* desk.sweeping(desk.amount(), desk.beneficiary);
   const id = yield* desk.deposit(desk.amount());

@@ -17,6 +17,12 @@ function listedAsset({ before, args: [, , token, id] }: Deposit): Asset {
 
 const succeedsExactly = (action: Deposit): boolean => action.ok && movesExactly(action, listedAsset(action));
 
+/** A validator may refuse some amounts, so it is asked about this one. */
+function passesValidator({ before, args: [amount, , token, id] }: Deposit): boolean {
+  const hasNone = before.tryView('assets.getAssetValidator', token) === ZERO_ADDRESS;
+  return hasNone || before.tryView('assets.validateAsset', token, id, amount) !== undefined;
+}
+
 export function isValidDeposit(action: Deposit): boolean {
   const {
     before,
@@ -31,7 +37,8 @@ export function isValidDeposit(action: Deposit): boolean {
     trueTypes.has(token) &&
     before.view('escrow.moduleTypeOf', from) !== ZERO_BYTES32 &&
     before.view('escrow.assetManager') === contracts.assets &&
-    canPull(before, listedAsset(action), depositor, amount)
+    canPull(before, listedAsset(action), depositor, amount) &&
+    passesValidator(action)
   );
 }
 

@@ -2,6 +2,7 @@
 import { among } from '../../core/generate/arbitraries.ts';
 import { twin } from '../../core/generate/boundaries.ts';
 import { reading, revisit, valid, validAndMutated } from '../../core/generate/flows.ts';
+import { costly } from '../../core/generate/gas.ts';
 import type { Generators } from '../../core/generate/generators.ts';
 import { everyMutation } from '../../core/generate/mutate.ts';
 import type { Weighted } from '../../core/generate/random.ts';
@@ -54,6 +55,7 @@ const flows: Weighted<Flow> = [
   [1.5, stories.lookalikeOperation],
   [0.5, collidingKeys],
   [2, oddPayload],
+  [0.3, costly(costlyCall)],
   [0.05, (scenario) => stories.crowdOfOperations(scenario, scenario.random.pick([9, 17, 34]))],
   [0.05, stories.crowdOfRoleHolders],
 ];
@@ -70,6 +72,7 @@ function tour(turn: number): Flow {
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
     yield* everyPayload(scenario, turn);
     yield* everyCollision(scenario);
+    for (let i = 0; i < 3; i++) yield* costly(costlyCall)(scenario);
   };
 }
 

@@ -2,8 +2,8 @@
 import { type CallBuilder, type Scenario, type Script } from '../../core/generate/scenario.ts';
 import { call, type Call } from '../../core/steps.ts';
 import type { Address, Hex } from '../../core/values.ts';
-import { MAX_GAS_NEED } from '../../fixtures/fixture.ts';
 import { Hook, Quirk } from '../../fixtures/misbehaviour.ts';
+import { muchGas, setGasNeed } from '../../fixtures/puppet-calls.ts';
 import { behave, calm } from '../../fixtures/weird-calls.ts';
 import { accounts, contracts, PEOPLE } from '../../names.ts';
 import { executing, mildPayload } from './calls.ts';
@@ -23,7 +23,8 @@ function bytes({ random }: Scenario, length: number): Hex {
   return `0x${random.pick([digits, digits, `00${digits.slice(2)}`, `${digits.slice(2)}00`])}`;
 }
 
-const everyContract = ({ system }: Scenario): Address[] => Array.from(system.members.values(), ({ address }) => address);
+const everyContract = ({ system }: Scenario): Address[] =>
+  Array.from(system.members.values(), ({ address }) => address);
 
 function ofLength(scenario: Scenario, target: Address, length: number): Payload {
   return { target, value: scenario.random.pick([0n, 0n, 1n]), data: bytes(scenario, length) };
@@ -57,12 +58,17 @@ function throughPuppet(scenario: Scenario, length: number): Payload {
 }
 
 function needingGas(scenario: Scenario): Payload {
-  return payloadOf(scenario, call(timelock, 'puppet.needGas', scenario.random.between(MAX_GAS_NEED / 2n, MAX_GAS_NEED)));
+  return payloadOf(scenario, call(timelock, 'puppet.needGas', muchGas(scenario)));
 }
 
-function* run(scenario: Scenario, payloads: readonly Payload[]): Script {
-  yield* scheduleAndExecute(scenario, operationOf(scenario, payloads));
+/** Plain ether, to a receiver that needs much gas to take it. */
+function* toHungryReceiver(scenario: Scenario): Script<Payload> {
+  yield setGasNeed(muchGas(scenario));
+  return { target: puppet, value: 1n, data: '0x' };
 }
+
+const run = (scenario: Scenario, payloads: readonly Payload[]): Script =>
+  scheduleAndExecute(scenario, operationOf(scenario, payloads));
 
 /** So many of the payloads get an operation each, and then all go in one batch. */
 function* aloneAndTogether(scenario: Scenario, payloads: readonly Payload[], alone: number): Script {
@@ -101,7 +107,8 @@ function* oddAnswers(scenario: Scenario, commands: readonly Call[]): Script {
     yield* aloneAndTogether(scenario, tokenCalls(scenario, command), 1);
   }
   yield* calm(scenario.world);
-  if (scenario.world.quirky20.quirk !== Quirk.HONEST) yield call(user1, 'quirky20.behave', Quirk.HONEST, 0n, Hook.NEVER);
+  if (scenario.world.quirky20.quirk !== Quirk.HONEST)
+    yield call(user1, 'quirky20.behave', Quirk.HONEST, 0n, Hook.NEVER);
 }
 
 export function oddPayload(scenario: Scenario): Script {
@@ -116,13 +123,17 @@ export function oddPayload(scenario: Scenario): Script {
     () => throughPuppet(scenario, length),
     () => needingGas(scenario),
   ])();
-  return run(scenario, random.shuffled([payload, ...random.times(random.pick([0, 0, 1]), () => mildPayload(scenario))]));
+  return run(
+    scenario,
+    random.shuffled([payload, ...random.times(random.pick([0, 0, 1]), () => mildPayload(scenario))]),
+  );
 }
 
 /** Even turns try every length and every answer, and odd ones every contract. */
 export function* everyPayload(scenario: Scenario, turn: number): Script {
   const { random } = scenario;
-  yield* aloneAndTogether(scenario, [needingGas(scenario), needingGas(scenario)], 2);
+  yield* aloneAndTogether(scenario, [needingGas(scenario), yield* toHungryReceiver(scenario)], 2);
+  yield setGasNeed(0n);
   const tailed = validCalls(scenario).map((step) => withTail(scenario, step));
   yield* aloneAndTogether(scenario, tailed, 3);
   if (turn % 2 === 0) {
@@ -142,7 +153,8 @@ export function* everyPayload(scenario: Scenario, turn: number): Script {
 export const costlyCall: CallBuilder = function* (scenario) {
   const { random } = scenario;
   const others = random.times(random.pick([0, 0, 1, 2]), () => mildPayload(scenario));
-  const operation = operationOf(scenario, random.shuffled([needingGas(scenario), ...others]));
+  const costly = random.chance(0.7) ? needingGas(scenario) : yield* toHungryReceiver(scenario);
+  const operation = operationOf(scenario, random.shuffled([costly, ...others]));
   yield* promptly(scenario, operation);
   return yield* executing(scenario, operation);
 };
