@@ -1,11 +1,13 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Bundle } from '../config/load.ts';
 import { InputError } from '../errors.ts';
-import { formatFoundryTest } from '../export/foundry-test.ts';
+import { foundryTestOf } from '../export/foundry-test.ts';
 import { requireReproducible } from '../export/limits.ts';
+import { asOneFile, asSeveralFiles, type FoundryTest, holds, SOLIDITY_START } from '../export/parts.ts';
 import { genesisResults } from '../export/replayed.ts';
-import { readHead, statOf, writeAtomically } from '../files.ts';
+import { readHead, realPathOf, statOf, writeAtomically } from '../files.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import type { StepResult } from '../lockstep/session.ts';
 import type { Start } from '../lockstep/start.ts';
@@ -18,7 +20,7 @@ import { scopeOfTrace } from './scope.ts';
 import { TestRun } from './test-run.ts';
 
 export interface ExportOptions extends ProjectOptions {
-  /** A file to write the test to. One that exists with other content is never replaced. */
+  /** A file to write the test to. What tests share goes into `lockstep/` beside it. No file is ever replaced. */
   readonly out?: string | undefined;
   /** Stops the export, which then writes nothing and rejects with the signal's reason. */
   readonly signal?: AbortSignal | undefined;
@@ -50,19 +52,24 @@ async function relevantPartOf(
   );
 }
 
-const SOLIDITY_START = '// SPDX';
+const occupied = (out: string): InputError =>
+  new InputError(`${out}: exists with other content, and is never replaced; choose another name`);
 
-/** An existing file is acceptable only if it holds this text, or the start of it before the whole is known. */
-function requireHolds(out: string, text: string, isWhole: boolean): void {
-  const expected = Buffer.from(text);
-  if (statOf(out).isFile() && readHead(out, expected.length + Number(isWhole)).equals(expected)) return;
-  throw new InputError(`${out}: exists with other content, and is never replaced; choose another name`);
+const startsAsSolidity = (file: string): boolean =>
+  statOf(file).isFile() && readHead(file, SOLIDITY_START.length).toString() === SOLIDITY_START;
+
+/** The test is written last, so that it never lacks what it imports. */
+function write(test: FoundryTest, out: string): string {
+  const { shared, text } = asSeveralFiles(test, path.dirname(realPathOf(out)));
+  if (fs.existsSync(out) && !holds(out, text)) throw occupied(out);
+  for (const one of [...shared, { file: out, text }]) if (!fs.existsSync(one.file)) writeAtomically(one.file, one.text);
+  return text;
 }
 
 async function exportIn(project: Project<ExportOptions>, file: string): Promise<string> {
   const { options } = project;
   const { out, signal, onNote } = options;
-  if (out !== undefined && fs.existsSync(out)) requireHolds(out, SOLIDITY_START, false);
+  if (out !== undefined && fs.existsSync(out) && !startsAsSolidity(out)) throw occupied(out);
   const trace = readTrace(project.system, file);
   const scope = scopeOfTrace(project.system, file, trace);
   const testRun = new TestRun(project, [scope]);
@@ -76,11 +83,10 @@ async function exportIn(project: Project<ExportOptions>, file: string): Promise<
   requireReproducible(replayed);
   const target = await relevantPartOf(tester.target, file, trace, divergence);
   try {
-    const source = formatFoundryTest({ ...replayed, target }, scope.subjects);
+    const test = foundryTestOf({ ...replayed, target }, scope.subjects);
     await nextTurn();
     signal?.throwIfAborted();
-    if (out !== undefined && fs.existsSync(out)) requireHolds(out, source, true);
-    else if (out !== undefined) writeAtomically(out, source);
+    const source = out === undefined ? asOneFile(test) : write(test, out);
     if (divergence === undefined) {
       onNote?.(
         `${file} passes on this build, so the test cannot be relied on to reproduce a failure. ` +

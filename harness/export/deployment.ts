@@ -16,7 +16,7 @@ import { describeStep } from '../trace/describe.ts';
 import { EmbeddedCode } from './embedded.ts';
 import { addressLiteral, type Expressions } from './expressions.ts';
 import type { Identifiers } from './identifiers.ts';
-import { routine } from './script.ts';
+import { routine } from './routine.ts';
 import { comment, spaced, stringLiteral } from './text.ts';
 
 const qualifiedName = ({ source, name }: Artifact): string =>
@@ -41,15 +41,13 @@ function initializationInEitherStyle(member: Member, { creation, initializer, co
 }
 
 export class DeploymentWriter {
-  private readonly embedded = new EmbeddedCode();
+  readonly embedded = new EmbeddedCode();
   /** The constant that names the artifact, for each contract that is taken from the project. */
   private readonly settingOf = new Map<string, string>();
   private readonly isUsers: boolean;
 
-  /** @param subjects The contracts that the project must have. */
   constructor(
     private readonly target: Target,
-    private readonly subjects: readonly string[],
     private readonly expressions: Expressions,
     identifiers: Identifiers,
   ) {
@@ -73,13 +71,18 @@ export class DeploymentWriter {
       '',
       '// Whether a project that has none of them may test the embedded copies instead. They are',
       this.isUsers
-        ? '// the build that this file was exported from.'
+        ? '// the build that the test was exported from.'
         : "// Lockstep's bundled contracts, so a pass would say nothing about yours.",
       `bool constant MAY_TEST_EMBEDDED = ${this.isUsers};`,
     ];
   }
 
-  /** @returns the function `deployWorld`, those that it calls, and those that hold the embedded code. */
+  /** @param subjects The contracts for which no embedded copy may stand in. */
+  requirements(subjects: readonly string[]): string[] {
+    return [...this.settingOf].flatMap(([name, setting]) => (subjects.includes(name) ? `requireOwn(${setting});` : []));
+  }
+
+  /** @returns the function `deployWorld`, and those that it calls. The code that they need is then in `embedded`. */
   functions({ contracts, funded }: Pick<Deployment, 'contracts' | 'funded'>): string[] {
     const { expressions, settingOf } = this;
     const { system } = this.target;
@@ -99,7 +102,7 @@ export class DeploymentWriter {
     const body = [
       `string[] memory artifacts = new string[](${settingOf.size});`,
       ...Array.from(settingOf.values(), (setting, i) => `artifacts[${i}] = ${setting};`),
-      'chooseBuild(artifacts);',
+      'chooseBuild(artifacts, MAY_TEST_EMBEDDED);',
       `startChain(${timestamp}, ${blockNumber});`,
       ...Array.from(
         system.addresses,
@@ -111,11 +114,7 @@ export class DeploymentWriter {
       ...funding(false),
       ...contracts.flatMap((contract) => this.tryToInitialize(contract)),
     ];
-    return spaced([
-      routine('deployWorld', DEPLOYMENT, [], body).lines,
-      ...routines.map(({ lines }) => lines),
-      ...this.embedded.functions,
-    ]);
+    return spaced([routine('deployWorld', DEPLOYMENT, [], body).lines, ...routines.map(({ lines }) => lines)]);
   }
 
   /** The artifact that the project's own contract stands for. Across an upgrade, that is the newer one. */
@@ -131,7 +130,7 @@ export class DeploymentWriter {
   private codeOf(name: string): string {
     const [setting, embedded] = [this.settingOf.get(name), this.embedded.functionFor(this.current(name))];
     if (setting === undefined) return `${embedded}()`;
-    return `codeOf(${setting}, ${this.subjects.includes(name) ? 'REQUIRED' : 'OPTIONAL'}, ${embedded})`;
+    return `codeOf(${setting}, ${embedded})`;
   }
 
   /** An address holds one library, so where both builds use it, the first build's code stays. */
@@ -139,7 +138,7 @@ export class DeploymentWriter {
     const { embedded, target } = this;
     const codeAt = new Map<Address, string>();
     for (const { library, address } of [...this.settingOf.keys()].flatMap((name) => prelinkedIn(this.current(name))))
-      codeAt.set(address, `codeOf(${qualifiedName(library)}, OPTIONAL, ${embedded.functionFor(library)})`);
+      codeAt.set(address, `codeOf(${qualifiedName(library)}, ${embedded.functionFor(library)})`);
     const released = Object.keys(target.upgrade).flatMap((name) => prelinkedIn(target.build[name] as Artifact));
     for (const { library, address } of released) codeAt.set(address, `${embedded.functionFor(library)}()`);
     return Array.from(codeAt, ([address, code]) => `placeLibrary(${addressLiteral(address)}, ${code});`);

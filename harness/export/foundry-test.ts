@@ -1,4 +1,4 @@
-/** Puts an exported test together: what a reader wants comes first, and the machinery last. */
+/** Puts an exported test together, from the parts that many tests share to its own steps. */
 import path from 'node:path';
 import type { Deployment } from '../deploy/deploy.ts';
 import { beaconOwnerIn } from '../deploy/beacons.ts';
@@ -7,80 +7,87 @@ import { identityOf } from '../lockstep/divergence.ts';
 import { DeploymentWriter } from './deployment.ts';
 import { addressLiteral, Expressions } from './expressions.ts';
 import { Identifiers } from './identifiers.ts';
+import type { FoundryTest, Part } from './parts.ts';
 import type { Replayed } from './replayed.ts';
-import { type Routine, scriptOf } from './script.ts';
+import { callsTo, UNLESS_ENDED } from './routine.ts';
+import { scriptOf } from './script.ts';
 import { identifiersIn, probeSourcesOf, runtimeSource } from './sources.ts';
 import { block, comment, spaced } from './text.ts';
 
 function introduction({ file, trace, target, divergence }: Replayed): string[] {
   const where = divergence?.during ?? `step ${divergence?.step}`;
   const upgraded = Object.keys(target.upgrade).join(', ');
-  const paragraphs = [
-    ...(trace.title === undefined ? [] : [[`Title: ${trace.title}`]]),
-    [
-      `Written by \`lockstep export\` from ${path.basename(file)}. Every expected value is the model's.`,
-      `The build that it was exported from ${divergence ? `fails at ${where} (${identityOf(divergence)})` : 'passes'}.`,
-    ],
-    [
-      "One of the two tests runs, and the other is skipped. test_projectBuild tests this project's own contracts.",
-      'test_embeddedBuild tests the copies in this file, and only in a project that has none of the contracts.',
-    ],
-    upgraded ? [`Up to the upgrade step, these are always the embedded first build: ${upgraded}.`] : [],
-  ];
-  return spaced(paragraphs).map((line) => comment(line).trimEnd());
+  return [
+    ...(trace.title === undefined ? [] : [`Title: ${trace.title}`]),
+    `Written by \`lockstep export\` from ${path.basename(file)}. Every expected value is the model's.`,
+    `The build that it was exported from ${divergence ? `fails at ${where} (${identityOf(divergence)})` : 'passes'}.`,
+    ...(upgraded ? [`Up to the upgrade step, these are always the embedded first build: ${upgraded}.`] : []),
+  ].map(comment);
 }
-
-const UNLESS_ENDED = 'if (hasEnded) return;';
-
-const callsTo = (routines: readonly Routine[]): string[] =>
-  routines.flatMap(({ name, mayEnd }) => [`${name}();`, ...(mayEnd ? [UNLESS_ENDED] : [])]);
 
 /**
  * @param subjects The contracts that the project must have.
  * @throws InapplicableStep
  */
-export function formatFoundryTest(replayed: Replayed, subjects: readonly string[]): string {
+export function foundryTestOf(replayed: Replayed, subjects: readonly string[]): FoundryTest {
   const { file, target, started } = replayed;
   const probes = probeSourcesOf(target.system);
   const included = [runtimeSource(), ...probes.map(({ text }) => text)];
   const identifiers = new Identifiers(included.flatMap(identifiersIn));
   const expressions = new Expressions(target.upgraded, identifiers);
-  const writer = new DeploymentWriter(target, subjects, expressions, identifiers);
+  const writer = new DeploymentWriter(target, expressions, identifiers);
   const deployment = started.deployment as Deployment;
-  const { start, steps, finalState } = scriptOf(replayed, deployment, expressions);
-  const members = spaced([
-    block('function test_projectBuild() external', [
-      'vm.skip(isEmbedded, "this project has none of the contracts");',
-      'runTrace();',
-      'expectLockedImplementations();',
-    ]),
-    block('function test_embeddedBuild() external', [
-      'vm.skip(!isEmbedded, "this project has its own contracts");',
-      'runTrace();',
-      'expectLockedImplementations();',
-    ]),
-    block('function runTrace() internal', [
-      ...(start.some(({ mayEnd }) => mayEnd) ? [UNLESS_ENDED] : []),
-      ...callsTo([...steps, finalState]),
-    ]),
-    ...steps.map(({ lines }) => lines),
-    block('function setUp() external', ['deployWorld();', ...callsTo(start)]),
-    ...[...start, finalState].map(({ lines }) => lines),
-    writer.functions(deployment),
-  ]);
-  const name = identifiers.claim(`Lockstep_${path.basename(file, '.json')}`);
-  const bases = ['LockstepTest', ...probes.map(({ contract }) => contract)].join(', ');
-  return spaced([
-    ['// SPDX-License-Identifier: UNLICENSED', 'pragma solidity ^0.8.20;'],
-    introduction(replayed),
-    writer.settings(),
+  const { start, startingState, steps, finalState, longChecks } = scriptOf(replayed, deployment, expressions);
+  const deploying = writer.functions(deployment);
+
+  const runtime = spaced([
     [
-      ...expressions.declarations,
       `address constant BUILDER = ${addressLiteral(BUILDER)};`,
       `address constant BEACON_OWNER = ${addressLiteral(beaconOwnerIn(target.system))};`,
       `address constant OUTSIDER = ${addressLiteral(target.system.definition.outsider)};`,
     ],
     ...included.map((text) => [text]),
-    ['/// forge-config: default.isolate = true', ...block(`contract ${name} is ${bases}`, members), ''],
-  ]).join('\n');
+  ]);
+  const shared: Part[] = [{ name: 'Runtime', lines: runtime }];
+  let bases = ['LockstepTest', ...probes.map(({ contract }) => contract)].join(', ');
+  function share(name: string, members: readonly (readonly string[])[], constants: readonly string[] = []): void {
+    if (members.length === 0) return;
+    const contract = identifiers.claim(`Lockstep${name}`);
+    shared.push({
+      name,
+      lines: spaced([constants, block(`abstract contract ${contract} is ${bases}`, spaced(members))]),
+    });
+    bases = contract;
+  }
+
+  share('Bundled', writer.embedded.bundled);
+  share('Build', writer.embedded.built);
+  share(
+    'World',
+    [
+      block('function setUp() external', ['deployWorld();', ...callsTo(start)]),
+      deploying,
+      ...[...start, startingState].map(({ lines }) => lines),
+    ],
+    spaced([writer.settings(), expressions.declarations]),
+  );
+  share(
+    'Checks',
+    longChecks.map(({ lines }) => lines),
+  );
+
+  const members = spaced([
+    block('function runTrace() internal override', [
+      ...writer.requirements(subjects),
+      ...(start.some(({ mayEnd }) => mayEnd) ? [UNLESS_ENDED] : []),
+      ...callsTo([...steps, finalState]),
+    ]),
+    ...[...steps, finalState].map(({ lines }) => lines),
+  ]);
+  const name = identifiers.claim(`Lockstep_${path.basename(file, '.json')}`);
+  return {
+    introduction: introduction(replayed),
+    shared,
+    contract: ['/// forge-config: default.isolate = true', ...block(`contract ${name} is ${bases}`, members)],
+  };
 }

@@ -120,9 +120,6 @@ abstract contract LockstepCalls {
 
 // Finds the code to test, and deploys it.
 abstract contract LockstepDeployment is LockstepCalls {
-    bool internal constant REQUIRED = true;
-    bool internal constant OPTIONAL = false;
-
     bool internal isEmbedded;
     mapping(bytes32 codeHash => address) private libraries;
     mapping(address proxy => address) private beacons;
@@ -133,30 +130,33 @@ abstract contract LockstepDeployment is LockstepCalls {
     // Forge prints these with -vv.
     event log(string);
 
-    function chooseBuild(string[] memory artifacts) internal {
+    function chooseBuild(string[] memory artifacts, bool mayTestEmbedded) internal {
         build = "the project's build";
         for (uint256 i; i < artifacts.length; ++i) {
             if (projectCode(artifacts[i]).length > 0) return;
         }
-        if (!MAY_TEST_EMBEDDED) {
-            fail("this project has none of the contracts. Name them at the top of this file, or export with --artifacts");
+        if (!mayTestEmbedded) {
+            fail("this project has none of the contracts. Name them in the _ARTIFACT constants, or export with --artifacts");
         }
         isEmbedded = true;
         build = "the EMBEDDED build, as this project has none of the contracts";
     }
 
-    function codeOf(string memory artifact, bool required, function() returns (bytes memory) embedded)
+    function codeOf(string memory artifact, function() returns (bytes memory) embedded)
         internal
         returns (bytes memory code)
     {
         code = projectCode(artifact);
         emit log(string.concat(artifact, code.length > 0 ? ": from this project" : ": EMBEDDED"));
         if (code.length > 0) return code;
-        if (!isEmbedded) {
-            if (required) fail(string.concat("this project has no ", artifact, ". Name it at the top of this file"));
-            build = string.concat(build, ", embedded ", artifact);
-        }
+        if (!isEmbedded) build = string.concat(build, ", embedded ", artifact);
         return embedded();
+    }
+
+    // No embedded copy may stand in for a contract that the trace is about.
+    function requireOwn(string memory artifact) internal during("deployment") {
+        if (isEmbedded || projectCode(artifact).length > 0) return;
+        fail(string.concat("this project has no ", artifact, ". Name it in its _ARTIFACT constant"));
     }
 
     // Empty if the project has no such contract. Forge has linked the code, and deployed its libraries.
@@ -171,7 +171,7 @@ abstract contract LockstepDeployment is LockstepCalls {
             // Any other error, such as an ambiguous name, is no reason to fall back on an embedded copy.
             string memory reason = abi.decode(slice(result.data, 4, result.data.length), (string));
             if (!contains(reason, "no matching artifact") && !contains(reason, "not allowed to be accessed")) {
-                fail(string.concat(artifact, ": ", reason, ". Name one contract at the top of this file"));
+                fail(string.concat(artifact, ": ", reason, ". Name one contract in its _ARTIFACT constant"));
             }
         }
         // The file may have moved.
@@ -255,7 +255,7 @@ abstract contract LockstepDeployment is LockstepCalls {
     // The calldata of a scheduled upgrade, and so its id, names the addresses that these had in the run.
     function expectUpgradeAt(address place, address beacon, address next) internal view {
         if (beacons[place] == beacon && nextImplementations[place] == next) return;
-        fail("this build is deployed at other addresses than the one that this file was written for. Export it again");
+        fail("this build is deployed at other addresses than the one that the test was written for. Export it again");
     }
 
     function upgrade(address place) internal {
@@ -293,6 +293,9 @@ abstract contract LockstepDeployment is LockstepCalls {
 
 // Compares what the contracts do with what the model expects.
 abstract contract LockstepTest is LockstepDeployment {
+    // The most gas that a transaction can have on Ethereum.
+    uint256 internal constant TX_GAS = 2 ** 24;
+
     struct Outcome {
         bool ok;
         bytes data;
@@ -310,6 +313,30 @@ abstract contract LockstepTest is LockstepDeployment {
 
     // The failing step has ended in a way that the config accepts, so what follows does not apply.
     bool internal hasEnded;
+    // What the test's own steps assert is passed over when the rest of the starting state is checked.
+    bool internal isCheckingRest;
+    bool private hasStarted;
+    mapping(string fact => bool) private isPassedOver;
+
+    // One of the two tests runs, and the other is skipped. This one tests the project's own contracts.
+    function test_projectBuild() external {
+        vm.skip(isEmbedded, "this project has none of the contracts");
+        runTest();
+    }
+
+    // This one tests the embedded copies, and only in a project that has none of the contracts.
+    function test_embeddedBuild() external {
+        vm.skip(!isEmbedded, "this project has its own contracts");
+        runTest();
+    }
+
+    function runTrace() internal virtual;
+
+    function runTest() private {
+        hasStarted = true;
+        runTrace();
+        expectLockedImplementations();
+    }
 
     function logged(address emitter, string memory signature, bytes memory indexedArgs, bytes memory data)
         internal
@@ -339,12 +366,22 @@ abstract contract LockstepTest is LockstepDeployment {
         compare("outcome", actual, expected);
     }
 
-    function expectView(string memory name, address to, bytes memory data, Outcome memory expected) internal view {
-        compare(name, ask(to, data), expected);
+    function expectView(string memory name, address to, bytes memory data, Outcome memory expected) internal {
+        if (isDue(name)) compare(name, ask(to, data), expected);
     }
 
-    function expectCount(string memory name, uint256 actual, uint256 expected) internal view {
-        if (actual != expected) differ(name, vm.toString(expected), vm.toString(actual));
+    function expectCount(string memory name, uint256 actual, uint256 expected) internal {
+        if (isDue(name) && actual != expected) differ(name, vm.toString(expected), vm.toString(actual));
+    }
+
+    function passOver(string memory fact) internal {
+        isPassedOver[fact] = true;
+    }
+
+    function isDue(string memory fact) private returns (bool) {
+        if (isCheckingRest) return !isPassedOver[fact];
+        if (hasStarted) passOver(fact);
+        return true;
     }
 
     function revertsWith(Result memory result, bytes memory start) internal pure returns (bool) {

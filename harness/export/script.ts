@@ -1,10 +1,10 @@
 /** Walks the model through a trace, and writes each step as a Solidity function that takes it and checks it. */
-import type { Deadline } from '../../model/core/messages.ts';
 import { predict, type Prediction, receiptOf } from '../../model/core/predict.ts';
 import { NotModelled } from '../../model/core/revert.ts';
 import { type Call, calldataOf, functionOf, isCall, isScheduledUpgrade, targetOf } from '../../model/core/steps.ts';
 import type { Address } from '../../model/core/values.ts';
 import { withSystem, type World } from '../../model/core/world.ts';
+import { ORDINARY } from '../chain/budget.ts';
 import { upgradeCall, upgrades } from '../deploy/beacons.ts';
 import type { Deployment } from '../deploy/deploy.ts';
 import type { Implementation } from '../deploy/deployer.ts';
@@ -22,36 +22,27 @@ import type { TraceStep } from '../trace/trace.ts';
 import { Assertions } from './assertions.ts';
 import { addressLiteral, type Expressions, hexLiteral } from './expressions.ts';
 import type { Replayed } from './replayed.ts';
-import { probesLeftOut } from './sources.ts';
-import { block, comment, stringLiteral } from './text.ts';
+import { callsTo, END, type Routine, routine } from './routine.ts';
+import { StateChecks } from './state-checks.ts';
+import { block, comment } from './text.ts';
 import { Tolerance } from './tolerance.ts';
-
-export interface Routine {
-  readonly name: string;
-  readonly lines: readonly string[];
-  /** It may find that the rest of the trace does not apply. */
-  readonly mayEnd: boolean;
-}
 
 export interface Script {
   /** What follows deployment, up to the trace's first step. */
   readonly start: readonly Routine[];
+  /** Asserts that the watched facts are as they were then. */
+  readonly startingState: Routine;
   readonly steps: readonly Routine[];
   readonly finalState: Routine;
+  /** The lists of assertions that those two call. */
+  readonly longChecks: readonly Routine[];
 }
 
-const END = 'hasEnded = true;';
+/** More assertions than this, as after an initializer, would bury the steps. */
+const MAX_CHECKS_IN_PLACE = 24;
+const LAST_STAGE = 'after the last step';
 const OUT_OF_STEP =
   'fail("the call ends as the config accepts, but this file was written for a build where it does not. Export it again");';
-
-/** @param stage Begins the message if an assertion fails. */
-export function routine(name: string, stage: string, comments: readonly string[], body: readonly string[]): Routine {
-  return {
-    name,
-    lines: [...comments.map(comment), ...block(`function ${name}() internal during(${stringLiteral(stage)})`, body)],
-    mayEnd: body.some((line) => line.trim() === END),
-  };
-}
 
 interface Occasion {
   readonly name: string;
@@ -62,9 +53,10 @@ interface Occasion {
 }
 
 class Walk {
+  readonly longChecks: Routine[] = [];
+  private hasStarted = false;
   private readonly facts: Facts;
-  private readonly watched: Set<Fact>;
-  private readonly deadlines = new Map<Fact, bigint>();
+  private readonly checks: StateChecks;
   private readonly upgrades: readonly Implementation[];
   private world: World;
 
@@ -76,16 +68,29 @@ class Walk {
     this.upgrades = implementations.filter(({ isUpgrade }) => isUpgrade);
     this.world = world;
     this.facts = new Facts(world.system);
-    this.watched = new Set(this.facts.all([...watchedFromStart(world), ...namedInLogs(world, logs)]));
+    this.checks = new StateChecks(replayed.target.accept, expressions);
+    this.checks.watch(world, this.facts.all([...watchedFromStart(world), ...namedInLogs(world, logs)]));
   }
 
   /** Those that differ on the given build. It only adds queries: every answer is the model's. */
   checkDiffering(): string[] {
-    return this.check(this.differing());
+    return this.checks.afterStep(this.world, this.differing());
   }
 
-  checkWatched(): string[] {
-    return this.check([...this.watched]);
+  /** Ends the setting up. */
+  startingState(): Routine {
+    this.hasStarted = true;
+    const comments = ['All else that a run watches is as it was before the first step.'];
+    return routine('expectRestUnchanged', LAST_STAGE, comments, [
+      'isCheckingRest = true;',
+      ...this.checks.start(this.world),
+      'isCheckingRest = false;',
+    ]);
+  }
+
+  finalState(comments: readonly string[]): Routine {
+    const checks = this.shortened('finalState', LAST_STAGE, this.checks.end(this.world));
+    return routine('finalState', LAST_STAGE, comments, [...checks, 'expectRestUnchanged();']);
   }
 
   mayBeTakenBack(step: TraceStep): boolean {
@@ -114,13 +119,14 @@ class Walk {
     facts.system = world.system;
     const logged = initializes(prediction) ? namedInLogs(world, result?.execution?.receipt.logs ?? []) : [];
     const changed = facts.all([...showingChanges(prediction.changes, before, world), ...logged]);
-    // The answers that a wait changes, or brings to within a second of changing.
-    const due = 'wait' in step ? [...this.deadlines].filter(([, time]) => time <= world.timestamp + 1n) : [];
-    const shown = [...(fails ? this.differing() : []), ...changed, ...due.map(([fact]) => fact)];
+    const due = 'wait' in step ? this.checks.due(world) : [];
+    const shown = [...(fails ? this.differing() : []), ...this.checks.changed(before, world, changed), ...due];
     const action = isCall(step)
       ? this.send(step, prediction, before, occasion, step === written ? [] : this.upgrades)
       : this.pass(step);
-    return routine(name, isCall(step) ? `${stage}, ${step.call}` : stage, comments, [...action, ...this.check(shown)]);
+    const title = isCall(step) ? `${stage}, ${step.call}` : stage;
+    const checks = this.shortened(name, title, this.checks.afterStep(world, shown));
+    return routine(name, title, comments, [...action, ...checks]);
   }
 
   private differing(): Fact[] {
@@ -131,18 +137,11 @@ class Walk {
     return new Acceptor(this.replayed.target.accept, this.world.system, {});
   }
 
-  private check(shown: readonly Fact[]): string[] {
-    const { world, acceptor } = this;
-    const assertions = new Assertions(world.system, this.expressions);
-    return [...new Set(shown)].flatMap((fact) => {
-      if (acceptor.getter(fact) || probesLeftOut(world.system).includes(fact.kind)) return [];
-      const deadline: Deadline = { time: undefined };
-      const expected = fact.predict(world, deadline);
-      if (deadline.time === undefined) this.deadlines.delete(fact);
-      else this.deadlines.set(fact, deadline.time);
-      this.watched.add(fact);
-      return expected === undefined ? [] : [assertions.fact(fact, expected)];
-    });
+  private shortened(name: string, stage: string, checks: readonly string[]): readonly string[] {
+    if (!this.hasStarted || checks.length <= MAX_CHECKS_IN_PLACE) return checks;
+    const rest = routine(`${name}Continued`, stage, [], checks.slice(MAX_CHECKS_IN_PLACE / 2));
+    this.longChecks.push(rest);
+    return [...checks.slice(0, MAX_CHECKS_IN_PLACE / 2), ...callsTo([rest])];
   }
 
   private pass(step: TraceStep): string[] {
@@ -174,7 +173,7 @@ class Walk {
       expressions.address(step.from),
       expressions.address(to),
       step.value,
-      gas,
+      gas === ORDINARY.gas ? 'TX_GAS' : gas,
       expressions.calldata(to, data),
     ];
     const { outcomes } = tolerance;
@@ -223,8 +222,9 @@ export function scriptOf(replayed: Replayed, deployment: Deployment, expressions
       });
     }),
   ];
+  const startingState = walk.startingState();
   const steps: Routine[] = [];
-  const comments = ['Everything that is watched, so that a write which the model does not predict still shows.'];
+  const comments: string[] = [];
   for (const [i, step] of trace.steps.entries()) {
     const number = i + 1;
     try {
@@ -238,5 +238,5 @@ export function scriptOf(replayed: Replayed, deployment: Deployment, expressions
       throw error instanceof NotModelled ? new InapplicableStep(number, error.message) : error;
     }
   }
-  return { start, steps, finalState: routine('finalState', 'after the last step', comments, walk.checkWatched()) };
+  return { start, startingState, steps, finalState: walk.finalState(comments), longChecks: walk.longChecks };
 }

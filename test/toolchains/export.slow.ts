@@ -148,14 +148,14 @@ describe('an exported test, run by forge', () => {
     });
 
     it('tests the embedded build in an empty project, and says so', () => {
-      fs.mkdirSync(path.join(empty.root, 'test'), { recursive: true });
-      for (const name of ['getter', 'fromCorrect']) fs.copyFileSync(project.testFile(name), empty.testFile(name));
+      for (const name of ['getter.t.sol', 'fromCorrect.t.sol', 'lockstep'])
+        fs.cpSync(path.join(project.root, 'test', name), path.join(empty.root, 'test', name), { recursive: true });
       expect(empty.verdictOf('getter')).to.match(/^fails: \[the EMBEDDED build.* differs/);
       expect(empty.verdictOf('fromCorrect')).to.equal('passes test_embeddedBuild()');
     });
 
     it('never passes on the bundled contracts in place of a build that it was not given', async () => {
-      await exportTrace(traceFile('noBuild', { steps }), { out: empty.testFile('noBuild') });
+      fs.writeFileSync(empty.testFile('noBuild'), await exportTrace(traceFile('noBuild', { steps })));
       expect(empty.verdictOf('noBuild')).to.match(/^fails: .*this project has none of the contracts/);
     });
   });

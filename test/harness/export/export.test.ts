@@ -85,7 +85,7 @@ describe('exportTrace', () => {
 
   it('does not let the bundled contracts stand in for the ones under test', () => {
     expect(source).to.include('MAY_TEST_EMBEDDED = false');
-    expect(source).to.include('ESCROW_ARTIFACT, REQUIRED').and.include('BOND_ARTIFACT, OPTIONAL');
+    expect(source).to.include('requireOwn(ESCROW_ARTIFACT)').and.not.include('requireOwn(BOND_ARTIFACT)');
   });
 
   it("asserts the model's values on a faulty build, with the facts that differ", async () => {
@@ -104,16 +104,51 @@ describe('exportTrace', () => {
     const upgrading = await exportTrace(traceFile('upgrade', { steps: [deposit, { upgrade: true }] }), {
       upgradeTo: BUNDLED,
     });
-    expect(upgrading).to.include('prepareUpgrade(escrow, codeOf(ESCROW_ARTIFACT, REQUIRED');
+    expect(upgrading).to.include('prepareUpgrade(escrow, codeOf(ESCROW_ARTIFACT, ');
     expect(await exportTrace(file, { upgradeTo: BUNDLED })).to.equal(source);
   });
 
-  it('writes the file, again too, but never over another', async () => {
-    const out = path.join(folderWith(), 'test', 'Trace.t.sol');
-    await exportTrace(file, { out });
-    await exportTrace(file, { out });
-    expect(await refusalOf([deposit], { out })).to.include(`${out}: exists with other content`);
-    expect(fs.readFileSync(out, 'utf8')).to.equal(source);
+  describe('into a folder', () => {
+    const short = traceFile('short', { steps: [deposit, claim] });
+    const read = (file) => fs.readFileSync(file, 'utf8');
+    const sharedIn = (folder) => fs.readdirSync(path.join(folder, 'lockstep')).sort();
+
+    it('writes a short test, and what tests share only once', async () => {
+      const folder = path.join(folderWith(), 'test');
+      const out = path.join(folder, 'Short.t.sol');
+      expect(await exportTrace(short, { out })).to.equal(read(out));
+      expect(read(out).split('\n')).to.have.length.below(70);
+      const first = sharedIn(folder);
+      await exportTrace(file, { out: path.join(folder, 'Other.t.sol') });
+      expect(sharedIn(folder).filter((name) => !name.startsWith('Checks'))).to.deep.equal(first);
+
+      const otherWorld = traceFile('unprotected', { setup: { protectEscrow: false }, steps: [deposit] });
+      await exportTrace(otherWorld, { out: path.join(folder, 'Unprotected.t.sol') });
+      expect(sharedIn(folder).filter((name) => !first.includes(name) && !name.startsWith('Checks')))
+        .to.have.length(1)
+        .and.match(/^World-/);
+    });
+
+    it('writes a test again, but replaces no file and imports none that was edited', async () => {
+      const folder = folderWith();
+      const out = path.join(folder, 'Short.t.sol');
+      const text = await exportTrace(short, { out });
+      const names = sharedIn(folder);
+      const [first, world] = [names[0], names.at(-1)].map((name) => path.join(folder, 'lockstep', name));
+      fs.rmSync(first);
+      fs.writeFileSync(world, read(world).replaceAll('\n', '\r\n'));
+      await exportTrace(short, { out });
+      expect(sharedIn(folder)).to.deep.equal(names);
+
+      const other = traceFile('other', { setup: { protectEscrow: false }, steps: [deposit] });
+      expect((await rejection(exportTrace(other, { out }))).message).to.include(`${out}: exists with other content`);
+      expect([read(out), sharedIn(folder)]).to.deep.equal([text, names]);
+
+      fs.writeFileSync(world, '// Edited');
+      const second = await exportTrace(short, { out: path.join(folder, 'Second.t.sol') });
+      expect(second).to.include(`import "./lockstep/${path.basename(world, '.t.sol')}-2.t.sol";`);
+      expect(read(world)).to.equal('// Edited');
+    });
   });
 
   it('refuses a trace whose failure the test would not show', async () => {
