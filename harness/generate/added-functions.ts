@@ -20,7 +20,7 @@ interface Entrance {
 const TRIES = 6;
 const RECENT = 24;
 /** How often a call that suits an added function well is followed up. */
-const EAGERNESS = 0.12;
+const EAGERNESS = 0.06;
 
 const entrancesOf = remembering(
   (system: System): Entrance[] =>
@@ -37,6 +37,9 @@ export class AddedFunctions {
   private readonly lenders: Lender[] = [];
   /** Who last got through each. */
   private readonly senders = new Map<Entrance, Address>();
+  /** Each function with the call that it has been tried beside. */
+  private readonly pairs = new Set<string>();
+  private justMade: Lender | undefined;
   private readonly tried = new Set<Entrance>();
 
   /** @param selectors Those that a contract's bytecode holds, beside the ones in its ABI. */
@@ -51,10 +54,22 @@ export class AddedFunctions {
     const { random } = scenario;
     const entrances = this.entrances();
     if (entrances.length === 0) return;
-    const weighted = entrances.map((entrance) => [this.weightOf(entrance, lender), entrance] as const);
-    const total = weighted.reduce((sum, [weight]) => sum + weight, 0);
-    if (random.chance(EAGERNESS * Math.min(total, 2))) yield* this.attempt(random.weighted(weighted), lender);
-    if (lender.prediction.changes.length > 0 && this.lenders.push(lender) > RECENT) this.lenders.shift();
+    // What the last call has put in place is as much worth trying as what the next one is about.
+    const options = [lender, ...(this.justMade ? [this.justMade] : [])].flatMap((one) =>
+      entrances.map((entrance) => {
+        const pair = `${entrance.fn?.label} ${one.call.call} ${one === lender && one.prediction.outcome.ok}`;
+        const weight = this.weightOf(entrance, one);
+        return [this.pairs.has(pair) ? weight : weight * (1 + 4 * weight), { entrance, one, pair }] as const;
+      }),
+    );
+    const total = options.reduce((sum, [weight]) => sum + weight, 0);
+    if (random.chance(EAGERNESS * Math.min(total, 4))) {
+      const { entrance, one, pair } = random.weighted(options);
+      this.pairs.add(pair);
+      yield* this.attempt(entrance, one);
+    }
+    this.justMade = lender.prediction.changes.length > 0 ? lender : undefined;
+    if (this.justMade && this.lenders.push(lender) > RECENT) this.lenders.shift();
   }
 
   /** Those that the sequence has not come to, so that even a short run calls them all. */
@@ -86,8 +101,7 @@ export class AddedFunctions {
     const { scenario } = this;
     const { random } = scenario;
     this.tried.add(entrance);
-    // What a call has just put in place is as much worth taking as what the next one is about.
-    const lender = this.lenders.length > 0 && random.chance(0.3) ? this.lenderFor(entrance) : first;
+    const lender = this.lenders.length > 0 && random.chance(0.15) ? this.lenderFor(entrance) : first;
     const errors = new Set<string>();
     let best = this.draft(entrance, lender);
     for (let call = best, tries = entrance.fn?.view ? 2 : TRIES; tries > 0; tries--) {

@@ -1,5 +1,5 @@
 /** Differences that a user accepts without modelling them. Each excuses one thing, and all else is still compared. */
-import { decodeCall, type RawLog, type Receipt, sameLog } from '../../model/core/coding.ts';
+import { argumentsIn, type RawLog, type Receipt, sameLog } from '../../model/core/coding.ts';
 import { flatten } from '../../model/core/messages.ts';
 import type { Query } from '../../model/core/observation.ts';
 import type { System } from '../../model/core/system.ts';
@@ -122,7 +122,7 @@ export class Acceptor {
   private isAbout(entry: Entry, call: ObservedCall): boolean {
     if (entry.call !== labelOf(this.system, call)) return false;
     const { from, fn, frame } = call;
-    const args: readonly Value[] = (entry.when && fn && decodeCall(fn, frame.data)) || [];
+    const args: readonly Value[] = (entry.when && fn && argumentsIn(fn, frame.data)) || [];
     return entry.when === undefined || entry.when({ from, args, value: frame.value }) === true;
   }
 

@@ -1,6 +1,6 @@
 /** What a step had one contract do, in the form in which its guarantees are given it. */
 import { parseEntry } from '../../model/core/abi.ts';
-import { decode } from '../../model/core/coding.ts';
+import { argumentsIn } from '../../model/core/coding.ts';
 import type { Effects, GetterChange, OutgoingCall } from '../../model/core/guarantee.ts';
 import type { Action, Observed } from '../../model/core/invariant.ts';
 import type { Member } from '../../model/core/member.ts';
@@ -33,7 +33,7 @@ function callsOutOf(system: System, { from, inner }: CallFrame): OutgoingCall[] 
     const fn = system.functionIn(data, to);
     // Creating a contract does nothing in the contract's name.
     if (!ok || isStatic || (creates && value === 0n)) return [];
-    return { to, value, data, fn, args: (fn && decode(fn.inputs, `0x${data.slice(10)}`)) ?? [], onBehalfOf: from };
+    return { to, value, data, fn, args: (fn && argumentsIn(fn, data)) ?? [], onBehalfOf: from };
   });
 }
 

@@ -1,5 +1,5 @@
 /** Evaluates the invariants on what the bytecode did in a step, and in the calls nested in it. */
-import { decodeAnswer, decodeCall } from '../../model/core/coding.ts';
+import { argumentsIn, decodeAnswer } from '../../model/core/coding.ts';
 import type { Guarantee } from '../../model/core/guarantee.ts';
 import { type Action, type Invariant, isAbout } from '../../model/core/invariant.ts';
 import type { Member } from '../../model/core/member.ts';
@@ -94,8 +94,9 @@ export class InvariantCheck {
     const { state } = evidence;
     const { system } = state.expected;
     const step = { call, args, state, before: state.expected, followsExtension: () => false };
-    const action = this.actionsIn(step, call, true, []).at(-1) as Action;
+    const action = this.actionsIn(step, call, true, []).at(-1);
     const broken: string[] = [];
+    if (action === undefined) return broken;
     for (const invariant of this.invariants) {
       const { id, on, isGuarantee, isAboutCode } = invariant as Guarantee;
       if (replacesCode ? !isAboutCode : on && !(call.fn?.status === 'unmodelled' && isAbout(invariant, call.fn.label)))
@@ -135,7 +136,9 @@ export class InvariantCheck {
     const { from, to, fn, error, inner, frame } = call;
     if (!system.at(to)?.traits.atomic) for (const next of inner) this.actionsIn(step, next, lasts && frame.ok, actions);
     const isNestedAction = call !== step.call && isRelayed(system, call) && fn?.view === false;
-    const args = isNestedAction ? decodeCall(fn, frame.data) : call === step.call ? step.args : undefined;
+    if (!isNestedAction && call !== step.call) return actions;
+    // A step that gives raw calldata to a bare name has no arguments of its own.
+    const args = fn && (isNestedAction || step.args.length === 0) ? argumentsIn(fn, frame.data) : step.args;
     if (args === undefined) return actions;
     const action = {
       from,

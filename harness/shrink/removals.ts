@@ -1,6 +1,5 @@
 /** Shorter versions of a trace. */
-import type { Prediction } from '../../model/core/predict.ts';
-import type { Step } from '../../model/core/steps.ts';
+import { isCall, type Step } from '../../model/core/steps.ts';
 import type { World } from '../../model/core/world.ts';
 import { mapLeaves, rewrite } from './rewrite.ts';
 
@@ -8,12 +7,12 @@ import { mapLeaves, rewrite } from './rewrite.ts';
 export function withoutIdleSteps(
   steps: readonly Step[],
   idle: readonly boolean[],
-  predictions: readonly (Prediction | undefined)[],
+  predicted: readonly boolean[],
 ): Step[][] {
   const keeping = (test: (i: number) => boolean): Step[] =>
     steps.filter((_, i) => i === steps.length - 1 || (!idle[i] && test(i)));
-  const lastPredicted = predictions.findLastIndex((prediction) => prediction?.message !== undefined);
-  return [keeping((i) => i > lastPredicted || predictions[i] !== undefined), keeping(() => true)];
+  const lastPredicted = steps.findLastIndex((step, i) => isCall(step) && predicted[i]);
+  return [keeping((i) => i > lastPredicted || predicted[i] === true), keeping(() => true)];
 }
 
 /**

@@ -1,11 +1,11 @@
 /** Versions of a trace with less structure: nested calls made directly, shorter batches and scripts, and plain tokens. */
+import { argumentsIn } from '../../model/core/coding.ts';
 import { flatten, type Message } from '../../model/core/messages.ts';
-import type { Prediction } from '../../model/core/predict.ts';
 import type { Invocation, Transform } from '../../model/core/shrinking.ts';
 import { type Call, isCall, type Step } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import type { Value } from '../../model/core/values.ts';
-import { isRelayed } from '../lockstep/calls.ts';
+import { isRelayed, type ObservedCall } from '../lockstep/calls.ts';
 import { idOf, invocationsIn, rewrite } from './rewrite.ts';
 
 /** The same call from its own maker, if that can send transactions, or from someone who may have the same powers. */
@@ -15,16 +15,21 @@ function direct(system: System, { from, fn, args }: Message, value = 0n): Call[]
   return makers.map((maker) => ({ from: maker, call: fn.label, args, value }));
 }
 
+/** The bytecode's calls stand in for the model's where it has no rule. */
+export function asMessage({ from, to, fn, error, frame, inner }: ObservedCall): Message {
+  const args = fn && argumentsIn(fn, frame.data);
+  return { from, to, fn: args && fn, args: args ?? [], error, inner: inner.map(asMessage) };
+}
+
 export function* unwrapped(
   system: System,
   steps: readonly Step[],
-  predictions: readonly (Prediction | undefined)[],
+  messages: readonly (Message | undefined)[],
 ): Generator<Step[]> {
   for (const [i, step] of steps.entries())
     if ('upgrade' in step && step.upgrade === 'execute') yield steps.with(i, { upgrade: true });
   const isOrder = (inner: Message): boolean => isRelayed(system, inner);
-  for (const [i, prediction] of predictions.entries()) {
-    const message = prediction?.message;
+  for (const [i, message] of messages.entries()) {
     const relayed = message ? flatten(message).filter((inner) => inner !== message && isOrder(inner)) : [];
     const value = (steps[i] as Partial<Call>).value;
     for (const step of relayed.slice(-8).flatMap((inner) => direct(system, inner, inner.fn?.payable ? value : 0n)))

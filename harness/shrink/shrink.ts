@@ -1,18 +1,19 @@
 /** Reduces a failing trace to a short and simple one that still shows the same failure. */
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Prediction } from '../../model/core/predict.ts';
+import type { Message } from '../../model/core/messages.ts';
 import { isCall, type Setup, setupKey, type Step } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import type { World } from '../../model/core/world.ts';
 import { netWrites } from '../chain/recorder.ts';
+import { observedCall } from '../lockstep/calls.ts';
 import { type Divergence, isSameFailure } from '../lockstep/divergence.ts';
 import { InapplicableStep, type StepListener, type Tester } from '../lockstep/tester.ts';
 import type { Trace } from '../trace/trace.ts';
 import { withFewerOptions, withoutOptions } from './options.ts';
 import { without, withoutIdleSteps, withoutPairs } from './removals.ts';
-import { plainer, unwrapped, withSimplerCalls, withSubstitute } from './restructurings.ts';
-import { substitutions, withStandIns } from './substitutions.ts';
+import { asMessage, plainer, unwrapped, withSimplerCalls, withSubstitute } from './restructurings.ts';
+import { substitutions, withOtherSenders, withStandIns } from './substitutions.ts';
 
 export interface Counterexample {
   readonly trace: Trace;
@@ -32,7 +33,8 @@ const SHORT = 16;
 const STEP_BUDGET = 20_000;
 
 interface History {
-  readonly predictions: (Prediction | undefined)[];
+  readonly messages: (Message | undefined)[];
+  readonly predicted: boolean[];
   /** Whether each step left the chain as it was. */
   readonly idle: boolean[];
   readonly worlds: World[];
@@ -59,7 +61,7 @@ class Shrinker {
   private stepsRun = 0;
   private improvements = 0;
   /** The model's account of each step, and its state before it. */
-  private history: History = { predictions: [], idle: [], worlds: [] };
+  private history: History = { messages: [], predicted: [], idle: [], worlds: [] };
 
   constructor(
     private readonly tester: Tester,
@@ -82,16 +84,16 @@ class Shrinker {
 
   private async reduce(system: System): Promise<void> {
     await this.accept(withoutOptions(this.steps));
-    for (const candidate of withoutIdleSteps(this.steps, this.history.idle, this.history.predictions))
+    for (const candidate of withoutIdleSteps(this.steps, this.history.idle, this.history.predicted))
       if (await this.accept(candidate)) break;
     let before: number;
     do {
       before = this.improvements;
       await this.removeRuns(Math.ceil(this.steps.length / SHORT));
-      if (setupKey(this.setup) !== setupKey(system.usualSetup)) await this.accept(this.steps, system.usualSetup);
+      await this.simplifySetup();
       while (await this.acceptFirst(() => withFewerOptions(this.steps, this.steps.length <= SHORT)));
       await this.accept(plainer(system, this.steps));
-      while (await this.acceptFirst(() => unwrapped(system, this.steps, this.history.predictions)));
+      while (await this.acceptFirst(() => unwrapped(system, this.steps, this.history.messages)));
       while (await this.acceptFirst(() => withSimplerCalls(system, this.steps)));
       // While a trace is still getting shorter, simplifying its values is mostly wasted.
       if (this.improvements > before) continue;
@@ -118,6 +120,13 @@ class Shrinker {
           if (await this.accept(candidate)) break;
       }
     }
+  }
+
+  private async simplifySetup(): Promise<void> {
+    const { system, steps } = this;
+    if (setupKey(this.setup) === setupKey(system.usualSetup)) return;
+    for (const candidate of [steps, ...(steps.length <= SHORT ? withOtherSenders(system, steps) : [])])
+      if (await this.accept(candidate, system.usualSetup)) return;
   }
 
   private async simplifyValues(): Promise<void> {
@@ -168,13 +177,12 @@ class Shrinker {
   }
 
   private async replay(setup: Setup, steps: readonly Step[]): Promise<[Divergence | undefined, History]> {
-    const history: History = { predictions: [], idle: [], worlds: [] };
+    const history: History = { messages: [], predicted: [], idle: [], worlds: [] };
     const onStep: StepListener = (_, { before, prediction, execution }) => {
-      history.idle.push(
-        (execution !== undefined && netWrites(execution.writes).length === 0 && !prediction?.changes.length) ||
-          execution?.receipt.ok === false,
-      );
-      history.predictions.push(prediction);
+      const root = prediction ? undefined : execution?.calls[0];
+      history.messages.push(root ? asMessage(observedCall(before.system, root)) : prediction?.message);
+      history.predicted.push(prediction !== undefined);
+      history.idle.push(execution !== undefined && netWrites(execution.writes).length === 0);
       history.worlds.push(before);
     };
     try {

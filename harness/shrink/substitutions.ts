@@ -131,3 +131,10 @@ export function* withStandIns(system: System, steps: readonly Step[]): Generator
     }
   }
 }
+
+/** With one sender replaced, since other accounts hold the powers in another starting world. */
+export function* withOtherSenders({ definition }: System, steps: readonly Step[]): Generator<Step[]> {
+  for (const sender of new Set(steps.filter(isCall).map(({ from }) => from)))
+    for (const from of definition.plainAccounts)
+      yield steps.map((step) => (isCall(step) && step.from === sender ? { ...step, from } : step));
+}

@@ -88,9 +88,14 @@ export function encodeCall(entry: AbiEntry, args: readonly Value[]): Hex {
   return `${entry.selector}${encode(entry.inputs, args).slice(2)}`;
 }
 
+/** The arguments in calldata, wherever its offsets point and whatever follows them. */
+export function argumentsIn(entry: AbiEntry, data: Hex): Value[] | undefined {
+  return decode(entry.inputs, `0x${data.slice(10)}`);
+}
+
 /** The arguments in calldata or revert data, provided that encoding them gives exactly the same bytes. */
 export function decodeCall(entry: AbiEntry, data: Hex): Value[] | undefined {
-  const args = decode(entry.inputs, `0x${data.slice(10)}`);
+  const args = argumentsIn(entry, data);
   return args && encodeCall(entry, args) === data ? args : undefined;
 }
 

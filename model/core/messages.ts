@@ -1,7 +1,7 @@
 /** Delivers messages between contracts, as the EVM would: it moves ether, finds the rule and collects logs. */
 import { applyPatches, current, produceWithPatches } from 'immer';
 import { type AbiEntry, type AbiFunction, allFit, type ContractEntry, declarationOf, type Parameter } from './abi.ts';
-import { decode, encodeAnswer, encodeCall, selectorOf } from './coding.ts';
+import { argumentsIn, encodeAnswer, encodeCall, selectorOf } from './coding.ts';
 import type { LayeredRule } from './contract.ts';
 import { findFunction, refusalToGuess } from './dispatch.ts';
 import { leastLengthFor } from './encoding.ts';
@@ -257,10 +257,11 @@ export class Frame {
     ether.set(to, ether.get(to) + value);
   }
 
-  private find(wanted: string): AbiFunction {
-    return findFunction(this.context.system, this.world, this.member, wanted, this.isOrdered);
+  private find(wanted: string, isOrdered = this.depth === 1): AbiFunction {
+    return findFunction(this.context.system, this.world, this.member, wanted, isOrdered);
   }
 
+  /** Its calldata was chosen by whoever sent the transaction. */
   private get isOrdered(): boolean {
     return this.depth === 1 || this.context.system.at(this.sender)?.traits.relays === true;
   }
@@ -284,11 +285,11 @@ export class Frame {
     }
     const fallback = this.member.functions.has(selectorOf(data)) ? undefined : this.ruleFor('fallback');
     if (fallback) return (this.follow(fallback, [data]) as Hex | undefined) ?? '0x';
-    const fn = this.find(selectorOf(data));
+    const fn = this.find(selectorOf(data), this.isOrdered);
     this.message.fn = fn;
     if (data.length / 2 - 1 < leastLengthFor(fn)) revertWithoutData();
     // Whatever follows the arguments is ignored.
-    const args = decode(fn.inputs, `0x${data.slice(10)}`);
+    const args = argumentsIn(fn, data);
     if (args === undefined || !data.startsWith(encodeCall(fn, args)))
       throw new NotModelled(`the calldata for ${fn.label} is not the exact encoding of its arguments`);
     return encodeAnswer(fn, this.run(fn, args));

@@ -5,6 +5,7 @@ import { RECEIVER_HOOKS } from '../shared/receiver-abi.ts';
 import { abi } from './abi.ts';
 import { generators } from './generators/index.ts';
 import { stories } from './generators/stories.ts';
+import { escrowGuarantees } from './invariants/guarantees.ts';
 import { escrowInvariants } from './invariants/index.ts';
 import { observation, state } from './observation.ts';
 import { reverts } from './reverts.ts';
@@ -35,7 +36,7 @@ export const escrow = defineContract<typeof abi, rules.EscrowState, rules.Rules>
   state,
   rules,
   reverts,
-  invariants: escrowInvariants,
+  invariants: [...escrowInvariants, ...escrowGuarantees],
   observation,
   generators: { ...generators, stories },
   shrinking,

@@ -4,10 +4,11 @@ import { RECEIVER_HOOKS } from '../shared/receiver-abi.ts';
 import { abi } from './abi.ts';
 import { generators } from './generators/index.ts';
 import { stories } from './generators/stories.ts';
+import { timelockGuarantees } from './guarantees.ts';
 import { timelockInvariants } from './invariants.ts';
 import { observation, state } from './observation.ts';
 import { reverts } from './reverts.ts';
-import { ROLE_GETTERS } from './roles.ts';
+import { ROLE_GETTERS, ROLE_RULES } from './roles.ts';
 import * as rules from './rules.ts';
 import { shrinking } from './shrinking.ts';
 import { unsupported, variantsOf } from './versions/index.ts';
@@ -37,7 +38,7 @@ export const timelock: Timelock = defineContract<typeof abi, rules.TimelockState
   state,
   rules,
   reverts,
-  invariants: timelockInvariants,
+  invariants: [...timelockInvariants, ...timelockGuarantees(ROLE_RULES)],
   observation,
   generators: { ...generators, stories },
   shrinking,

@@ -3,7 +3,6 @@ import type { ArgsOf } from '../core/abi-types.ts';
 import { type Action, anyInner, type Invariant, invariant, type Observed, succeeds } from '../core/invariant.ts';
 import { type Bytes32, MAX_UINT, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/values.ts';
 import { constants, contracts } from '../names.ts';
-import { timelockGuarantees } from './guarantees.ts';
 import { DONE, isPending, operationId, READY, stateAt, UNSET } from './operations.ts';
 import { ROLE_RULES, type RoleRules } from './roles.ts';
 
@@ -162,5 +161,4 @@ export const timelockInvariants = [
       from === contracts.timelock && after.view('timelock.getMinDelay') === delay,
   }),
   allowedRevert(),
-  ...timelockGuarantees(ROLE_RULES),
 ];

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { invariants } from '../../model/index.ts';
+import { guarantees, invariants } from '../../model/index.ts';
 import { findBug, ledgerBugs, reportedBugs, writtenBugs } from '../../tools/mutation/bugs/index.ts';
 import { mechanicalCandidates } from '../../tools/mutation/bugs/mechanical/candidates.ts';
 import { editedTarget } from '../../tools/solidity/edits.ts';
@@ -20,8 +20,8 @@ describe('planted bugs', () => {
     expect(reportedBugs.filter(({ source }) => source)).to.have.length(22);
   });
 
-  it('include one for every invariant', () => {
-    expect(ledgerBugs).to.have.all.keys(invariants.map(({ id }) => id));
+  it('include one for every invariant and guarantee', () => {
+    expect(ledgerBugs).to.have.all.keys([...invariants, ...guarantees].map(({ id }) => id));
   });
 
   it('are found by name', async () => {

@@ -7,8 +7,6 @@ import { folderOf, subjects } from './contracts.ts';
 import { withFreshBlocks } from './pages.ts';
 import { revertsModule } from './reverts.ts';
 
-const OWNERSHIP_PAGE = 'docs/ownership.md';
-
 /** Git may have checked the file out with CRLF. */
 export function published(file: string): string {
   return fs.readFileSync(path.join(packageRoot, file), 'utf8').replaceAll('\r\n', '\n');
@@ -27,5 +25,7 @@ export async function freshFiles(): Promise<Map<string, string>> {
     files.set(page, withFreshBlocks(subject, published(page)));
     files.set(reverts, await formatted(reverts, revertsModule(subject)));
   }
-  return files.set(OWNERSHIP_PAGE, withFreshBlocks('ownership', published(OWNERSHIP_PAGE)));
+  for (const page of ['ownership', 'guarantees'] as const)
+    files.set(`docs/${page}.md`, withFreshBlocks(page, published(`docs/${page}.md`)));
+  return files;
 }

@@ -1,9 +1,9 @@
 /** Which generated block goes where in the pages of the readable spec. */
-import { deuss, escrowInvariants, timelockInvariants } from '../../model/index.ts';
+import { deuss, escrowInvariants, guarantees, timelockInvariants } from '../../model/index.ts';
 import { custody, described, internalRules, ownership, type Subject } from './contracts.ts';
 import { lifecycleDiagram } from './lifecycle.ts';
 import type { Described } from './rules.ts';
-import { fieldTable, invariantTable, ruleTables, summaryTable } from './tables.ts';
+import { fieldTable, guaranteeTable, invariantTable, ruleTables, summaryTable } from './tables.ts';
 
 const isCustody = (fn: Described): boolean => custody.some(({ name }) => name === fn.name);
 
@@ -20,9 +20,10 @@ function functionBlocks(subject: Subject, functions = described[subject]): Recor
   };
 }
 
-type Page = Subject | 'ownership';
+type Page = Subject | 'ownership' | 'guarantees';
 
 const blocks: Record<Page, Record<string, string>> = {
+  guarantees: { guarantees: guaranteeTable(guarantees) },
   ownership: { state: fieldTable('shared/ownership', 'Ownership'), ...functionBlocks('escrow', ownership) },
   assets: { state: fieldTable('asset-manager/rules', 'AssetManagerState'), ...functionBlocks('assets') },
   bond: { state: fieldTable('bond/rules', 'BondState'), ...functionBlocks('bond') },

@@ -84,3 +84,10 @@ export function invariantTable(invariants: readonly Invariant[]): string {
     invariants.map(({ id, claim, when }) => [id, claim, when]),
   );
 }
+
+export function guaranteeTable(guarantees: readonly Invariant[]): string {
+  return table(
+    ['ID', 'Guarantee'],
+    guarantees.map(({ id, claim }) => [id, claim]),
+  );
+}

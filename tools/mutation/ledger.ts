@@ -1,10 +1,10 @@
-/** For each invariant, searches its planted bug for a trace that breaks that very ID, and writes the ledger. */
+/** For each invariant, or for those whose IDs are given, searches its planted bug for a trace that breaks that very ID, and writes the ledger. */
 import { writeAtomically } from '../../harness/files.ts';
 import type { Divergence } from '../../harness/lockstep/divergence.ts';
 import type { Tester } from '../../harness/lockstep/tester.ts';
 import { search } from '../../harness/search/search.ts';
 import { type Counterexample, shrinkTrace } from '../../harness/shrink/shrink.ts';
-import { formatTrace } from '../../harness/index.ts';
+import { formatTrace } from '../../harness/trace/write.ts';
 import { buildBugs, ledgerBugs } from './bugs/index.ts';
 import { ledgerPage } from './ledger-page.ts';
 import { LEDGER_PAGE, ledgerTrace } from './saved.ts';
@@ -28,13 +28,17 @@ async function findBreaking(id: string, tester: Tester): Promise<Counterexample>
   throw new Error(`no trace breaks ${id}`);
 }
 
-const folders = await buildBugs(Object.values(ledgerBugs));
-for (const [id, bug] of Object.entries(ledgerBugs)) {
+const wanted = Object.entries(ledgerBugs).filter(([id]) => process.argv.length === 2 || process.argv.includes(id));
+const folders = await buildBugs(wanted.map(([, bug]) => bug));
+for (const [id, bug] of wanted) {
   const tester = testerFor(folders.get(bug.name));
   const { trace, divergence } = await findBreaking(id, tester);
   if ((await tester.confirm(trace, divergence)) !== 'confirmed')
     throw new Error(`the plain engine does not confirm the trace for ${id}`);
-  writeAtomically(ledgerTrace(id), formatTrace({ ...trace, title: `${id} under the bug ${bug.name}` }));
+  writeAtomically(
+    ledgerTrace(id),
+    formatTrace(tester.target.system, { ...trace, title: `${id} under the bug ${bug.name}` }),
+  );
   console.log(`${id}: ${bug.name}, ${trace.steps.length} steps`);
 }
 writeAtomically(LEDGER_PAGE, ledgerPage());

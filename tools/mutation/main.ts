@@ -4,8 +4,10 @@ import { Command } from 'commander';
 import { writeAtomically } from '../../harness/files.ts';
 import { formatTrace } from '../../harness/index.ts';
 import {
+  blindBugs,
   type Bug,
   buildBugs,
+  correctVariants,
   mechanicalBugs,
   powerBugs,
   reportedBugs,
@@ -33,10 +35,15 @@ const options = new Command('mutation')
 const makers: Record<string, () => Bug[] | Promise<Bug[]>> = {
   Reported: () => reportedBugs,
   'Written for depth and for the ledger': () =>
-    writtenBugs.filter((bug) => !reportedBugs.includes(bug) && !powerBugs.includes(bug)),
+    writtenBugs.filter(
+      (bug) =>
+        !reportedBugs.includes(bug) && !powerBugs.includes(bug) && !Object.values(blindBugs).flat().includes(bug),
+    ),
   Mechanical: () => mechanicalBugs({ jobs: options.jobs }),
   'Ownership and powers': () => powerBugs,
   'Supporting contracts': () => supportingBugs({ jobs: options.jobs }),
+  ...Object.fromEntries(Object.entries(blindBugs).map(([kind, bugs]) => [`Blind: ${kind}`, () => bugs])),
+  'Correct variants': () => correctVariants,
 };
 const sets: Record<string, Bug[]> = {};
 for (const [title, make] of Object.entries(makers)) if (options.sets?.test(title) ?? true) sets[title] = await make();
@@ -49,11 +56,13 @@ const problems = Object.keys({ ...equivalentBugs, ...bugsOutOfReach })
   .map((name) => `${name} is listed in equivalent.ts, but is no longer planted`);
 if (bugs.length === 0) problems.push('no bug matches --only');
 
+const isHarmless = (bug: Bug): boolean => bug.name in equivalentBugs || correctVariants.includes(bug);
+
 async function tryEach(queue: Iterable<Bug>): Promise<void> {
   const correct = testerFor();
   for (const bug of queue) {
     const folder = folders.get(bug.name) as string;
-    const isEquivalent = bug.name in equivalentBugs;
+    const isEquivalent = isHarmless(bug);
     const caught = await hunt(folder, options.seed, options.time);
     const outcome = caught
       ? `found in ${caught.searchSeconds.toFixed(2)} s, ${caught.trace.steps.length} steps`
@@ -90,7 +99,7 @@ function row(title: string, set: readonly Bug[]): string {
   const found = tried.flatMap((bug) => catches.get(bug) ?? []);
   const spread = (measure: (caught: Catch) => number, digits: number): string =>
     [0.5, 0.95, 1].map((fraction) => quantile(found.map(measure), fraction).toFixed(digits)).join(' / ');
-  const equivalent = tried.filter(({ name }) => name in equivalentBugs).length;
+  const equivalent = tried.filter(isHarmless).length;
   const times = [spread(({ searchSeconds }) => searchSeconds, 2), spread(({ wallSeconds }) => wallSeconds, 1)];
   return `| ${[title, tried.length, equivalent, found.length, ...times, spread(({ trace }) => trace.steps.length, 0)].join(' | ')} |`;
 }
@@ -102,6 +111,11 @@ console.log('\nEach spread is median / 95th percentile / worst.\n');
 console.log(
   '| Bugs | Planted | Equivalent | Found | Seconds of search | Seconds from launch | Steps |\n|---|--:|--:|--:|--:|--:|--:|',
 );
-for (const [title, set] of Object.entries({ ...sets, All: everyBug })) console.log(row(title, set));
+const planted = everyBug.filter((bug) => !correctVariants.includes(bug));
+for (const [title, set] of Object.entries({ ...sets, 'All bugs': planted })) console.log(row(title, set));
+const times = [...catches.values()].map(({ searchSeconds }) => searchSeconds);
+console.log(
+  `\n${times.filter((seconds) => seconds <= 3).length} of the ${times.length} were found within three seconds.`,
+);
 for (const problem of problems) console.error(problem);
 process.exitCode = problems.length > 0 ? 1 : 0;

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { deuss } from '../../model/index.ts';
-import { isCall } from '../../model/core/steps.ts';
+import { isCall, type Step } from '../../model/core/steps.ts';
 import { Builds } from '../../harness/build/load.ts';
 import { Exit } from '../../harness/cli/exit.ts';
 import { type Divergence, isSameFailure } from '../../harness/lockstep/divergence.ts';
@@ -13,7 +13,7 @@ import { targetOf } from '../../harness/lockstep/target.ts';
 import { InapplicableStep, Tester } from '../../harness/lockstep/tester.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import type { Report } from '../../harness/report/report.ts';
-import { readTrace } from '../../harness/index.ts';
+import { readTrace } from '../../harness/trace/read.ts';
 import type { Trace } from '../../harness/trace/trace.ts';
 
 export interface Catch {
@@ -48,7 +48,11 @@ export async function hunt(artifacts: string, seed: number, seconds: number): Pr
     if (code !== Exit.failed) throw error;
     const report = JSON.parse(stdout) as Report;
     const wallSeconds = (performance.now() - startedAt) / 1000;
-    return { trace: readTrace(report.failures[0]?.trace ?? out), searchSeconds: report.seconds, wallSeconds };
+    return {
+      trace: readTrace(testerFor(artifacts).target.system, report.failures[0]?.trace ?? out),
+      searchSeconds: report.seconds,
+      wallSeconds,
+    };
   } finally {
     fs.rmSync(out, { recursive: true });
   }
@@ -58,7 +62,10 @@ export async function hunt(artifacts: string, seed: number, seconds: number): Pr
 export async function faultOf(trace: Trace, faulty: Tester, correct: Tester): Promise<string | undefined> {
   const divergence = await faulty.replay(trace);
   if (divergence === undefined) return 'does not reproduce';
-  if (await correct.replay(trace)) return 'fails on the correct build too';
+  // A function that the bug adds is not there to be called.
+  const isAdded = (step: Step): boolean =>
+    isCall(step) && faulty.target.system.functions.get(step.call)?.status === 'unmodelled';
+  if (!trace.steps.some(isAdded) && (await correct.replay(trace))) return 'fails on the correct build too';
   for (const i of trace.steps.keys()) {
     const steps = trace.steps.toSpliced(i, 1);
     const shorter = steps.some(isCall) ? await faulty.replay({ ...trace, steps }).catch(unlessInapplicable) : undefined;

@@ -1,6 +1,5 @@
 import type { Invariant } from '../../core/invariant.ts';
 import { depositInvariants } from './deposits.ts';
-import { escrowGuarantees } from './guarantees.ts';
 import { moduleInvariants } from './modules.ts';
 import { claimInvariants, withdrawInvariants } from './payouts.ts';
 import { booksBalance, reserveIsCovered } from './solvency.ts';
@@ -17,5 +16,4 @@ export const escrowInvariants: readonly Invariant[] = [
   reserveIsCovered,
   ...moduleInvariants,
   ...standardInvariants,
-  ...escrowGuarantees,
 ];

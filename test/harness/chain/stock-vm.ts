@@ -37,13 +37,17 @@ export class StockVm {
   }
 
   setClock(clock) {
-    this.clock = clock;
-    const header = { ...clock, baseFeePerGas: 0n, gasLimit: 60_000_000n };
+    this.clock = { chainId: 1n, ...clock };
+    this.origin = undefined;
+    this.vm.common.chainId = () => this.clock.chainId;
+    const header = { timestamp: clock.timestamp, number: clock.number, baseFeePerGas: 0n, gasLimit: 60_000_000n };
     this.block = createBlock({ header }, { common: this.vm.common });
   }
 
-  async transact({ from, to, data, value = 0n, budget = ORDINARY }) {
+  async transact({ from, to, data, value = 0n, budget = ORDINARY, origin = from, sameTransaction = false }) {
     const { vm, state, block } = this;
+    // The builds that it is given clear their transient storage, so only the origin carries over.
+    this.origin = (sameTransaction && this.origin) || origin;
     this.written = new Map();
     const fields = { to, data, value, gasPrice: 0n };
     const tx = createLegacyTx(fields, { common: vm.common, freeze: false, allowUnlimitedInitCodeSize: true });
@@ -51,11 +55,14 @@ export class StockVm {
 
     // `runTx` refuses a sender that has code, so the code is hidden until the call begins.
     const sender = await state.getAccount(at(from));
-    if (sender?.isContract()) {
+    if (sender?.isContract() || this.origin !== from) {
       await state.modifyAccountFields(at(from), { codeHash: KECCAK256_NULL });
       vm.evm.events.on('beforeMessage', (_, resume) => {
         vm.evm.events.removeAllListeners();
-        state.modifyAccountFields(at(from), { codeHash: sender.codeHash, nonce: sender.nonce }).then(resume);
+        vm.evm._tx.origin = at(this.origin);
+        vm.evm.journal.addAlwaysWarmAddress(this.origin);
+        const { codeHash = KECCAK256_NULL, nonce = 0n } = sender ?? {};
+        state.modifyAccountFields(at(from), { codeHash, nonce }).then(resume);
       });
     }
     const skips = { skipNonce: true, skipBlockGasLimitValidation: true, skipHardForkValidation: true };
@@ -116,9 +123,9 @@ export async function shadowed(chain: Chain) {
       isInspecting = true;
       return inspect(...args).finally(() => (isInspecting = false));
     },
-    wait(seconds) {
-      own.wait(seconds);
-      stock.setClock({ timestamp: stock.clock.timestamp + seconds, number: stock.clock.number + 1n });
+    wait(seconds, blocks = 1n, chainId = stock.clock.chainId) {
+      own.wait(seconds, blocks, chainId);
+      stock.setClock({ timestamp: stock.clock.timestamp + seconds, number: stock.clock.number + blocks, chainId });
     },
     async fund(address, balance) {
       await own.fund(address, balance);
@@ -132,6 +139,7 @@ export async function shadowed(chain: Chain) {
       await own.mark();
       await stock.state.checkpoint();
       marked = stock.clock;
+      stock.origin = undefined;
     },
     async rewind() {
       await own.rewind();

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
-import { invariants, readTrace, replay, run, shrink } from '../../../harness/index.ts';
+import { readTrace, replay, run, shrink } from '../../../harness/index.ts';
+import { readTrace as readTraceFor } from '../../../harness/trace/read.ts';
 import { ledgerBugs, reportedBugs } from '../../../tools/mutation/bugs/index.ts';
 import { ledgerPage } from '../../../tools/mutation/ledger-page.ts';
 import { COUNTEREXAMPLES, LEDGER_PAGE, ledgerTrace, REGRESSION } from '../../../tools/mutation/saved.ts';
@@ -67,9 +68,10 @@ describe('shrink', () => {
 });
 
 describe('the ledger', () => {
-  for (const { id } of invariants) {
+  for (const id of Object.keys(ledgerBugs)) {
     it(`has a bug that breaks ${id}`, async () => {
-      const divergence = await testerFor(await bugBuild(ledgerBugs[id].name)).replay(readTrace(ledgerTrace(id)));
+      const tester = testerFor(await bugBuild(ledgerBugs[id].name));
+      const divergence = await tester.replay(readTraceFor(tester.target.system, ledgerTrace(id)));
       expect(divergence?.broken).to.include(id);
     });
   }

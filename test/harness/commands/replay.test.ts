@@ -51,8 +51,8 @@ describe('replay', () => {
   it('refuses a trace that does not apply, and names the step', async () => {
     for (const [step, cause] of [
       [
-        { from: 'user1', call: 'puppet.perform', args: ['escrow', '0', '0x12345678'] },
-        'does not cover 0x12345678 on escrow',
+        { from: 'user1', call: 'puppet.perform', args: ['erc20', '0', '0x12345678'] },
+        'does not cover 0x12345678 on erc20',
       ],
       [{ upgrade: true }, '--upgrade-to'],
     ]) {
@@ -76,7 +76,7 @@ describe('replay', () => {
 });
 
 describe('record', () => {
-  it('writes traces that replay, with an expectation for every call', async () => {
+  it('writes traces that replay, with an expectation for every call that cannot fail early', async () => {
     const out = scratchFolder();
     const recorded = await record({ out, seed: 1, sequences: 2 });
     const calls = recorded.traces
@@ -84,7 +84,7 @@ describe('record', () => {
       .filter((step) => step.call);
     expect(calls)
       .to.have.length(recorded.steps)
-      .and.satisfy((all) => all.every((step) => step.expect));
+      .and.satisfy((all) => all.every((step) => step.expect || step.gas || step.dirty));
     expect(await replay(out)).to.include({ verdict: 'passed', steps: recorded.steps });
   });
 

@@ -44,11 +44,11 @@ describe('the whole interface', () => {
     expect(report.outcomes).to.not.have.any.keys('bond.burn', 'assets.owner', 'escrow.grantRoles(address[],uint256)');
   });
 
-  it('names a function of the build that the model lacks, and refuses a trace that calls it', async () => {
+  it('includes a function of the build that the model lacks', async () => {
     const artifacts = await editedBuild('bond', [addMember('function rescue() external {}')]);
-    expect((await search({ artifacts, suite: 'escrow', sequences: 1 })).neverCalled).to.include('bond.rescue()');
-    const error = await rejection(replay(traceFile([step('user1', 'bond.rescue')]), { artifacts }));
-    expect(error.message).to.include('has no rule for bond.rescue');
+    const { neverCalled, outcomes } = await search({ artifacts, suite: 'escrow', sequences: 1 });
+    expect(neverCalled).not.to.include('bond.rescue()');
+    expect(outcomes['bond.rescue'].success).to.be.above(0);
   });
 
   it('tells what is protected without the getter', async () => {

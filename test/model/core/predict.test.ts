@@ -63,9 +63,9 @@ describe('the model', () => {
     'a function that a real build may have': relayed(contracts.escrow, '0x12345678'),
     "an ERC-721's approve": relayed(contracts.erc721, calldataOf(call(user1, 'erc20.approve', user1, 1n))),
     'a receiver hook on the bond': call(user1, 'erc721.safeTransferFrom', user1, contracts.bond, 1n),
-    'cut-off calldata': relayed(
+    'a payload that is cut off in its tail': relayed(
       contracts.timelock,
-      calldataOf(call(user1, 'timelock.cancel', ZERO_BYTES32)).slice(0, -2),
+      calldataOf(call(user1, 'timelock.execute', user1, 0n, '0x01', ZERO_BYTES32, ZERO_BYTES32)).slice(0, -2),
     ),
     'a precompile': relayed(`0x${'1'.padStart(40, '0')}`, '0x'),
     'more ether than the sender has': { from: user1, call: 'timelock', args: [], value: 10n ** 22n },

@@ -1,5 +1,7 @@
 /** Bugs to plant in the bundled contracts, and their builds. */
+import { blindBugs, correctVariants as blindVariants } from './blind/index.ts';
 import { type Bug, bugNamed } from './bug.ts';
+import { harmlessAdditions } from './harmless.ts';
 import { ledgerBugs } from './ledger.ts';
 import { mechanicalCandidates } from './mechanical/candidates.ts';
 import { powerBugs } from './powers.ts';
@@ -12,16 +14,28 @@ export type { Bug } from './bug.ts';
 export { buildBugs, variantOf } from './build.ts';
 export { type InvariantId, ledgerBugs } from './ledger.ts';
 export { mechanicalBugs, supportingBugs } from './mechanical/sample.ts';
-export { powerBugs, reportedBugs };
+export { blindBugs, powerBugs, reportedBugs };
+
+/** Builds that differ from the bundled one, and on which nothing must be found. */
+export const correctVariants: Bug[] = [...blindVariants, harmlessAdditions];
 
 export const subtleBugs: Bug[] = [...subtleEscrowBugs, ...subtleTimelockBugs];
 
 /** Every bug that is not made mechanically, once each. */
 export const writtenBugs: Bug[] = [
-  ...new Set([...reportedBugs, ...Object.values(ledgerBugs), ...subtleBugs, ...powerBugs]),
+  ...new Set([
+    ...reportedBugs,
+    ...Object.values(ledgerBugs),
+    ...subtleBugs,
+    ...powerBugs,
+    ...Object.values(blindBugs).flat(),
+  ]),
 ];
 
 /** Any bug by name. Unlike `mechanicalBugs`, it compiles nothing. */
 export async function findBug(name: string): Promise<Bug> {
-  return writtenBugs.find((bug) => bug.name === name) ?? bugNamed(await mechanicalCandidates(), name);
+  return (
+    [...writtenBugs, ...correctVariants].find((bug) => bug.name === name) ??
+    bugNamed(await mechanicalCandidates(), name)
+  );
 }

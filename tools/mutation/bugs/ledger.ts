@@ -4,6 +4,7 @@
  */
 import { addMember, insertAfter, insertBefore, remove, replace } from '../../solidity/edits.ts';
 import { type Bug, bugNamed } from './bug.ts';
+import { guaranteeBugs } from './guarantees.ts';
 import { addEscrowState, addTimelockState, bond, escrow, timelock } from './landmarks.ts';
 import { reportedBugs } from './reported.ts';
 
@@ -238,6 +239,7 @@ const ledger = {
     description: 'A delay equal to the minimum is called insufficient.',
     edits: [replace(timelock.isTooSoon, 'delay <= minDelay')],
   },
+  ...guaranteeBugs,
 } satisfies Record<string, Bug>;
 
 export type InvariantId = keyof typeof ledger;

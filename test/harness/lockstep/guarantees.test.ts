@@ -1,0 +1,47 @@
+import { expect } from 'chai';
+import { assertPassed, guarantees, replay, run } from '../../../harness/index.ts';
+import { bugBuild } from '../../support/builds.ts';
+import { scratchFolder, traceFile } from '../../support/scratch.ts';
+
+const step = (from, call, ...args) => ({ from, call, args });
+const deposit = step('module', 'escrow.createEscrow', '10', 'user1', 'erc20', '0');
+const search = (options) => run({ seed: 1, workers: 1, out: scratchFolder(), ...options });
+
+describe('a function that the model lacks', () => {
+  let artifacts;
+  before(async () => (artifacts = await bugBuild('harmless-additions')));
+
+  it('passes if it does no more than its caller could, and every guarantee judges it', async () => {
+    const report = await search({ artifacts, sequences: 16 });
+    assertPassed(report);
+    for (const { id } of guarantees) expect(report.invariants[id], id).to.be.above(0);
+    for (const label of ['escrow.topUp', 'escrow.withdrawMany', 'timelock.cancelMany', 'timelock.fallback'])
+      expect(report.outcomes[label].success, label).to.be.above(0);
+    expect(report.outcomes['escrow.neverWorks']).to.have.all.keys('empty revert');
+  });
+
+  it('keeps its changes for the next such call, across a wait, and loses them at a modelled call', async () => {
+    const nominate = step('admin', 'escrow.nominate', 'user2');
+    const accept = (outcome) => ({ ...step('user2', 'escrow.acceptOwnership'), expect: outcome });
+    const stillOwner = { ...step('user1', 'escrow.owner'), expect: { returns: ['admin'] } };
+    const accepted = { returns: [], events: [{ event: 'escrow.OwnershipTransferred', args: ['admin', 'user2'] }] };
+    const steps = [nominate, { wait: '5' }, accept(accepted), stillOwner, accept({ reverts: '' })];
+    for (const engine of ['fast', 'plain']) assertPassed(await replay(traceFile(steps), { artifacts, engine }));
+  });
+
+  it('must give the outcome that a trace expects', async () => {
+    const wrong = { ...step('outsider', 'escrow.topUp', '1', '1'), expect: { returns: [] } };
+    expect((await replay(traceFile([deposit, wrong]), { artifacts })).verdict).to.equal('failed');
+  });
+
+  it('is found, shrunk and confirmed if it breaks a guarantee, unless the config accepts that', async () => {
+    const options = { artifacts: await bugBuild('proposer-expedites'), suite: 'timelock', sequences: 12 };
+    const [failure] = (await search(options)).failures;
+    expect(failure).to.deep.include({ title: 'timelock.expedite: TL-STATES', confirmed: true });
+    expect(failure.steps).to.be.at.most(3);
+    const accept = [{ invariant: 'TL-STATES', call: 'timelock.expedite', reason: 'It is meant' }];
+    const report = await search({ ...options, config: { accept } });
+    assertPassed(report);
+    expect(report.accepted[0].count).to.be.above(0);
+  });
+});
