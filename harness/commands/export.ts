@@ -1,15 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isCall } from '../../model/core/steps.ts';
 import type { Bundle } from '../config/load.ts';
 import { InputError } from '../errors.ts';
 import { foundryTestOf } from '../export/foundry-test.ts';
 import { requireReproducible } from '../export/limits.ts';
 import { asOneFile, asSeveralFiles, type FoundryTest, holds, SOLIDITY_START } from '../export/parts.ts';
-import { genesisResults } from '../export/replayed.ts';
+import { genesisResults, type Replayed, type Taken } from '../export/replayed.ts';
+import { placedSteps } from '../export/transactions.ts';
 import { readHead, realPathOf, statOf, writeAtomically } from '../files.ts';
-import { type Divergence, identityOf } from '../lockstep/divergence.ts';
-import type { StepResult } from '../lockstep/session.ts';
+import { type Divergence, identityOf, isSameFailure } from '../lockstep/divergence.ts';
 import type { Start } from '../lockstep/start.ts';
 import type { Target } from '../lockstep/target.ts';
 import { InapplicableStep, Tester } from '../lockstep/tester.ts';
@@ -66,6 +67,39 @@ function write(test: FoundryTest, out: string): string {
   return text;
 }
 
+async function replayOf(testRun: TestRun, file: string, trace: Trace, signal?: AbortSignal): Promise<Replayed> {
+  const { tester, tally } = testRun;
+  const countAccepted = (): number => Object.values(tally.accepted).reduce((sum, count) => sum + count, 0);
+  const results: Taken[] = [];
+  let accepted = countAccepted();
+  const divergence = await testRun.replay(file, trace, (_, result) => {
+    results.push({ ...result, usedAcceptance: countAccepted() > accepted });
+    accepted = countAccepted();
+  });
+  signal?.throwIfAborted();
+  const started = tester.started(trace.setup) as Start;
+  const genesis = await genesisResults(tester.target, trace.setup, started, signal);
+  return { file, trace, target: tester.target, started, genesis, results, divergence };
+}
+
+/** In forge, later calls of a transaction find storage warm. That could hide a failure which is a matter of gas. */
+async function withOwnTransactionIfPossible(
+  testRun: TestRun,
+  replayed: Replayed,
+  signal?: AbortSignal,
+): Promise<Replayed> {
+  const { file, trace, divergence } = replayed;
+  const failing = placedSteps(replayed).find(({ fails }) => fails);
+  if (!divergence || !failing || !isCall(failing.written) || !failing.written.sameTransaction) return replayed;
+  const apart = { ...failing.written, sameTransaction: undefined, origin: failing.transaction?.origin };
+  const steps = trace.steps.slice(0, failing.number).with(-1, apart);
+  const again = await replayOf(testRun, file, { ...trace, steps }, signal);
+  // The chain must be left where the replay that is used ended.
+  return again.divergence && isSameFailure(divergence, again.divergence)
+    ? again
+    : replayOf(testRun, file, trace, signal);
+}
+
 async function exportIn(project: Project<ExportOptions>, file: string): Promise<string> {
   const { options } = project;
   const { out, signal, onNote } = options;
@@ -73,17 +107,12 @@ async function exportIn(project: Project<ExportOptions>, file: string): Promise<
   const trace = readTrace(project.system, file);
   const scope = scopeOfTrace(project.system, file, trace);
   const testRun = new TestRun(project, [scope]);
-  const results: StepResult[] = [];
-  const divergence = await testRun.replay(file, trace, (_, result) => results.push(result));
-  signal?.throwIfAborted();
-  const { tester } = testRun;
-  const started = tester.started(trace.setup) as Start;
-  const genesis = await genesisResults(tester.target, trace.setup, started, signal);
-  const replayed = { file, trace, target: tester.target, started, genesis, results, divergence };
+  const replayed = await withOwnTransactionIfPossible(testRun, await replayOf(testRun, file, trace, signal), signal);
+  const { divergence } = replayed;
   requireReproducible(replayed);
-  const target = await relevantPartOf(tester.target, file, trace, divergence);
+  const target = await relevantPartOf(replayed.target, file, replayed.trace, divergence);
   try {
-    const test = foundryTestOf({ ...replayed, target }, scope.subjects);
+    const test = await foundryTestOf({ ...replayed, target }, scope.subjects);
     await nextTurn();
     signal?.throwIfAborted();
     const source = out === undefined ? asOneFile(test) : write(test, out);

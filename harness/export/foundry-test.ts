@@ -29,7 +29,7 @@ function introduction({ file, trace, target, divergence }: Replayed): string[] {
  * @param subjects The contracts that the project must have.
  * @throws InapplicableStep
  */
-export function foundryTestOf(replayed: Replayed, subjects: readonly string[]): FoundryTest {
+export async function foundryTestOf(replayed: Replayed, subjects: readonly string[]): Promise<FoundryTest> {
   const { file, target, started } = replayed;
   const probes = probeSourcesOf(target.system);
   const included = [runtimeSource(), ...probes.map(({ text }) => text)];
@@ -37,7 +37,7 @@ export function foundryTestOf(replayed: Replayed, subjects: readonly string[]): 
   const expressions = new Expressions(target.upgraded, identifiers);
   const writer = new DeploymentWriter(target, expressions, identifiers);
   const deployment = started.deployment as Deployment;
-  const { start, startingState, steps, finalState, longChecks } = scriptOf(replayed, deployment, expressions);
+  const { start, startingState, steps, finalState, longChecks } = await scriptOf(replayed, deployment, expressions);
   const deploying = writer.functions(deployment);
 
   const runtime = spaced([

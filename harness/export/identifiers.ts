@@ -16,7 +16,7 @@ const ELEMENTARY_TYPE = /^(u?int\d*|bytes\d*|u?fixed(\d+x\d+)?)$/;
 
 /** The functions and variables that are written for each test. */
 const GENERATED =
-  /^(((step|genesis|bundled|embedded|deploy)\d+|finalState)(Continued)?|setUp|deployWorld|deployedState|expectRestUnchanged|MAY_TEST_EMBEDDED)$/;
+  /^(((step|genesis|breach|bundled|embedded|deploy)\d+|finalState)(Transaction)?(Continued)?|setUp|deployWorld|deployedState|expectRestUnchanged|MAY_TEST_EMBEDDED)$/;
 
 export class Identifiers {
   private readonly taken: Set<string>;

@@ -11,11 +11,12 @@ import type { StepResult } from '../lockstep/session.ts';
 import { OPEN_IMPLEMENTATION } from '../lockstep/start.ts';
 import type { Target } from '../lockstep/target.ts';
 import { describeStep } from '../trace/describe.ts';
-import type { Trace } from '../trace/trace.ts';
 import type { Replayed } from './replayed.ts';
 import { probesLeftOut } from './sources.ts';
 import { Tolerance } from './tolerance.ts';
+import { placedSteps, stepsOfBreach } from './transactions.ts';
 
+const MAX_CHAIN_ID = 2n ** 64n - 1n;
 const HALT = 'the call halts where the model reverts without data, which look the same in forge';
 const STRAY_WRITE = 'a write that only --strict-writes sees';
 
@@ -93,6 +94,13 @@ function blindSpotOf(replayed: Replayed, divergence: Divergence): string | undef
       return undefined;
     return `it fails a check of the deployment that the test does not make (${identityOf(divergence)})`;
   }
+  const last = divergence.step > 0 ? replayed.results.at(-1) : undefined;
+  if (last && last.prediction === undefined) {
+    if (broken.length === 0) return 'the model has no rule for the call, and only its "expect" disagrees';
+    return last.execution?.receipt.ok
+      ? undefined
+      : `the model has no rule for the call, which breaks ${broken.join(', ')} by reverting`;
+  }
   const call = judgeFailingCall(replayed, divergence);
   if (call === true) return undefined;
   const leftOut = probesLeftOut(replayed.target.system);
@@ -109,22 +117,42 @@ function blindSpotOf(replayed: Replayed, divergence: Divergence): string | undef
 }
 
 /** For a trace on which the bytecode agrees with the model: the check that it was saved for failing, if any. */
-function otherCheckOf({ invariants, title }: Trace): string | undefined {
+function otherCheckOf({ trace: { invariants, title }, results }: Replayed): string | undefined {
+  const last = results.at(-1);
+  if (last && last.prediction === undefined)
+    return 'its last call, for which the model has no rule, keeps every guarantee on this build';
   if (invariants) return `it was saved for breaking an invariant of your own (${invariants.join(', ')})`;
   return title?.endsWith(UNEXPLAINED_WRITE) ? `it was saved for ${STRAY_WRITE}` : undefined;
 }
 
+function refusal(place: string, cause: string): InputError {
+  return new InputError(`${place}: ${cause}. An exported test cannot show that, so keep the trace and replay it.`);
+}
+
+function requireSendable(replayed: Replayed): void {
+  const steps = placedSteps(replayed);
+  const breach = stepsOfBreach(steps);
+  for (const [i, step] of steps.entries()) {
+    const { written, transaction, fails } = step;
+    const place = `${replayed.file}: step ${i + 1}`;
+    if ('wait' in written && (written.chainId ?? 0n) > MAX_CHAIN_ID)
+      throw refusal(place, `the chain id is above ${MAX_CHAIN_ID}, the greatest that forge has`);
+    const isLater = transaction !== undefined && transaction === steps[i - 1]?.transaction;
+    if (isLater && isCall(written) && written.gas !== undefined && (fails || breach.includes(step)))
+      throw refusal(place, 'the call has a gas limit, but would cost less in forge, after others in its transaction');
+  }
+}
+
 /** The test compares the bytecode with the model, so it would pass a trace that fails for any other reason. */
 export function requireReproducible(replayed: Replayed): void {
-  const { file, trace, started, divergence } = replayed;
+  const { file, started, divergence } = replayed;
+  requireSendable(replayed);
   const obstacle = started.findings.find((finding) => finding !== divergence && finding.during !== DEPLOYMENT);
   const cause =
     obstacle && divergence?.during !== DEPLOYMENT
       ? `the test would stop sooner, at another failure (${identityOf(obstacle)})`
       : divergence
         ? blindSpotOf(replayed, divergence)
-        : otherCheckOf(trace);
-  if (cause === undefined) return;
-  const place = divergence?.step ? `${file}: step ${divergence.step}` : file;
-  throw new InputError(`${place}: ${cause}. An exported test cannot show that, so keep the trace and replay it.`);
+        : otherCheckOf(replayed);
+  if (cause !== undefined) throw refusal(divergence?.step ? `${file}: step ${divergence.step}` : file, cause);
 }

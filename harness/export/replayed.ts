@@ -10,6 +10,11 @@ import { emptyTally } from '../lockstep/tally.ts';
 import type { Target } from '../lockstep/target.ts';
 import type { Trace } from '../trace/trace.ts';
 
+export interface Taken extends StepResult {
+  /** An entry of the config's `accept` came up. */
+  readonly usedAcceptance?: boolean;
+}
+
 export interface Replayed {
   readonly file: string;
   readonly trace: Trace;
@@ -18,7 +23,7 @@ export interface Replayed {
   /** Empty if all of them agree with the model exactly. */
   readonly genesis: readonly StepResult[];
   /** The trace's steps, as far as they were taken. */
-  readonly results: readonly StepResult[];
+  readonly results: readonly Taken[];
   /** How the target fails the trace, if it does. */
   readonly divergence: Divergence | undefined;
 }

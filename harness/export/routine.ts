@@ -12,11 +12,18 @@ export const END = 'hasEnded = true;';
 export const UNLESS_ENDED = 'if (hasEnded) return;';
 
 /** @param stage Begins the message if an assertion fails. */
-export function routine(name: string, stage: string, comments: readonly string[], body: readonly string[]): Routine {
+export function routine(
+  name: string,
+  stage: string,
+  comments: readonly string[],
+  body: readonly string[],
+  { parameter = '', isRolledBack = false } = {},
+): Routine {
+  const head = `function ${name}(${parameter}) internal ${isRolledBack ? 'rolledBack ' : ''}during(${stringLiteral(stage)})`;
   return {
     name,
-    lines: [...comments.map(comment), ...block(`function ${name}() internal during(${stringLiteral(stage)})`, body)],
-    mayEnd: body.some((line) => line.trim() === END),
+    lines: [...comments.map(comment), ...block(head, body)],
+    mayEnd: body.some((line) => [END, UNLESS_ENDED].includes(line.trim())),
   };
 }
 

@@ -45,11 +45,13 @@ abstract contract LockstepCalls {
 
     // Also frees the memory that the function used, which a long trace would run out of.
     modifier during(string memory name) {
+        string memory outer = stage;
         stage = name;
         uint256 free;
         assembly { free := mload(0x40) }
         _;
         assembly { mstore(0x40, free) }
+        stage = outer;
     }
 
     modifier rolledBack() {
@@ -83,10 +85,17 @@ abstract contract LockstepCalls {
 
     function send(address from, address to, uint256 value, uint256 gasLimit, bytes memory data)
         internal
+        returns (Result memory)
+    {
+        return sendVia(from, from, to, value, gasLimit, data);
+    }
+
+    function sendVia(address origin, address from, address to, uint256 value, uint256 gasLimit, bytes memory data)
+        internal
         returns (Result memory result)
     {
         vm.recordLogs();
-        vm.prank(from, from);
+        vm.prank(from, origin);
         (result.ok, result.data) = to.call{value: value, gas: gasLimit}(data);
         result.logs = vm.getRecordedLogs();
     }
@@ -291,11 +300,66 @@ abstract contract LockstepDeployment is LockstepCalls {
     }
 }
 
-// Compares what the contracts do with what the model expects.
-abstract contract LockstepTest is LockstepDeployment {
+// Makes calls from within a transaction, where their gas is exact and their origin is free.
+abstract contract LockstepTransactions is LockstepDeployment {
     // The most gas that a transaction can have on Ethereum.
     uint256 internal constant TX_GAS = 2 ** 24;
+    // What the EVM adds to the gas of a call with ether.
+    uint256 private constant STIPEND = 2300;
 
+    struct Call {
+        address from;
+        address to;
+        uint256 value;
+        uint256 leastGas;
+        uint256 mostGas;
+        bytes data;
+    }
+
+    function callOf(address from, address to, uint256 value, uint256 gasLimit, bytes memory data) internal pure returns (Call memory) {
+        return Call(from, to, value, gasLimit, gasLimit, data);
+    }
+
+    function withGas(uint256 gasLimit, Call memory call) internal pure returns (Call memory) {
+        call.leastGas = call.mostGas = gasLimit;
+        return call;
+    }
+
+    // With little gas a call may fail, and what it needs changes with the code. So it gets more until it goes through.
+    function withGasRisingFrom(uint256 gasLimit, Call memory call) internal pure returns (Call memory) {
+        call.leastGas = gasLimit;
+        return call;
+    }
+
+    function sendAlone(address origin, Call memory call) internal returns (Result memory) {
+        Call[] memory calls = new Call[](1);
+        calls[0] = call;
+        return this.sendTogether(origin, calls)[0];
+    }
+
+    // Forge makes one transaction of each call that the test itself makes, such as one to this function.
+    function sendTogether(address origin, Call[] memory calls) external returns (Result[] memory results) {
+        results = new Result[](calls.length);
+        for (uint256 i; i < calls.length; ++i) {
+            Call memory call = calls[i];
+            // Looking also warms the sender, as a transaction does.
+            if (call.from.balance < call.value) fail("the sender lacks the ether");
+            for (uint256 gasLimit = call.leastGas;; gasLimit += gasLimit / 16 + 100) {
+                if (gasLimit > call.mostGas && gasLimit > call.leastGas) gasLimit = call.mostGas;
+                results[i] = attempt(origin, call, gasLimit);
+                if (results[i].ok || gasLimit >= call.mostGas) break;
+            }
+        }
+    }
+
+    function attempt(address origin, Call memory call, uint256 gasLimit) private returns (Result memory) {
+        if (call.value > 0) gasLimit -= gasLimit < STIPEND ? gasLimit : STIPEND;
+        return sendVia(origin, call.from, call.to, call.value, gasLimit, call.data);
+    }
+}
+
+// Compares what the contracts do with what the model expects.
+abstract contract LockstepTest is LockstepTransactions {
     struct Outcome {
         bool ok;
         bytes data;
@@ -317,6 +381,13 @@ abstract contract LockstepTest is LockstepDeployment {
     bool internal isCheckingRest;
     bool private hasStarted;
     mapping(string fact => bool) private isPassedOver;
+
+    // What a call that has no rule changed when it broke a guarantee, and how what it changes now compares.
+    bool private isComparingChanges;
+    bool private hasOtherChange;
+    string[] private changesThen;
+    mapping(string fact => bool) private hasChangedThen;
+    mapping(string fact => bool) private hasChangedNow;
 
     // One of the two tests runs, and the other is skipped. This one tests the project's own contracts.
     function test_projectBuild() external {
@@ -367,11 +438,39 @@ abstract contract LockstepTest is LockstepDeployment {
     }
 
     function expectView(string memory name, address to, bytes memory data, Outcome memory expected) internal {
-        if (isDue(name)) compare(name, ask(to, data), expected);
+        if (!isDue(name)) return;
+        Result memory actual = ask(to, data);
+        if (!isAsExpected(actual, expected) && !notesChange(name)) compare(name, actual, expected);
     }
 
     function expectCount(string memory name, uint256 actual, uint256 expected) internal {
-        if (isDue(name) && actual != expected) differ(name, vm.toString(expected), vm.toString(actual));
+        if (isDue(name) && actual != expected && !notesChange(name)) differ(name, vm.toString(expected), vm.toString(actual));
+    }
+
+    function changedThen(string memory fact) internal {
+        changesThen.push(fact);
+        hasChangedThen[fact] = true;
+    }
+
+    // `expectUnchanged` asserts all that is watched. Here, what differs is only noted.
+    function expectOtherChanges(string memory guarantees, function() expectUnchanged) internal {
+        isComparingChanges = true;
+        expectUnchanged();
+        isComparingChanges = false;
+        if (hasOtherChange) return;
+        string memory facts;
+        for (uint256 i; i < changesThen.length; ++i) {
+            if (!hasChangedNow[changesThen[i]]) return;
+            facts = string.concat(facts, i == 0 ? "" : ", ", changesThen[i]);
+        }
+        fail(string.concat("the call succeeds and changes what it did when it broke ", guarantees, ": ", facts));
+    }
+
+    function notesChange(string memory fact) private returns (bool) {
+        if (!isComparingChanges) return false;
+        hasChangedNow[fact] = true;
+        if (!hasChangedThen[fact]) hasOtherChange = true;
+        return true;
     }
 
     function passOver(string memory fact) internal {
@@ -501,8 +600,12 @@ abstract contract LockstepTest is LockstepDeployment {
         return string.concat(vm.getLabel(actual.emitter), " ", show(abi.encodePacked(actual.topics, actual.data)));
     }
 
+    function isAsExpected(Result memory actual, Outcome memory expected) private pure returns (bool) {
+        return actual.ok == expected.ok && keccak256(actual.data) == keccak256(expected.data);
+    }
+
     function compare(string memory name, Result memory actual, Outcome memory expected) private view {
-        if (actual.ok == expected.ok && keccak256(actual.data) == keccak256(expected.data)) return;
+        if (isAsExpected(actual, expected)) return;
         string memory model = string.concat(expected.ok ? "returns " : "reverts ", show(expected.data));
         if (bytes(expected.errorSignature).length > 0) model = string.concat(model, ", that is ", expected.errorSignature);
         differ(name, model, show(actual));

@@ -1,31 +1,31 @@
 /** Walks the model through a trace, and writes each step as a Solidity function that takes it and checks it. */
-import { predict, type Prediction, receiptOf } from '../../model/core/predict.ts';
+import { predict, predictIfRuled } from '../../model/core/predict.ts';
 import { NotModelled } from '../../model/core/revert.ts';
-import { type Call, calldataOf, functionOf, isCall, isScheduledUpgrade, targetOf } from '../../model/core/steps.ts';
+import { earlyFailureOf, isCall, isScheduledUpgrade, type Step } from '../../model/core/steps.ts';
 import type { Address } from '../../model/core/values.ts';
 import { withSystem, type World } from '../../model/core/world.ts';
-import { ORDINARY } from '../chain/budget.ts';
 import { upgradeCall, upgrades } from '../deploy/beacons.ts';
 import type { Deployment } from '../deploy/deploy.ts';
 import type { Implementation } from '../deploy/deployer.ts';
-import { Acceptor } from '../lockstep/accept.ts';
 import { initializes } from '../lockstep/compare.ts';
 import { DEPLOYMENT } from '../lockstep/divergence.ts';
-import { budgetOf } from '../lockstep/gas.ts';
-import type { StepResult } from '../lockstep/session.ts';
+import type { Session } from '../lockstep/session.ts';
 import { InapplicableStep } from '../lockstep/tester.ts';
 import type { Fact } from '../observe/fact.ts';
 import { Facts } from '../observe/facts.ts';
 import { namedInLogs, showingChanges, watchedFromStart } from '../observe/watch.ts';
 import { describeStep } from '../trace/describe.ts';
 import type { TraceStep } from '../trace/trace.ts';
-import { Assertions } from './assertions.ts';
-import { addressLiteral, type Expressions, hexLiteral } from './expressions.ts';
+import { breachRoutine, changesIn } from './breach.ts';
+import { callChecks, type PredictedCall } from './call-checks.ts';
+import { addressLiteral, type Expressions } from './expressions.ts';
 import type { Replayed } from './replayed.ts';
-import { callsTo, END, type Routine, routine } from './routine.ts';
+import { callsTo, type Routine, routine, UNLESS_ENDED } from './routine.ts';
+import { mayBeRefused, Sending, waiting } from './sending.ts';
 import { StateChecks } from './state-checks.ts';
-import { block, comment } from './text.ts';
+import { comment } from './text.ts';
 import { Tolerance } from './tolerance.ts';
+import { byTransaction, type PlacedStep, placedSteps, stepsOfBreach, type Transaction } from './transactions.ts';
 
 export interface Script {
   /** What follows deployment, up to the trace's first step. */
@@ -41,20 +41,30 @@ export interface Script {
 /** More assertions than this, as after an initializer, would bury the steps. */
 const MAX_CHECKS_IN_PLACE = 24;
 const LAST_STAGE = 'after the last step';
-const OUT_OF_STEP =
-  'fail("the call ends as the config accepts, but this file was written for a build where it does not. Export it again");';
 
-interface Occasion {
+const atStep = <T>(number: number, action: () => T): T => {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof NotModelled ? new InapplicableStep(number, error.message) : error;
+  }
+};
+
+/** A step that the model has taken. */
+interface Walked {
   readonly name: string;
   readonly stage: string;
-  readonly result: StepResult | undefined;
-  /** It is the step that the given build fails at. */
-  readonly fails: boolean;
+  readonly comments: readonly string[];
+  /** What comes before a call, or all that another step does. */
+  readonly lines: readonly string[];
+  readonly call: PredictedCall | undefined;
+  readonly shown: readonly Fact[];
 }
 
 class Walk {
   readonly longChecks: Routine[] = [];
-  private hasStarted = false;
+  private phase: 'genesis' | 'step' = 'genesis';
+  private readonly sending: Sending;
   private readonly facts: Facts;
   private readonly checks: StateChecks;
   private readonly upgrades: readonly Implementation[];
@@ -67,6 +77,7 @@ class Walk {
   ) {
     this.upgrades = implementations.filter(({ isUpgrade }) => isUpgrade);
     this.world = world;
+    this.sending = new Sending(expressions);
     this.facts = new Facts(world.system);
     this.checks = new StateChecks(replayed.target.accept, expressions);
     this.checks.watch(world, this.facts.all([...watchedFromStart(world), ...namedInLogs(world, logs)]));
@@ -79,7 +90,7 @@ class Walk {
 
   /** Ends the setting up. */
   startingState(): Routine {
-    this.hasStarted = true;
+    this.phase = 'step';
     const comments = ['All else that a run watches is as it was before the first step.'];
     return routine('expectRestUnchanged', LAST_STAGE, comments, [
       'isCheckingRest = true;',
@@ -93,25 +104,63 @@ class Walk {
     return routine('finalState', LAST_STAGE, comments, [...checks, 'expectRestUnchanged();']);
   }
 
-  mayBeTakenBack(step: TraceStep): boolean {
-    const { accept } = this.replayed.target;
-    if (!isCall(step) || accept.length === 0) return false;
-    return new Tolerance(accept, step, predict(this.world, step), undefined).mayBeTakenBack;
+  /** Whether a fixed build might take the step in a way of its own. */
+  isUncertain(step: TraceStep): boolean {
+    if (!isCall(step)) return false;
+    const prediction = predictIfRuled(this.world, step);
+    if (!prediction || step.sameTransaction || earlyFailureOf(this.world.system, step) === 'may') return true;
+    return new Tolerance(this.replayed.target.accept, step, prediction, undefined).mayBeTakenBack;
   }
 
-  take(written: TraceStep, occasion: Occasion): Routine {
-    const { name, stage, result, fails } = occasion;
-    const { world: before, facts } = this;
-    const step = isScheduledUpgrade(written) ? upgradeCall(written, before, this.upgrades) : written;
-    const comments = [
-      describeStep(before.system, written),
-      ...(written.note === undefined ? [] : [`Note: ${written.note}`]),
-    ];
-    if (result?.accepted === 'outcome')
-      return routine(name, stage, comments, [
-        comment('Left out: the config accepts how it ends, so a run takes it back.'),
-      ]);
+  /** @param group The steps of one transaction, or a step that is no call. */
+  take(group: readonly PlacedStep[]): Routine[] {
+    const taken = group.filter((placed) => this.whyLeftOut(placed) === undefined);
+    const leftOut = group.flatMap((placed) => {
+      const reason = this.whyLeftOut(placed);
+      const { name, stage, comments } = this.headOf(placed);
+      return reason === undefined ? [] : routine(name, stage, comments, [comment(reason)]);
+    });
+    const walked = taken.map((placed) => atStep(placed.number, () => this.walk(placed)));
+    const origin = group[0]?.transaction?.origin as Address;
+    const [first] = walked;
+    if (first === undefined) return leftOut;
+    return [walked.length === 1 ? this.alone(first, origin) : this.together(walked, origin), ...leftOut];
+  }
 
+  /** To be called once the model has taken all the steps. */
+  async breach(steps: readonly PlacedStep[]): Promise<Routine> {
+    const { checks, facts, world, replayed } = this;
+    const found = await changesIn(steps, replayed.started.session as Session, checks.watched);
+    const changes = found
+      .map(({ fact, description }) => ({ fact: facts.get(fact.kind, fact.args), description }))
+      .filter(({ fact }) => checks.covers(world, fact));
+    checks.leaveToEnd(
+      world,
+      changes.map(({ fact }) => fact),
+    );
+    return breachRoutine(steps, replayed.divergence?.broken ?? [], changes, this.sending, this.upgrades);
+  }
+
+  private whyLeftOut({ number, written, result, excursion }: PlacedStep): string | undefined {
+    if (excursion !== undefined) return 'Left out: the model has no rule for it, so a run takes it back.';
+    if (result?.accepted === 'outcome') return 'Left out: the config accepts how it ends, so a run takes it back.';
+    if (!result?.failedEarly || !isCall(written)) return undefined;
+    // More gas would take a last step through, and no later step depends on its having failed.
+    const isWorthMoreGas = number === this.replayed.trace.steps.length && !mayBeRefused(result.before, written);
+    return isWorthMoreGas ? undefined : 'Left out: it fails early, as it may, and so changes nothing.';
+  }
+
+  private headOf({ number, written }: PlacedStep): Pick<Walked, 'name' | 'stage' | 'comments'> {
+    const notes = written.note === undefined ? [] : [`Note: ${written.note}`];
+    const comments = [describeStep(this.world.system, written), ...notes];
+    return { name: `${this.phase}${number}`, stage: `${this.phase} ${number}`, comments };
+  }
+
+  private walk(placed: PlacedStep): Walked {
+    const { written, result, fails } = placed;
+    const { world: before, facts, checks } = this;
+    const head = this.headOf(placed);
+    const step = isScheduledUpgrade(written) ? upgradeCall(written, before, this.upgrades) : written;
     const prediction = predict(before, step);
     const world = (this.world = upgrades(written, prediction)
       ? withSystem(prediction.world, this.replayed.target.upgraded)
@@ -119,124 +168,112 @@ class Walk {
     facts.system = world.system;
     const logged = initializes(prediction) ? namedInLogs(world, result?.execution?.receipt.logs ?? []) : [];
     const changed = facts.all([...showingChanges(prediction.changes, before, world), ...logged]);
-    const due = 'wait' in step ? this.checks.due(world) : [];
-    const shown = [...(fails ? this.differing() : []), ...this.checks.changed(before, world, changed), ...due];
-    const action = isCall(step)
-      ? this.send(step, prediction, before, occasion, step === written ? [] : this.upgrades)
-      : this.pass(step);
-    const title = isCall(step) ? `${stage}, ${step.call}` : stage;
-    const checks = this.shortened(name, title, this.checks.afterStep(world, shown));
-    return routine(name, title, comments, [...action, ...checks]);
+    const due = 'wait' in step ? checks.due(world) : [];
+    const shown = [...(fails ? this.differing() : []), ...checks.changed(before, world, changed), ...due];
+    if (!isCall(step)) return { ...head, lines: this.pass(step), call: undefined, shown };
+
+    const switched = step === written ? [] : this.upgrades;
+    const beacons = switched.map(({ beacon }) => beacon as Address);
+    const lines = switched.map(({ contract, address, beacon }) => {
+      const place = this.expressions.address(before.system.member(contract).address);
+      return `expectUpgradeAt(${place}, ${addressLiteral(beacon as Address)}, ${addressLiteral(address)});`;
+    });
+    const call = { step, before, prediction, result, fails, beacons, isExact: written.expect?.ok === true };
+    return { ...head, stage: `${head.stage}, ${step.call}`, lines, call, shown };
+  }
+
+  private alone({ name, stage, comments, lines, call, shown }: Walked, origin: Address): Routine {
+    const checks = call && callChecks(call, true, this.replayed.target.accept, this.expressions);
+    const sent = checks
+      ? [...checks.before, `Result memory result = ${this.sending.alone(origin, call)};`, ...checks.after]
+      : [];
+    return routine(name, stage, comments, [...lines, ...sent, ...this.stateAfter(name, stage, shown)]);
+  }
+
+  /** State is looked at only once the transaction is over, since a run's getters see no transient storage. */
+  private together(walked: readonly Walked[], origin: Address): Routine {
+    const calls = walked.map(({ call }) => call as PredictedCall);
+    const judges = walked.map(({ name, stage, comments }, i) => {
+      const { after } = callChecks(calls[i] as PredictedCall, false, this.replayed.target.accept, this.expressions);
+      return routine(name, stage, comments, after, { parameter: 'Result memory result' });
+    });
+    const last = walked.at(-1) as Walked;
+    const name = `${last.name}Transaction`;
+    const shown = walked.flatMap((one) => one.shown);
+    const whole = routine(
+      name,
+      last.stage,
+      ['One transaction. Its calls are described and checked below.'],
+      [
+        ...walked.flatMap(({ lines }) => lines),
+        ...this.sending.together(origin, calls),
+        ...judges.flatMap((judge, i) => [`${judge.name}(results[${i}]);`, ...(judge.mayEnd ? [UNLESS_ENDED] : [])]),
+        ...this.stateAfter(name, last.stage, shown),
+      ],
+    );
+    return { ...whole, lines: [...whole.lines, ...judges.flatMap(({ lines }) => ['', ...lines])] };
+  }
+
+  private stateAfter(name: string, stage: string, facts: readonly Fact[]): readonly string[] {
+    return this.shortened(name, stage, this.checks.afterStep(this.world, facts));
   }
 
   private differing(): Fact[] {
     return this.facts.all(this.replayed.divergence?.queries ?? []);
   }
 
-  private get acceptor(): Acceptor {
-    return new Acceptor(this.replayed.target.accept, this.world.system, {});
-  }
-
   private shortened(name: string, stage: string, checks: readonly string[]): readonly string[] {
-    if (!this.hasStarted || checks.length <= MAX_CHECKS_IN_PLACE) return checks;
+    if (this.phase === 'genesis' || checks.length <= MAX_CHECKS_IN_PLACE) return checks;
     const rest = routine(`${name}Continued`, stage, [], checks.slice(MAX_CHECKS_IN_PLACE / 2));
     this.longChecks.push(rest);
     return [...checks.slice(0, MAX_CHECKS_IN_PLACE / 2), ...callsTo([rest])];
   }
 
-  private pass(step: TraceStep): string[] {
-    const { timestamp, blockNumber, system } = this.world;
-    if ('wait' in step) return [`vm.warp(${timestamp});`, `vm.roll(${blockNumber});`];
+  private pass(step: Step): string[] {
+    if ('wait' in step) return waiting(step, this.world);
     return Object.keys(this.replayed.target.upgrade).map(
-      (name) => `upgrade(${this.expressions.address(system.member(name).address)});`,
+      (name) => `upgrade(${this.expressions.address(this.world.system.member(name).address)});`,
     );
-  }
-
-  /** @param switched The implementations that the call is meant to point beacons at. */
-  private send(
-    step: Call,
-    prediction: Prediction,
-    before: World,
-    { result, fails }: Occasion,
-    switched: readonly Implementation[],
-  ): string[] {
-    const [{ expressions }, { system }, { outcome }] = [this, before, prediction];
-    const [fn, to, data] = [functionOf(system, step), targetOf(system, step), calldataOf(system, step)];
-    if (fn?.view && step.value === 0n && this.acceptor.getter({ kind: fn.label, args: step.args }))
-      return [comment('Left out: the config accepts any answer.')];
-
-    const tolerance = new Tolerance(this.replayed.target.accept, step, prediction, result);
-    const assertions = new Assertions(system, expressions);
-    const receipt = receiptOf(fn, prediction);
-    const { gas } = budgetOf(data, prediction, before);
-    const args = [
-      expressions.address(step.from),
-      expressions.address(to),
-      step.value,
-      gas === ORDINARY.gas ? 'TX_GAS' : gas,
-      expressions.calldata(to, data),
-    ];
-    const { outcomes } = tolerance;
-    const maySucceed = outcomes.some(({ revertData }) => revertData === undefined);
-    // Once a step that changes state is taken back, the values that follow are no longer the model's.
-    const whenReverted = prediction.changes.length === 0 ? [] : [fails ? END : OUT_OF_STEP];
-    const beacons = switched.map(({ beacon }) => beacon as Address);
-    return [
-      ...switched.map(({ contract, address }, i) => {
-        const places = [
-          expressions.address(system.member(contract).address),
-          ...[beacons[i] as Address, address].map(addressLiteral),
-        ];
-        return `expectUpgradeAt(${places.join(', ')});`;
-      }),
-      ...(maySucceed ? ['uint256 snapshot = vm.snapshotState();'] : []),
-      `Result memory result = send(${args.join(', ')});`,
-      ...outcomes.flatMap(({ revertData, reason }) => [
-        comment(`Accepted: ${reason}`),
-        ...(revertData === undefined
-          ? block('if (result.ok)', ['vm.revertToStateAndDelete(snapshot);', 'return;'])
-          : block(`if (revertsWith(result, ${hexLiteral(revertData)}))`, [...whenReverted, 'return;'])),
-      ]),
-      assertions.outcome(fn, receipt),
-      ...(outcome.ok && !initializes(prediction)
-        ? assertions.logs(outcome.logs, receipt.logs, tolerance, beacons)
-        : []),
-    ];
   }
 }
 
-/** @throws InapplicableStep */
-export function scriptOf(replayed: Replayed, deployment: Deployment, expressions: Expressions): Script {
-  const { trace, target, started, divergence } = replayed;
-  const walk = new Walk(replayed, expressions, deployment);
+function startOf({ target, started, genesis, divergence }: Replayed, walk: Walk): Routine[] {
   const atDeployment = divergence?.during === DEPLOYMENT ? walk.checkDiffering() : [];
-  const start = [
+  return [
     ...(atDeployment.length > 0 ? [routine('deployedState', DEPLOYMENT, [], atDeployment)] : []),
-    ...(started.genesis ?? []).map((step, i) => {
-      const fails = divergence?.during === describeStep(target.system, step);
-      return walk.take(step, {
-        name: `genesis${i + 1}`,
-        stage: `genesis ${i + 1}`,
-        result: replayed.genesis[i],
-        fails,
-      });
+    ...(started.genesis ?? []).flatMap((written, i) => {
+      const fails = divergence?.during === describeStep(target.system, written);
+      const transaction: Transaction = { origin: written.from };
+      return walk.take([{ number: i + 1, written, result: genesis[i], fails, transaction }]);
     }),
   ];
+}
+
+/** @throws InapplicableStep */
+export async function scriptOf(replayed: Replayed, deployment: Deployment, expressions: Expressions): Promise<Script> {
+  const { divergence } = replayed;
+  const walk = new Walk(replayed, expressions, deployment);
+  const start = startOf(replayed, walk);
   const startingState = walk.startingState();
+  const placed = placedSteps(replayed);
+  const breach = stepsOfBreach(placed);
+  const failing = divergence?.step ?? placed.length;
   const steps: Routine[] = [];
+  let breachAt = 0;
+  for (const group of byTransaction(placed.slice(0, failing))) {
+    if (group.includes(breach[0] as PlacedStep)) breachAt = steps.length;
+    // The calls that have no rule are made by the breach's own function.
+    steps.push(...walk.take(group.filter((step) => step.excursion === undefined || !breach.includes(step))));
+  }
+  if (breach.length > 0) steps.splice(breachAt, 0, await walk.breach(breach));
+
   const comments: string[] = [];
-  for (const [i, step] of trace.steps.entries()) {
-    const number = i + 1;
-    try {
-      if (divergence && number > divergence.step && walk.mayBeTakenBack(step)) {
-        comments.push(`The trace is cut before step ${number}, which a fixed build may end as the config accepts.`);
-        break;
-      }
-      const [result, fails] = [replayed.results[i], divergence?.step === number];
-      steps.push(walk.take(step, { name: `step${number}`, stage: `step ${number}`, result, fails }));
-    } catch (error) {
-      throw error instanceof NotModelled ? new InapplicableStep(number, error.message) : error;
+  for (const step of placed.slice(failing)) {
+    if (breach.length > 0 || atStep(step.number, () => walk.isUncertain(step.written))) {
+      comments.push(`The trace is cut before step ${step.number}, which a fixed build may end in more than one way.`);
+      break;
     }
+    steps.push(...walk.take([step]));
   }
   return { start, startingState, steps, finalState: walk.finalState(comments), longChecks: walk.longChecks };
 }

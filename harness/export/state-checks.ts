@@ -29,6 +29,20 @@ export class StateChecks {
     private readonly expressions: Expressions,
   ) {}
 
+  get watched(): Fact[] {
+    return [...this.known.keys()];
+  }
+
+  covers(world: World, fact: Fact): boolean {
+    return this.expected(world, fact) !== undefined;
+  }
+
+  /** Has the end of the trace assert these facts, and all the others, whatever the last step does. */
+  leaveToEnd(world: World, facts: readonly Fact[]): void {
+    this.watch(world, facts);
+    this.fresh.clear();
+  }
+
   watch(world: World, facts: readonly Fact[]): void {
     for (const fact of facts) this.known.set(fact, this.expected(world, fact));
   }
@@ -55,7 +69,7 @@ export class StateChecks {
 
   /** The body of the shared function. */
   start(world: World): string[] {
-    const facts = [...this.known.keys()];
+    const facts = this.watched;
     this.watch(world, facts);
     this.atStart = new Map(this.known);
     this.restated.clear();
@@ -71,7 +85,7 @@ export class StateChecks {
     const lost = [...this.atStart].filter(
       ([fact, was]) => was !== undefined && this.expected(world, fact) === undefined,
     );
-    const rest = [...this.known.keys()].filter((fact) => !this.fresh.has(fact) && !isShared(fact));
+    const rest = this.watched.filter((fact) => !this.fresh.has(fact) && !isShared(fact));
     return [...lost.map(([fact]) => `passOver(${stringLiteral(fact.name())});`), ...this.assert(world, rest)];
   }
 

@@ -19,7 +19,7 @@ export function stringLiteral(text: string): string {
 }
 
 export function block(head: string, body: readonly string[]): string[] {
-  return [`${head} {`, ...body.map((line) => line && `    ${line}`), '}'];
+  return [`${head} {`.trimStart(), ...body.map((line) => line && `    ${line}`), '}'];
 }
 
 /** Joins groups of lines, with an empty line between them. */
