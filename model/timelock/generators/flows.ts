@@ -56,7 +56,7 @@ export function* promptly(scenario: Scenario, operation: Operation): Script {
   yield* made(scheduling(scenario, operation, minDelayOf(scenario.world)));
 }
 
-export function* scheduleAndExecute(scenario: Scenario, operation: Operation): Script {
+function* scheduleAndExecute(scenario: Scenario, operation: Operation): Script {
   yield* promptly(scenario, operation);
   yield* made(executing(scenario, operation));
 }

@@ -35,8 +35,8 @@ export function operationOf(
   scenario: Scenario,
   payloads: readonly Payload[],
   predecessor: Bytes32 = ZERO_BYTES32,
+  salt = scenario.random.pick(scenario.salts),
 ): Operation {
-  const salt = scenario.random.pick(scenario.salts);
   const [only] = payloads;
   if (only && payloads.length === 1 && scenario.random.chance(0.7))
     return remember(scenario, [only.target, only.value, only.data, predecessor, salt]);

@@ -1,20 +1,22 @@
 /** Operations whose payloads have any length, go to any contract, get any answer, or need much gas. */
-import { type CallBuilder, type Scenario, type Script } from '../../core/generate/scenario.ts';
+import { type CallBuilder, made, type Scenario, type Script } from '../../core/generate/scenario.ts';
 import { call, type Call } from '../../core/steps.ts';
-import type { Address, Hex } from '../../core/values.ts';
+import { type Address, type Hex, toBytes32, ZERO_BYTES32 } from '../../core/values.ts';
 import { Hook, Quirk } from '../../fixtures/misbehaviour.ts';
 import { muchGas, setGasNeed } from '../../fixtures/puppet-calls.ts';
 import { behave, calm } from '../../fixtures/weird-calls.ts';
-import { accounts, contracts, PEOPLE } from '../../names.ts';
-import { executing, mildPayload } from './calls.ts';
-import { promptly, scheduleAndExecute } from './flows.ts';
-import { operationOf, type Payload, payloadOf } from './operations.ts';
+import { accounts, constants, contracts, PEOPLE } from '../../names.ts';
+import { holderOf, mildPayload } from './calls.ts';
+import { promptly } from './flows.ts';
+import { etherNeeded, executeCall, operationOf, type Payload, payloadOf, waitFor } from './operations.ts';
 
 const { user1, user2 } = accounts;
 const { impostor, puppet, timelock } = contracts;
 
 /** Short of a selector, on both sides of whole words, and of several kilobytes. */
 const LENGTHS = [1, 2, 3, 4, 5, 35, 36, 37, 67, 1025, 4100, 8229];
+/** So that the next few operations need no ether sent first. */
+const SPARE_WEI = 20n;
 
 function bytes({ random }: Scenario, length: number): Hex {
   const word = random.between(2n ** 255n, 2n ** 256n - 1n).toString(16);
@@ -67,8 +69,17 @@ function* toHungryReceiver(scenario: Scenario): Script<Payload> {
   return { target: puppet, value: 1n, data: '0x' };
 }
 
-const run = (scenario: Scenario, payloads: readonly Payload[]): Script =>
-  scheduleAndExecute(scenario, operationOf(scenario, payloads));
+/** Leaves nothing in the way of the calls: the salt is new, the time has come, and the timelock has the ether. */
+function* execution(scenario: Scenario, payloads: readonly Payload[]): Script<Call> {
+  const operation = operationOf(scenario, payloads, ZERO_BYTES32, toBytes32(BigInt(scenario.history.length)));
+  yield* promptly(scenario, operation);
+  yield* waitFor(scenario, operation, 0n);
+  const lacking = etherNeeded(operation) - scenario.world.ether.get(timelock);
+  if (lacking > 0n) yield { from: user1, call: 'timelock', args: [], value: lacking + SPARE_WEI };
+  return executeCall(yield* holderOf(scenario, constants.EXECUTOR_ROLE), operation);
+}
+
+const run = (scenario: Scenario, payloads: readonly Payload[]): Script => made(execution(scenario, payloads));
 
 /** So many of the payloads get an operation each, and then all go in one batch. */
 function* aloneAndTogether(scenario: Scenario, payloads: readonly Payload[], alone: number): Script {
@@ -132,6 +143,8 @@ export function oddPayload(scenario: Scenario): Script {
 /** Even turns try every length and every answer, and odd ones every contract. */
 export function* everyPayload(scenario: Scenario, turn: number): Script {
   const { random } = scenario;
+  // It saves a wait for each operation, and a long delay would run the clock out.
+  yield call(timelock, 'timelock.updateDelay', 0n);
   yield* aloneAndTogether(scenario, [needingGas(scenario), yield* toHungryReceiver(scenario)], 2);
   yield setGasNeed(0n);
   const tailed = validCalls(scenario).map((step) => withTail(scenario, step));
@@ -154,7 +167,5 @@ export const costlyCall: CallBuilder = function* (scenario) {
   const { random } = scenario;
   const others = random.times(random.pick([0, 0, 1, 2]), () => mildPayload(scenario));
   const costly = random.chance(0.7) ? needingGas(scenario) : yield* toHungryReceiver(scenario);
-  const operation = operationOf(scenario, random.shuffled([costly, ...others]));
-  yield* promptly(scenario, operation);
-  return yield* executing(scenario, operation);
+  return yield* execution(scenario, random.shuffled([costly, ...others]));
 };
