@@ -208,6 +208,20 @@ export class Chain {
     return { balance: account?.balance ?? 0n, slot: this.recorder.slots.at(address, ETHER) };
   }
 
+  /** Deploys the code of one account at an empty one. */
+  async copyCode(from: Address, to: Address): Promise<Write> {
+    await this.putCode(to, await this.codeAt(from));
+    return { slot: this.recorder.slots.at(to, CODE), previous: 0n, next: 1n };
+  }
+
+  /** Every account that has code. */
+  async contracts(): Promise<Address[]> {
+    const contracts: Address[] = [];
+    for (const address of this.recorder.slots.addresses())
+      if ((await this.codeAt(address)).length > 0) contracts.push(address);
+    return contracts;
+  }
+
   codeAt(address: Address): Promise<Uint8Array> {
     return this.engine.state.getCode(evmAddress(address));
   }

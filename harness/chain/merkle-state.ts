@@ -75,7 +75,8 @@ export class MerkleState extends MerkleStateManager {
   }
 
   override async putCode(address: Address, code: Uint8Array): Promise<void> {
-    if (this.recorder.recording) this.recorder.wrote(this.slot(address, CODE), 0n, hashToWord(code));
+    const slot = this.slot(address, CODE);
+    if (this.recorder.recording) this.recorder.wrote(slot, 0n, hashToWord(code));
     await super.putCode(address, code);
   }
 }

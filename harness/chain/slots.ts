@@ -38,6 +38,10 @@ export class Slots {
     return [...(this.byAddress.get(address)?.values() ?? [])];
   }
 
+  addresses(): Address[] {
+    return [...this.byAddress.keys()];
+  }
+
   keepAll(): void {
     this.recent = [];
   }

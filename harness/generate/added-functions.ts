@@ -17,6 +17,12 @@ interface Entrance {
   readonly fn: AbiFunction | undefined;
 }
 
+interface Attempt {
+  readonly entrance: Entrance;
+  readonly call: Call;
+  readonly lender: Lender;
+}
+
 const TRIES = 6;
 const RECENT = 24;
 /** How often a call that suits an added function well is followed up. */
@@ -39,6 +45,9 @@ export class AddedFunctions {
   private readonly senders = new Map<Entrance, Address>();
   /** Each function with the call that it has been tried beside. */
   private readonly pairs = new Set<string>();
+  private readonly refusals = new Map<string, Attempt>();
+  /** How often each function has changed something. */
+  private readonly changes = new Map<string, number>();
   private justMade: Lender | undefined;
   private readonly tried = new Set<Entrance>();
 
@@ -54,6 +63,7 @@ export class AddedFunctions {
     const { random } = scenario;
     const entrances = this.entrances();
     if (entrances.length === 0) return;
+    if (this.justMade) yield* this.retry(this.justMade.call);
     // What the last call has put in place is as much worth trying as what the next one is about.
     const options = [lender, ...(this.justMade ? [this.justMade] : [])].flatMap((one) =>
       entrances.map((entrance) => {
@@ -78,6 +88,39 @@ export class AddedFunctions {
     const left = random.shuffled(this.entrances().filter((entrance) => !this.tried.has(entrance)));
     for (const entrance of this.lenders.length > 0 ? left.slice(0, 8) : [])
       yield* this.attempt(entrance, this.lenderFor(entrance));
+  }
+
+  /** The latest for each reason, and for each thing that a call names. */
+  private noteRefusal(attempt: Attempt): void {
+    const key = `${attempt.call.call} ${this.scenario.latest.error} ${this.thingsIn(attempt.call).join()}`;
+    this.refusals.delete(key);
+    this.refusals.set(key, attempt);
+    if (this.refusals.size > RECENT) this.refusals.delete(this.refusals.keys().next().value as string);
+  }
+
+  /** A refused call is tried again when something that it names has changed. */
+  private *retry(change: Call): Script {
+    const { scenario } = this;
+    const { random } = scenario;
+    const times = (this.changes.get(change.call) ?? 0) + 1;
+    this.changes.set(change.call, times);
+    if (!random.chance(2 / times)) return;
+    const named = this.thingsIn(change);
+    const related = [...this.refusals.values()].filter(({ call }) =>
+      this.thingsIn(call).some((one) => named.includes(one)),
+    );
+    for (const { entrance, call, lender } of random.shuffled(related).slice(0, 2)) {
+      yield call;
+      if (scenario.latest.ok) yield* this.explore(entrance, call, lender);
+    }
+  }
+
+  /** The tokens, operations and roles that a call names. */
+  private thingsIn({ args }: Call): Value[] {
+    const { system } = this.scenario;
+    return args
+      .flat()
+      .filter((arg) => typeof arg === 'string' && (arg.length === 66 ? BigInt(arg) > 1n : system.at(arg as Address)));
   }
 
   private entrances(): Entrance[] {
@@ -106,7 +149,8 @@ export class AddedFunctions {
     let best = this.draft(entrance, lender);
     for (let call = best, tries = entrance.fn?.view ? 2 : TRIES; tries > 0; tries--) {
       yield call;
-      const { ok, error } = scenario.latest;
+      const [ok, error] = [scenario.latest.ok, scenario.latest.error.slice(0, 10)];
+      if (!ok && !isFollowing && !entrance.fn?.view) this.noteRefusal({ entrance, call, lender });
       if (ok) return isFollowing || entrance.fn?.view ? undefined : yield* this.explore(entrance, call, lender);
       if (!errors.has(error) || random.chance(0.3)) best = call;
       errors.add(error);
@@ -160,15 +204,21 @@ export class AddedFunctions {
     return { from, call: fn.label, args: fn.inputs.map((input) => borrower.valueFor(input)), value };
   }
 
-  private borrowerFor({ member }: Entrance, lender: Lender): Borrower {
+  private borrowerFor(entrance: Entrance, lender: Lender): Borrower {
     const { random } = this.scenario;
     const alike = this.lenders.filter(({ call }) => call.call === lender.call.call);
+    // A batch may check only one of its items, so some are those of other callers.
+    const others = this.lenders.filter(
+      ({ call }) =>
+        call.from !== lender.call.from &&
+        this.scenario.system.functions.get(call.call)?.contract === entrance.member.name,
+    );
     const further = random.times(
-      random.pick([0, 0, 1, 1, 2]),
-      () => (random.chance(0.6) && random.maybe(alike)) || lender,
+      random.pick([0, 1, 1, 2]),
+      () => random.maybe(random.pick([alike, others, others, []])) ?? lender,
     );
     const lenders = [lender, ...further];
-    return new Borrower(this.scenario, member.name, random.chance(0.7) ? lenders : lenders.toReversed());
+    return new Borrower(this.scenario, entrance.member.name, random.chance(0.8) ? lenders : lenders.toReversed());
   }
 
   private varied(entrance: Entrance, call: Call, lender: Lender): Call {

@@ -58,7 +58,10 @@ function loansOf({ system }: Scenario, { call, prediction: { outcome } }: Lender
     ...(functionOf(system, call)?.inputs ?? []).flatMap((input, i) => loansIn(input, call.args[i] as Value, 1)),
     ...logs.flatMap(({ event, args }) => event.inputs.flatMap((input, i) => loansIn(input, args[i] as Value, 0.4))),
     about('address', 'target', targetOf(system, call)),
+    ...(system.at(targetOf(system, call))?.isSubject ? [] : [about('address', 'token', targetOf(system, call))]),
     about('address', 'account', call.from),
+    // What is left of an amount may be little.
+    about('uint256', 'amount', 1n),
     about('bytes', 'data', calldataOf(system, call)),
   ];
 }
@@ -69,7 +72,8 @@ export function affinity({ system }: Scenario, fn: AbiFunction, call: Call): num
   if (other === undefined) return 0.02;
   const shared = fn.inputs.filter(({ name }) => other.inputs.some((input) => likeness(name, input.name) >= 0.5)).length;
   const closeness = 0.3 + shared / Math.max(fn.inputs.length, 1) + 2 * likeness(fn.name, other.name);
-  return closeness * (other.contract === fn.contract ? 1 : 0.15) * (other.view ? 0.2 : 1);
+  const isRelated = other.contract === fn.contract || call.args.includes(fn.address);
+  return closeness * (isRelated ? 1 : 0.2) * (other.view ? 0.2 : 1);
 }
 
 export class Borrower {

@@ -2,7 +2,7 @@
 import { fits, memberOf, type Parameter, rangeOf } from '../../model/core/abi.ts';
 import type { ValueKind } from '../../model/core/generate/stories.ts';
 import { type Call, functionOf } from '../../model/core/steps.ts';
-import { type Hex, toAddress, toBytes32, type Value } from '../../model/core/values.ts';
+import { type Hex, LAST_PRECOMPILE, MAX_UINT, toAddress, toBytes32, type Value } from '../../model/core/values.ts';
 import type { World } from '../../model/core/world.ts';
 import type { Comparison, Surrounding } from './comparisons.ts';
 import { type Dictionary, isMask, isOffset } from './constants.ts';
@@ -22,6 +22,8 @@ export interface Clue {
   readonly value: bigint;
   readonly input: Input;
   readonly isOrder: boolean;
+  /** The input is that of an earlier call, which stored it. */
+  readonly isStored: boolean;
   /** The value is in the code, and is not just part of the state. */
   readonly isConstant: boolean;
 }
@@ -90,14 +92,16 @@ function surroundingsOf({ timestamp, blockNumber, chainId }: World, call: Call):
   return Object.entries(words).map(([kind, word]) => ({ kind: kind as Surrounding, name: kind, word }));
 }
 
-function isPlausible({ kind, word }: Input, value: bigint): boolean {
+function isPlausible({ kind, word }: Input, value: bigint, isOrder: boolean): boolean {
   if (kind === 'chainId' || kind === 'block') return value > 1n && value < 2n ** 63n && !isOffset(value);
-  if (kind === 'sender' || kind === 'account' || kind === 'origin') return value > 0n && value < (1n << 160n) - 1n;
+  if (kind === 'sender' || kind === 'account' || kind === 'origin')
+    return !isOrder && word > 1n && value > BigInt(LAST_PRECOMPILE) && value >> 160n === 0n && !isMask(value);
   if (kind === 'selector')
     return value !== 0n && (word >> SELECTOR_SHIFT ? BigInt.asUintN(224, value) : value >> 32n) === 0n;
   // A small number is in too many places to be told by its value.
   if (word < 0x400n && (word === 0n || isOffset(word) || isOffset(value) || value <= 5n)) return false;
-  return value > 2n && !isMask(value);
+  // Every increment is compared with the greatest number, which mutations try in any case.
+  return value > 2n && (!isMask(value) || (!isOrder && kind === 'number' && value > 0xffffn && value < MAX_UINT));
 }
 
 /** @param earlier The inputs of earlier calls by their value. The contract may have stored one, and compare it only now. */
@@ -122,8 +126,14 @@ export function cluesIn(
       );
       const stored = (earlier.get(word) ?? []).filter((input) => !present.some(({ name }) => name === input.name));
       return [...present, ...stored]
-        .filter((input) => isPlausible(input, value))
-        .map((input) => ({ value, input, isOrder, isConstant: dictionary.get(member.name)?.all.has(value) === true }));
+        .filter((input) => isPlausible(input, value, isOrder))
+        .map((input) => ({
+          value,
+          input,
+          isOrder,
+          isStored: stored.includes(input),
+          isConstant: dictionary.constants.get(member.name)?.all.has(value) === true,
+        }));
     });
   });
 }

@@ -1,7 +1,8 @@
-/** Watches a call for what the tested contracts compare, and for which of the block's values they look at. */
+/** Watches a call for what the tested contracts compare and look up, and for which of the block's values they look at. */
 import type { Member } from '../../model/core/member.ts';
 import type { System } from '../../model/core/system.ts';
 import { MAX_UINT } from '../../model/core/values.ts';
+import { toBigInt } from '../chain/bytes.ts';
 import type { Instruction, Tracer } from '../chain/tracer.ts';
 
 const [ADD, SUB, LT, SGT, EQ, ISZERO, XOR, JUMPI, PUSH1, PUSH3] = [
@@ -13,6 +14,7 @@ const SURROUNDINGS = new Map<number, Surrounding>([
   [0x43, 'block'],
   [0x46, 'chainId'],
 ]);
+const KECCAK256 = 0x20;
 const MAX_COMPARISONS = 400;
 
 export type Surrounding = 'origin' | 'time' | 'block' | 'chainId';
@@ -34,6 +36,8 @@ function isTested({ code, pc }: Instruction): boolean {
 
 export class Comparisons {
   readonly made: Comparison[] = [];
+  /** What it has looked up in its mappings. */
+  readonly keys: { readonly member: Member; readonly key: bigint }[] = [];
   private seen: readonly Surrounding[] = [];
 
   constructor(private readonly system: System) {}
@@ -41,6 +45,7 @@ export class Comparisons {
   readonly tracer: Tracer = (instruction) => {
     const { op } = instruction;
     if (op > 0x46) return;
+    if (op === KECCAK256) return this.noteKey(instruction);
     const isOrder = op >= LT && op <= SGT;
     const surrounding = op > XOR ? SURROUNDINGS.get(op) : undefined;
     if (!(isOrder || surrounding || op === EQ || ((op === SUB || op === XOR || op === ADD) && isTested(instruction))))
@@ -56,4 +61,10 @@ export class Comparisons {
       op !== ADD ? ([a, b] as const) : a > b ? ([-a & MAX_UINT, b] as const) : ([a, -b & MAX_UINT] as const);
     if (operands[0] !== operands[1]) this.made.push({ member, operands, isOrder, seen: this.seen });
   };
+
+  private noteKey(instruction: Instruction): void {
+    const member = this.system.at(instruction.address);
+    if (member?.placement.role?.testedWith && instruction.peek(1) === 64n && this.keys.length < MAX_COMPARISONS)
+      this.keys.push({ member, key: toBigInt(instruction.read(Number(instruction.peek(0)), 32)) });
+  }
 }

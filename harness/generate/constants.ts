@@ -1,7 +1,7 @@
 /** The values that a contract's deployed code holds: its constants and its immutables. */
 import type { Member } from '../../model/core/member.ts';
 import type { System } from '../../model/core/system.ts';
-import { MAX_UINT } from '../../model/core/values.ts';
+import { type Address, MAX_UINT } from '../../model/core/values.ts';
 import { toBigInt } from '../chain/bytes.ts';
 
 const [NOT, SLOAD, SSTORE, JUMPDEST, PUSH0, PUSH32] = [0x19, 0x54, 0x55, 0x5b, 0x5f, 0x7f];
@@ -20,8 +20,14 @@ export interface Constants {
   readonly unexplained: readonly bigint[];
 }
 
-/** By the name of the contract. */
-export type Dictionary = ReadonlyMap<string, Constants>;
+export interface Dictionary {
+  /** By the name of the contract. */
+  readonly constants: ReadonlyMap<string, Constants>;
+  /** Implementations, libraries and the like. The model would take them for accounts, so no call may name one. */
+  readonly unknownContracts: readonly Address[];
+}
+
+export const EMPTY_DICTIONARY: Dictionary = { constants: new Map(), unknownContracts: [] };
 
 /** @returns each value, and whether it is used only as a place in the code or in storage. */
 function* valuesIn(code: Uint8Array): Generator<[value: bigint, isPlace: boolean]> {
@@ -53,6 +59,10 @@ export function isMask(value: bigint): boolean {
 /** Such as the offset of a word in memory or in calldata. */
 export const isOffset = (value: bigint): boolean => value < 0x400n && [0n, 4n, 31n].includes(value % 32n);
 
+/** ERC-7201 starts a struct at a slot that ends in a zero byte. */
+const isNamespaced = (value: bigint): boolean =>
+  value >> 200n > 0n && value % 256n < 8n && BigInt.asUintN(64, value) > 255n;
+
 function declaredIn({ members }: System): Set<bigint> {
   const selectors = [...members.values()].flatMap(({ allFunctions, allEvents, allErrors }) =>
     [...allFunctions, ...allEvents, ...allErrors].map(({ selector }) => BigInt(selector)),
@@ -60,15 +70,15 @@ function declaredIn({ members }: System): Set<bigint> {
   return new Set(selectors.flatMap((selector) => [selector, (selector << 224n) & MAX_UINT]));
 }
 
-export function dictionaryOf(system: System, codes: ReadonlyMap<Member, readonly Uint8Array[]>): Dictionary {
+export function dictionaryOf(
+  system: System,
+  codes: ReadonlyMap<Member, readonly Uint8Array[]>,
+  contracts: readonly Address[],
+): Dictionary {
   const declared = declaredIn(system);
   const isExplained = (value: bigint): boolean =>
-    value < 100n ||
-    isOffset(value) ||
-    isMask(value) ||
-    declared.has(value) ||
-    system.constantNameOf(value) !== undefined;
-  return new Map(
+    value < 100n || isOffset(value) || isNamespaced(value) || isMask(value) || declared.has(value);
+  const constants = new Map(
     Array.from(codes, ([{ name }, versions]) => {
       // To subtract a constant, the optimizer adds its negative.
       const values = versions
@@ -82,4 +92,5 @@ export function dictionaryOf(system: System, codes: ReadonlyMap<Member, readonly
       return [name, { all, unexplained: [...all].filter((value) => !places.has(value) && !isExplained(value)) }];
     }),
   );
+  return { constants, unknownContracts: contracts.filter((address) => !system.at(address)) };
 }

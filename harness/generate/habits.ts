@@ -4,6 +4,7 @@ import { canBeDirty, isDynamic, leastLengthFor } from '../../model/core/encoding
 import { someBytes } from '../../model/core/generate/boundaries.ts';
 import type { Random } from '../../model/core/generate/random.ts';
 import type { Scenario, Script } from '../../model/core/generate/scenario.ts';
+import type { Prediction } from '../../model/core/predict.ts';
 import { type Call, functionOf, type Wait } from '../../model/core/steps.ts';
 import type { Address, Hex, Value } from '../../model/core/values.ts';
 import { LAST_BLOCK } from '../../model/core/world.ts';
@@ -38,7 +39,8 @@ export class Habits {
   /** Blocks need not keep pace with the time. */
   timed(step: Wait): Wait {
     const { random } = this;
-    if (step.blocks !== undefined || step.chainId !== undefined || !random.chance(2 * this.forking)) return step;
+    if (step.blocks !== undefined || (step.chainId ?? step.tokenAt) !== undefined || !random.chance(2 * this.forking))
+      return step;
     const { blockNumber } = this.scenario.world;
     const toEdge = (1n << random.pick([8n, 16n, 24n, 32n, 40n])) - blockNumber;
     const blocks = random.pick([0n, step.wait / 12n, step.wait / 12n, 257n, toEdge > 0n ? toEdge : 2n]);
@@ -98,9 +100,13 @@ export class Habits {
     if (fn.inputs.length > 0) yield { ...call, cut: BigInt(leastLengthFor(fn) - random.pick([1, 1, 32])) };
   }
 
-  /** Whether to make a valid call under a rising gas limit. */
-  squeezes(call: Call): boolean {
-    return this.testedFunctionOf(call)?.view === false && this.isFirst('squeezed', call, this.squeezing);
+  /** Whether to make a call under a rising gas limit: a valid one, or one that another contract must be asked to refuse. */
+  squeezes(call: Call, { outcome, message }: Prediction): boolean {
+    const fn = this.testedFunctionOf(call);
+    if (fn === undefined) return false;
+    if (outcome.ok) return !fn.view && this.isFirst('squeezed', call, this.squeezing);
+    const isPassedOn = outcome.error !== '' && message?.inner.at(-1)?.error !== undefined;
+    return isPassedOn && this.isFirst(`squeezed ${outcome.error}`, call, fn.view ? 0.5 : this.squeezing);
   }
 
   private isFirst(habit: string, { call }: Call, chance: number): boolean {

@@ -12,6 +12,7 @@ import { type Call, isCall, isScheduledUpgrade, type Step, targetOf } from '../.
 import { isReady, type World } from '../../model/core/world.ts';
 import type { Execution } from '../chain/chain.ts';
 import { netWrites } from '../chain/recorder.ts';
+import { CODE } from '../chain/slots.ts';
 import type { Tracer } from '../chain/tracer.ts';
 import { countIn, type Counts } from '../lockstep/tally.ts';
 import { AddedFunctions } from './added-functions.ts';
@@ -44,7 +45,7 @@ const FAMILIAR_CHANCE = 0.2;
 function endingOf({ prediction }: Planned, execution: Execution | undefined): Ending {
   if (execution === undefined) return { ok: prediction?.outcome.ok === true, error: '', wrote: false };
   const { ok, data } = execution.receipt;
-  return { ok, error: ok ? '' : data.slice(0, 10), wrote: !prediction && netWrites(execution.writes).length > 0 };
+  return { ok, error: ok ? '' : data, wrote: !prediction && netWrites(execution.writes).length > 0 };
 }
 
 export class Player {
@@ -109,7 +110,8 @@ export class Player {
     }
     yield* this.detour(this.addedFunctions.beside({ call, prediction }));
     if (scenario.world !== world) yield* this.takeAll([step]);
-    else if (prediction.outcome.ok && habits.squeezes(step)) yield* this.takeAll(underRisingGas(scenario, step));
+    else if (habits.squeezes(step, prediction))
+      yield* this.takeAll(underRisingGas(scenario, step, { refusal: prediction.revert?.data }));
     else yield* this.take({ step, prediction });
   }
 
@@ -137,14 +139,16 @@ export class Player {
     const isWatched =
       isCall(plain) &&
       plain.gas === undefined &&
-      specialValues.watches(plain, outcome?.ok === false ? outcome.error : '');
+      specialValues.watches(plain, outcome?.ok === false ? outcome.error : `${prediction?.changes.length}`);
     const comparisons = isWatched ? new Comparisons(world.system) : undefined;
     const planned = { step, prediction, tracer: comparisons?.tracer };
     const feedback = yield planned;
     scenario.world = feedback?.world ?? prediction?.world ?? world;
     scenario.latest = endingOf(planned, feedback?.execution);
     if (!isCall(plain)) return;
-    if (comparisons) specialValues.learn(world, plain, comparisons.made);
+    for (const { slot } of feedback?.execution?.writes ?? [])
+      if (slot.key === CODE) specialValues.noteCreated(slot.address);
+    if (comparisons) specialValues.learn(world, plain, comparisons);
     if (scenario.world !== world) specialValues.noteStored(world, plain);
   }
 

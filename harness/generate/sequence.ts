@@ -3,7 +3,7 @@ import { Random, type Weighted } from '../../model/core/generate/random.ts';
 import { type Flow, Scenario } from '../../model/core/generate/scenario.ts';
 import type { World } from '../../model/core/world.ts';
 import { countIn, type Counts } from '../lockstep/tally.ts';
-import type { Dictionary } from './constants.ts';
+import { type Dictionary, EMPTY_DICTIONARY } from './constants.ts';
 import { type Entry, handlerMix, mixFor } from './mix.ts';
 import { isForHandlers, openingFor, type SequenceId } from './plan.ts';
 import { Player, type Sequence } from './player.ts';
@@ -30,7 +30,7 @@ export function* generate(
   world: World,
   handlers: Table = {},
   skipped: Table = {},
-  dictionary: Dictionary = new Map(),
+  dictionary: Dictionary = EMPTY_DICTIONARY,
 ): Sequence {
   const random = new Random(id.seed, id.index);
   const subjects = id.subjects.map((name) => world.system.member(name));

@@ -4,19 +4,30 @@
  */
 import type { Random } from '../../model/core/generate/random.ts';
 import { type Flow, made, type Scenario, type Script, waitUntil } from '../../model/core/generate/scenario.ts';
+import { leavesIn } from '../../model/core/generate/state-values.ts';
 import type { ValueKind } from '../../model/core/generate/stories.ts';
 import type { Member } from '../../model/core/member.ts';
 import type { Call } from '../../model/core/steps.ts';
-import { type Address, DAYS, type Hex, LAST_PRECOMPILE, MAX_UINT, toAddress } from '../../model/core/values.ts';
-import { LAST_BLOCK, type World } from '../../model/core/world.ts';
+import {
+  type Address,
+  DAYS,
+  type Hex,
+  LAST_PRECOMPILE,
+  MAX_UINT,
+  toAddress,
+  toBytes32,
+} from '../../model/core/values.ts';
+import { isReady, LAST_BLOCK, stateOf, type World } from '../../model/core/world.ts';
 import { type Clue, cluesIn, type Input, inputsOf, selectorIn } from './clues.ts';
-import type { Comparison } from './comparisons.ts';
+import type { Comparisons } from './comparisons.ts';
 import type { Dictionary } from './constants.ts';
 import { generatorsOf } from './mix.ts';
 
 const CENTURY = 36_500n * DAYS;
 /** How many clues a sequence follows, of those that are constants and of the others. */
 const [CONSTANT_CLUES, OTHER_CLUES] = [5, 1];
+
+const KEY_NAMES = ['tokenId', 'type', 'role', 'account', 'token', 'predecessor'];
 
 type Kind = Input['kind'] | 'duration';
 
@@ -45,18 +56,22 @@ export class SpecialValues {
   private readonly followed = new Set<string>();
   private readonly pending: Flow[] = [];
   private readonly left = { constant: CONSTANT_CLUES, other: OTHER_CLUES };
+  private readonly start: World;
   private readonly curiosity: number;
+  private readonly unknownContracts: Set<bigint>;
 
   constructor(
     private readonly scenario: Scenario,
     private readonly random: Random,
     private readonly dictionary: Dictionary,
   ) {
-    this.curiosity = random.pick([0.1, 0.5]);
+    this.start = scenario.world;
+    this.curiosity = random.pick([0.2, 0.7]);
+    this.unknownContracts = new Set(dictionary.unknownContracts.map(BigInt));
   }
 
   selectorsOf({ name }: Member): Hex[] {
-    const values = this.dictionary.get(name)?.unexplained ?? [];
+    const values = this.dictionary.constants.get(name)?.unexplained ?? [];
     return values
       .filter((value) => value >> 20n > 0n && (value >> 32n === 0n || BigInt.asUintN(224, value) === 0n))
       .map(selectorIn);
@@ -65,21 +80,38 @@ export class SpecialValues {
   /** Whether to watch a call's comparisons, which slows it down. @param outcome Anything that tells outcomes apart. */
   watches(call: Call, outcome: string): boolean {
     const key = call.call + outcome;
-    if (!this.random.chance(this.watched.has(key) ? this.curiosity / 10 : this.curiosity)) return false;
+    if (!this.random.chance(this.watched.has(key) ? this.curiosity / 20 : this.curiosity)) return false;
     this.watched.add(key);
     return true;
   }
 
   /** Notes what a call may have stored. */
   noteStored(world: World, call: Call): void {
-    for (const { kind, name, word } of inputsOf(world, call)) {
+    for (const input of inputsOf(world, call)) {
+      const { kind, name, word } = input;
       const others = this.earlier.get(word) ?? [];
-      if (!others.some((other) => other.name === name) && kind !== 'length')
-        this.earlier.set(word, [...others.slice(-2), { kind, name, word }]);
+      if (kind !== 'length')
+        this.earlier.set(word, [...others.filter((other) => other.name !== name).slice(-2), input]);
     }
   }
 
-  learn(world: World, call: Call, comparisons: readonly Comparison[]): void {
+  noteCreated(address: Address): void {
+    this.unknownContracts.add(BigInt(address));
+  }
+
+  learn(world: World, call: Call, { made: comparisons, keys }: Comparisons): void {
+    // To look up a constant is to compare it with every key that was ever stored.
+    for (const { member, key } of keys) {
+      const isConstant =
+        key > 0xffn && isReady(this.start, member) && this.dictionary.constants.get(member.name)?.all.has(key);
+      if (!isConstant || this.followed.has(`${key}`) || this.earlier.has(key)) continue;
+      this.followed.add(`${key}`);
+      if (
+        !leavesIn(stateOf(this.start, member)).includes(toBytes32(key)) &&
+        !inputsOf(world, call).some(({ word }) => word === key)
+      )
+        this.pending.push(() => this.tellAll(key, member));
+    }
     for (const clue of this.random.shuffled(cluesIn(comparisons, world, call, this.earlier, this.dictionary))) {
       const { value, input, isConstant } = clue;
       const key = `${value} ${input.kind} ${input.name}`;
@@ -91,7 +123,7 @@ export class SpecialValues {
       if (this.followed.has(key) || this.left[budget] === 0 || (isInPlay && !isConstant)) continue;
       this.followed.add(key);
       // A sum that is checked for overflow is no clue, and there are many of them.
-      if (!isConstant && clue.isOrder && !this.random.chance(0.1)) continue;
+      if (!isConstant && !this.random.chance(clue.isOrder || value < 1n << 64n ? 0.08 : 1)) continue;
       this.left[budget]--;
       this.pending.push(() => this.follow(clue, call));
     }
@@ -110,15 +142,16 @@ export class SpecialValues {
     for (let flow; (flow = this.pending.shift());) yield* flow(scenario);
     if (!random.chance(0.04)) return;
     const members = scenario.system.testedWith(scenario.subjects.map(({ name }) => name));
-    const value = random.maybe(members.flatMap(({ name }) => this.dictionary.get(name)?.unexplained ?? []));
+    const value = random.maybe(members.flatMap(({ name }) => this.dictionary.constants.get(name)?.unexplained ?? []));
     if (value !== undefined) yield* this.use(value, random.pick(kindsOf(value, scenario.world.timestamp)), '');
   }
 
-  private *follow({ value, input, isOrder }: Clue, call: Call): Script {
+  private *follow({ value, input, isOrder, isStored }: Clue, call: Call): Script {
+    if (this.unknownContracts.has(value)) return;
     const nearby = (isOrder ? [value - 1n, value, value + 1n] : [value]).filter((word) => word <= MAX_UINT);
     for (const word of this.random.shuffled(nearby)) {
       const patched = input.with?.(word);
-      if (patched) yield patched;
+      if (patched) yield* isStored ? [patched, call] : [patched];
     }
     const chosen = input.kind === 'chainId' || input.kind === 'time' ? value : this.random.pick(nearby);
     yield* this.use(chosen, input.kind, input.name, call);
@@ -128,6 +161,7 @@ export class SpecialValues {
   private *use(value: bigint, kind: Kind, name: string, call?: Call): Script {
     const { random, scenario } = this;
     const { timestamp, blockNumber } = scenario.world;
+    if (this.unknownContracts.has(value)) return;
     if (kind === 'sender' || kind === 'origin') {
       const stranger = toAddress(value);
       if (stranger <= LAST_PRECOMPILE) return;
@@ -166,6 +200,16 @@ export class SpecialValues {
     const builders = scenario.subjects.flatMap(generatorsOf).flatMap(({ builders = [] }) => builders);
     for (const builder of random.shuffled(builders).slice(0, 4))
       yield* made(scenario.prepare(builder, { unclamped: random.chance(0.3) }));
+  }
+
+  /** Every story of the contract in which the value could be a key. */
+  private *tellAll(key: bigint, member: Member): Script {
+    const { scenario } = this;
+    const kinds = key >> 160n === 0n && key >> 128n > 0n ? ['account'] : ['word', 'number'];
+    const subject = scenario.subjects.filter(({ name }) => name === member.placement.role?.testedWith);
+    for (const { kind, about, tell } of subject.flatMap(generatorsOf).flatMap(({ stories = [] }) => stories))
+      if (kinds.includes(kind) && KEY_NAMES.some((name) => about.test(name)) && !this.unknownContracts.has(key))
+        yield* tell(scenario, key);
   }
 
   private *tell(kind: ValueKind, value: bigint, name: string): Script {

@@ -2,6 +2,7 @@
 import type { Invariant } from '../../model/core/invariant.ts';
 import type { Member } from '../../model/core/member.ts';
 import type { Query } from '../../model/core/observation.ts';
+import { NotModelled } from '../../model/core/revert.ts';
 import { predict, predictIfRuled, type Prediction } from '../../model/core/predict.ts';
 import {
   type Call,
@@ -11,6 +12,7 @@ import {
   isScheduledUpgrade,
   type Setup,
   targetOf,
+  type Wait,
 } from '../../model/core/steps.ts';
 import { toBytes32 } from '../../model/core/values.ts';
 import { withSystem, type World } from '../../model/core/world.ts';
@@ -177,7 +179,7 @@ export class Session {
 
     this.world = prediction.world;
     if ('wait' in step) this.chain.wait(step.wait, step.blocks, step.chainId);
-    const writes = 'upgrade' in step ? await this.switchBeacons() : (execution?.writes ?? []);
+    const writes = execution?.writes ?? ('wait' in step ? await this.placeToken(step) : await this.switchBeacons());
     if (upgrades(written, prediction)) this.followUpgrade(tally);
     const state = new StateCheck(this.observer, facts, this.world, writes, rereading, acceptor);
     await state.refresh('wait' in step ? this.observer.due() : []);
@@ -233,6 +235,13 @@ export class Session {
       sameTransaction: step.sameTransaction,
       tracer,
     });
+  }
+
+  private async placeToken({ tokenAt }: Wait): Promise<Write[]> {
+    if (tokenAt === undefined) return [];
+    const { system } = this.world;
+    if ((await this.chain.codeAt(tokenAt)).length > 0) throw new NotModelled(`this build has code at ${tokenAt}`);
+    return [await this.chain.copyCode(system.member(system.definition.movableToken ?? '').address, tokenAt)];
   }
 
   private async switchBeacons(): Promise<Write[]> {

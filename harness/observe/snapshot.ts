@@ -6,6 +6,7 @@ import type { Observed } from '../../model/core/invariant.ts';
 import { remembering } from '../../model/core/remembering.ts';
 import type { System } from '../../model/core/system.ts';
 import type { Address, Answer, Value } from '../../model/core/values.ts';
+import { codeAt, type World } from '../../model/core/world.ts';
 import type { Slot } from '../chain/slots.ts';
 import type { Fact, Reading } from './fact.ts';
 import type { Facts } from './facts.ts';
@@ -32,6 +33,7 @@ export class NotReadYet {
 
 /** What the moments of one step share. */
 export interface Timeline {
+  readonly expected: World;
   readonly observer: Observer;
   readonly facts: Facts;
   readonly history: History;
@@ -84,7 +86,7 @@ export class Snapshot {
   }
 
   hasCode(account: Address): boolean {
-    return this.facts.system.at(account) !== undefined;
+    return codeAt(this.timeline.expected, account) !== undefined;
   }
 
   probe(name: string, ...args: Value[]): bigint {

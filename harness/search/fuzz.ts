@@ -33,7 +33,9 @@ export interface SequenceResult {
 const dictionaries = new WeakMap<Session, Dictionary>();
 
 async function dictionaryFor(session: Session): Promise<Dictionary> {
-  const dictionary = dictionaries.get(session) ?? dictionaryOf(session.world.system, await session.testedCode());
+  const dictionary =
+    dictionaries.get(session) ??
+    dictionaryOf(session.world.system, await session.testedCode(), await session.chain.contracts());
   dictionaries.set(session, dictionary);
   return dictionary;
 }

@@ -89,6 +89,7 @@ const OPTION_PHRASES: Record<string, (value: string) => string> = {
   dirty: (position) => `dirty bits in args[${position}]`,
   cut: (bytes) => `calldata cut after ${bytes} bytes`,
   blocks: (blocks) => `${blocks} blocks`,
+  tokenAt: (address) => `a token appears at ${address}`,
   chainId: (id) => `chain id becomes ${id}`,
 };
 

@@ -60,6 +60,7 @@ export const KEYS = {
     wait: 'Seconds to add to the clock.',
     blocks: 'What the block number grows by. One, by default.',
     chainId: "The chain's id from then on.",
+    tokenAt: 'An empty address that becomes one more address of the weird ERC-20.',
     note: 'Free text.',
   },
   upgrade: {
@@ -102,6 +103,6 @@ export const CALL_OPTIONS = {
   dirty: UINT,
   cut: UINT,
 } satisfies Record<keyof (Sending & Encoding), Parameter>;
-export const WAIT_OPTIONS = { blocks: UINT, chainId: UINT };
+export const WAIT_OPTIONS = { blocks: UINT, chainId: UINT, tokenAt: ADDRESS };
 
 export const TOPICS: Parameter = { type: 'bytes32[]' };

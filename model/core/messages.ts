@@ -11,7 +11,7 @@ import { catching, ModelError, NotModelled, Revert, revertWithoutData } from './
 import { known, type System } from './system.ts';
 import type { Transaction } from './transaction.ts';
 import { type Address, type Answer, type Hex, LAST_PRECOMPILE, type Value } from './values.ts';
-import { stateOf, type World } from './world.ts';
+import { codeAt, stateOf, type World } from './world.ts';
 
 export interface Log {
   readonly event: ContractEntry;
@@ -93,7 +93,7 @@ export class Frame {
     private readonly depth: number,
     private readonly level = 0,
   ) {
-    this.member = context.system.at(self) as Member;
+    this.member = codeAt(context.world, self, context.system) as Member;
   }
 
   get world(): World {

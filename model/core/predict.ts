@@ -11,8 +11,8 @@ import { Frame, type Log, type Message } from './messages.ts';
 import { catching, NoRule, NotModelled, Revert } from './revert.ts';
 import { type Call, functionOf, isCall, type Step, targetOf } from './steps.ts';
 import { known } from './system.ts';
-import type { Address, Answer, Hex, Value } from './values.ts';
-import { LAST_BLOCK, type World } from './world.ts';
+import { type Address, type Answer, type Hex, LAST_PRECOMPILE, type Value } from './values.ts';
+import { codeAt, LAST_BLOCK, type World } from './world.ts';
 
 enablePatches();
 
@@ -42,8 +42,12 @@ export function predict(world: World, step: Step): Prediction {
   if (isCall(step)) return transact(world, step);
   // An upgrade to a correct build changes nothing.
   if (!('wait' in step)) return { world, outcome: NOTHING, changes: [], message: undefined };
+  const { tokenAt } = step;
+  if (tokenAt && (tokenAt <= LAST_PRECOMPILE || world.system.nameOf(tokenAt) || codeAt(world, tokenAt)))
+    throw new NotModelled(`a token cannot be put at ${tokenAt}, which is in use`);
   const [later, changes] = produceWithPatches(world, (draft: World) => {
     draft.timestamp += step.wait;
+    if (tokenAt) draft.tokenCopies.set(tokenAt, true);
     draft.blockNumber += step.blocks ?? 1n;
     draft.chainId = step.chainId ?? world.chainId;
     if (draft.blockNumber > LAST_BLOCK) throw new NotModelled('the block number would not fit in 48 bits');

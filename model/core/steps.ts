@@ -32,6 +32,8 @@ export interface Wait {
   readonly blocks?: bigint | undefined;
   /** The chain's id from then on, as after a fork. */
   readonly chainId?: bigint | undefined;
+  /** An empty address at which a token is deployed meanwhile. */
+  readonly tokenAt?: Address | undefined;
 }
 
 /** Points the beacons at a second build. */

@@ -45,6 +45,8 @@ export interface SystemDefinition {
   /** Flows for sequences that test several contracts together. */
   readonly jointFlows?: Weighted<Flow>;
   readonly upgrader?: Upgrader;
+  /** The token that a step can put at any address. It must have no state of its own. */
+  readonly movableToken?: string;
   /** Beside those of the contracts. One takes the place of theirs with the same ID. */
   readonly invariants?: readonly Invariant[];
 }

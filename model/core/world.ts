@@ -12,6 +12,8 @@ export interface World {
   timestamp: bigint;
   blockNumber: bigint;
   chainId: bigint;
+  /** The addresses that a step has put a copy of the system's movable token at. */
+  tokenCopies: Mapping<[address: Address], boolean>;
   /** Wei, per address. */
   ether: Mapping<[account: Address], bigint>;
 }
@@ -24,6 +26,14 @@ export const ETHER_PER_ACCOUNT = 10n ** 21n;
 
 export function stateOf(world: World, { name }: Member): Record<string, unknown> {
   return (world as unknown as Record<string, Record<string, unknown>>)[name] as Record<string, unknown>;
+}
+
+/** The contract whose code is at the address, if any is. */
+export function codeAt(world: World, address: Address, system = world.system): Member | undefined {
+  return (
+    system.at(address) ??
+    (world.tokenCopies.get(address) ? system.members.get(system.definition.movableToken ?? '') : undefined)
+  );
 }
 
 /** Whether what the contract does is specified yet. */
@@ -45,7 +55,13 @@ export function blankWorld(system: System): World {
   const ether: World['ether'] = new Mapping(0n);
   for (const account of system.people) ether.set(account, ETHER_PER_ACCOUNT);
   return withSystem(
-    { timestamp: START_TIME, blockNumber: 1n, chainId: START_CHAIN_ID, ether: freeze(ether) } as World,
+    {
+      timestamp: START_TIME,
+      blockNumber: 1n,
+      chainId: START_CHAIN_ID,
+      tokenCopies: freeze(new Mapping(false)),
+      ether: freeze(ether),
+    } as World,
     system,
   );
 }

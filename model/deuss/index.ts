@@ -117,6 +117,7 @@ export const deuss = defineSystem({
   },
   genesis,
   upgrader,
+  movableToken: 'weirdAlias',
   jointFlows: [
     [
       8,

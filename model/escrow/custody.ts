@@ -4,6 +4,7 @@
  */
 import { catching, revertWithoutData } from '../core/revert.ts';
 import type { Address, Answer } from '../core/values.ts';
+import { codeAt } from '../core/world.ts';
 import { type Asset, ERC1155, ERC20, ERC721 } from '../fixtures/assets.ts';
 import type { Tx } from './rules.ts';
 
@@ -13,7 +14,7 @@ export function held(tx: Tx, { type, token, id }: Asset): bigint {
     case ERC20:
       return amountIn(tx.call(token, 'balanceOf(address)', tx.self));
     case ERC721: {
-      if (tx.world.system.at(token) === undefined) revertWithoutData();
+      if (codeAt(tx.world, token) === undefined) revertWithoutData();
       // Solidity's `try` catches a revert, but not an answer that is too short.
       const owner = catching(() => tx.call(token, 'ownerOf(uint256)', id)) ?? revertWithoutData();
       return owner === tx.self ? 1n : 0n;

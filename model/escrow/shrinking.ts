@@ -10,7 +10,7 @@ const { bond, erc20 } = contracts;
 
 export const shrinking: ShrinkingHints = {
   counter: {
-    isId: (name, { fn }) => fn.contract === 'escrow' && /^_?(escrowId|id)_?$/.test(name),
+    isId: (name, { fn }) => fn.contract === 'escrow' && /^_?(escrowId|id)s?_?$/.test(name),
     last: ({ escrow }) => escrow.lastId,
   },
 

@@ -18,7 +18,7 @@ const NOTATION: readonly (readonly [RegExp, string])[] = [
   [/\(\.{3}args\)/g, '(…)'],
   [/typeof (.*) !== 'bigint'/, '$1 is not a number'],
   [/typeof (.*) !== 'boolean'/, '$1 is not a bool'],
-  [/tx\.world\.system\.at\((\w+)\) === undefined/, '$1 has no code'],
+  [/codeAt\(tx\.world, (\w+)\) === undefined/, '$1 has no code'],
   [/=== undefined/g, 'is missing'],
   [/!== undefined/g, 'is not missing'],
   [/([=!])==/g, '$1='],

@@ -25,7 +25,7 @@ export type CallBuilder = (scenario: Scenario) => Script<Call | undefined>;
 /** How a call ended on the chain. */
 export interface Ending {
   readonly ok: boolean;
-  /** The start of its revert data. */
+  /** Its revert data. */
   readonly error: string;
   readonly wrote: boolean;
 }

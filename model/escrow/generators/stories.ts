@@ -4,6 +4,7 @@ import type { Story } from '../../core/generate/stories.ts';
 import { call } from '../../core/steps.ts';
 import { type Address, type Bytes32, MAX_UINT, toAddress, toBytes32 } from '../../core/values.ts';
 import { type Asset, ERC1155, ERC20, trueTypes } from '../../fixtures/assets.ts';
+import { behave, calm } from '../../fixtures/weird-calls.ts';
 import { accounts, contracts, TEST_MODULE_TYPE } from '../../names.ts';
 import { depositOf, helpingAdmin, payoutFrom, sweepOf } from './calls.ts';
 import { assetOf, mint, provide, transfer } from './tokens.ts';
@@ -48,10 +49,10 @@ function* roundTrip(scenario: Scenario, asset: Asset, account?: Address): Script
 function* withTokenId(scenario: Scenario, id: bigint): Script {
   for (const token of scenario.random.shuffled([bond, erc721, erc1155]).slice(0, 2)) {
     const asset = { type: trueTypes.get(token) as bigint, token, id };
-    const isEnforced = scenario.random.chance(0.4);
-    if (isEnforced) yield call(admin, 'assets.setAsset', token, asset.type, true, true);
-    if (isEnforced) yield call(outsider, 'assets.validateAsset', token, id, 1n);
-    if (isEnforced) yield call(admin, 'assets.setAsset', token, asset.type, true, false);
+    yield call(admin, 'assets.setAsset', token, asset.type, true, true);
+    yield call(outsider, 'assets.validateAsset', token, id, 1n);
+    yield call(admin, 'assets.setAssetTokenId', token, id, true);
+    yield call(admin, 'assets.setAsset', token, asset.type, true, false);
     yield* roundTrip(scenario, asset);
   }
 }
@@ -74,13 +75,21 @@ function* moduleAtWork(scenario: Scenario, type: Bytes32, module: Address): Scri
   yield retire;
 }
 
+/** First there is nothing at the address, as with a placeholder for ether. Then there is a token, which takes a fee too. */
 function* withToken(scenario: Scenario, value: bigint): Script {
-  const asset = { type: ERC20, token: toAddress(value), id: 0n };
-  const deposit = call(accounts.module, 'escrow.createEscrow', 5n, user1, asset.token, 0n);
-  yield deposit;
-  yield call(admin, 'assets.setAsset', asset.token, ERC20, true, false);
-  yield deposit;
-  yield call(yield* helpingAdmin(scenario), 'escrow.sweep', ERC20, asset.token, 0n, 1n, user2);
+  const token = toAddress(value);
+  const deposit = call(accounts.module, 'escrow.createEscrow', 50n, user1, token, 0n);
+  const sweep = call(yield* helpingAdmin(scenario), 'escrow.sweep', ERC20, token, 0n, 3n, user2);
+  yield* [deposit, call(admin, 'assets.setAsset', token, ERC20, true, false), deposit, sweep];
+  yield { wait: 0n, tokenAt: token };
+  yield* calm(scenario.world);
+  yield* [call(user1, 'weird.mint', user1, 0n, 200n), call(user1, 'weird.approve', escrow, MAX_UINT)];
+  yield* [behave('moves less', 1n), deposit, behave('answers false', 32n), deposit, behave(''), deposit, sweep];
+  yield* drawOnNewest(scenario, undefined, 1n);
+  yield* [call(user1, 'weird.mint', escrow, 0n, 5n), sweep, sweep, behave('paused')];
+  yield* drawOnNewest(scenario, user2, 1n);
+  yield behave('');
+  yield* drawOnNewest(scenario, user2);
 }
 
 /** Bonds move by each way that there is. */

@@ -3,7 +3,7 @@ import { made, type Scenario, type Script } from '../../core/generate/scenario.t
 import type { Story } from '../../core/generate/stories.ts';
 import { call } from '../../core/steps.ts';
 import { type Address, type Bytes32, type Hex, toAddress, toBytes32, ZERO_BYTES32 } from '../../core/values.ts';
-import { accounts, contracts } from '../../names.ts';
+import { accounts, constants, contracts } from '../../names.ts';
 import { adminOf, canceller, executing, holderOf, mildPayload, scheduling, shortenEndlessDelay } from './calls.ts';
 import { cancelCall, executeCall, minDelayOf, type Operation, type Payload, remember } from './operations.ts';
 
@@ -73,6 +73,7 @@ function* withRole(scenario: Scenario, role: Bytes32, holder: Address): Script {
   const schedule = yield* scheduling(scenario, operation, minDelayOf(scenario.world));
   yield* [{ ...schedule, from: holder }, schedule, executeCall(holder, operation), cancelCall(holder, operation)];
   yield call(holder, 'timelock.updateDelay', 1n);
+  yield call(holder, 'timelock.grantRole', constants.PROPOSER_ROLE, outsider);
   yield scenario.random.chance(0.7)
     ? call(granter, 'timelock.revokeRole', role, holder)
     : call(holder, 'timelock.renounceRole', role, holder);
