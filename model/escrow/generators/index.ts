@@ -100,6 +100,9 @@ const SHORT_TOUR = [
   escrow.readSurplus,
 ];
 
+/** So many tours go on to keys, tokens and gas. Later ones leave those to the random flows. */
+const COUNTERPARTY_TURNS = 3;
+
 /** Each function has its turn to be tried with every mutation, among accounts that hold one privilege each. */
 function tour(turn: number): Flow {
   return function* (scenario) {
@@ -110,6 +113,7 @@ function tour(turn: number): Flow {
     yield* reenter(scenario);
     for (const builders of [LONG_TOUR, SHORT_TOUR])
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
+    if (turn >= COUNTERPARTY_TURNS) return;
     yield* everyCollision(scenario, turn);
     yield* everyHabit(scenario, turn);
     for (let i = 0; i < 3; i++) yield* costly(costlyCall)(scenario);

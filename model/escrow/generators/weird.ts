@@ -251,9 +251,9 @@ export function someHabits(scenario: Scenario): Script {
   ])();
 }
 
-/** Four turns take every standard through every habit. */
+/** Three turns take every standard through every habit. */
 export function* everyHabit(scenario: Scenario, turn: number): Script {
-  switch (turn % 4) {
+  switch (turn % 3) {
     case 0:
       yield* maximumMeansAll(scenario, ERC20);
       yield* habitsUnderEscrows(scenario, ERC20);
@@ -263,12 +263,9 @@ export function* everyHabit(scenario: Scenario, turn: number): Script {
       yield* maximumMeansAll(scenario, ERC6909);
       for (const type of [ERC6909, ERC721]) yield* habitsUnderEscrows(scenario, type);
       break;
-    case 2:
+    default:
       yield* habitsUnderEscrows(scenario, ERC1155);
       yield* habitsOfLoneEscrow(scenario, ERC20);
-      break;
-    default:
-      yield* habitsOfLoneEscrow(scenario, scenario.random.pick([ERC1155, ERC6909]));
   }
   yield* hungryReceivers(scenario);
 }

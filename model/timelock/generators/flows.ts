@@ -190,6 +190,20 @@ export function* separateRoles(scenario: Scenario): Script {
     yield call(yield* holderOf(scenario, adminOf(scenario, role)), 'timelock.grantRole', role, holders[i] as Address);
 }
 
+/** An account loses a role in both ways, and gets it back after each. */
+export function* roleLifetime(scenario: Scenario): Script {
+  const { random } = scenario;
+  const [role, account] = [random.pick([EXECUTOR_ROLE, PROPOSER_ROLE, CANCELLER_ROLE]), random.pick(PEOPLE)];
+  const wasHeld = scenario.world.timelock.roles.get(role, account);
+  const granter = yield* holderOf(scenario, adminOf(scenario, role));
+  const grant = call(granter, 'timelock.grantRole', role, account);
+  const revoke = call(granter, 'timelock.revokeRole', role, account);
+  for (const loss of random.shuffled([revoke, call(account, 'timelock.renounceRole', role, account)]))
+    yield* [grant, loss];
+  yield grant;
+  if (!wasHeld) yield revoke;
+}
+
 /** Many accounts hold one role, and lose it in any order. */
 export function* crowdOfRoleHolders(scenario: Scenario): Script {
   const role = scenario.random.pick([EXECUTOR_ROLE, PROPOSER_ROLE, CANCELLER_ROLE]);

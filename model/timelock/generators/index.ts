@@ -52,6 +52,7 @@ const flows: Weighted<Flow> = [
   [0.7, stories.selfScheduling],
   [0.3, stories.refusedEther],
   [1.3, stories.openRole],
+  [0.4, stories.roleLifetime],
   [1.5, stories.lookalikeOperation],
   [0.5, collidingKeys],
   [2, oddPayload],
@@ -63,13 +64,18 @@ const flows: Weighted<Flow> = [
 const LONG_TOUR = [timelock.schedule, timelock.execute, timelock.cancel, timelock.execute];
 const SHORT_TOUR = [timelock.updateDelay, timelock.changeRole, timelock.changeRole];
 
+/** So many tours go on to payloads, keys and gas. Later ones leave those to the random flows. */
+const PAYLOAD_TURNS = 2;
+
 /** Each function has its turn to be tried with every mutation, among accounts that hold one role each. */
 function tour(turn: number): Flow {
   return function* (scenario) {
     yield* stories.separateRoles(scenario);
+    yield* stories.roleLifetime(scenario);
     for (const isWaiting of [false, true]) yield* stories.selfScheduling(scenario, isWaiting);
     for (const builders of [LONG_TOUR, SHORT_TOUR])
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
+    if (turn >= PAYLOAD_TURNS) return;
     yield* everyPayload(scenario, turn);
     yield* everyCollision(scenario);
     for (let i = 0; i < 3; i++) yield* costly(costlyCall)(scenario);
