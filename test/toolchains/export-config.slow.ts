@@ -12,6 +12,15 @@ import { solidity, sourcesOf } from './support/sources.ts';
 
 const timelockWith = (...edits) => sourcesOf([editedTarget('timelock', edits)]);
 
+const KEEPS_ROLES = 'function renounceRole(bytes32, address) public override {}';
+
+function upgradeable(members) {
+  const file = 'contracts/Own.sol';
+  const text = solidity(`import "@openzeppelin/contracts-upgradeable/governance/TimelockControllerUpgradeable.sol";
+    contract Own is TimelockControllerUpgradeable { ${members} }`);
+  return sourcesOf([{ name: 'Own', file, overrides: { [file]: text } }]);
+}
+
 /** Exports from the faulty sources, and runs the same file on those and on the fixed ones. */
 async function expectReproduced({ config, trace, faulty, fixed, message }) {
   const project = new FoundryProject(scratchFolder());
@@ -53,6 +62,57 @@ describe('a test exported with a config, run by forge', () => {
       faulty: timelockWith(...DIFFERENT, doubled('(getMinDelay() == 60 ? 3 : 2)')),
       fixed: timelockWith(...DIFFERENT, doubled(2)),
       message: /^fails: .*step 4, timelock.updateDelay: timelock.doubled\(\) differs/,
+    });
+  });
+
+  it('deploys with the arguments of the trace, and passes over a missing error, a getter and an open implementation', () => {
+    const sourcesWith = (member) =>
+      upgradeable(`
+        function getRoleAdmin(bytes32 role) public pure override returns (bytes32) { return role == CANCELLER_ROLE ? role : bytes32(0); }
+        function updateDelay(uint256 delay) public override {
+          if (msg.sender == address(this)) super.updateDelay(delay);
+          else _revokeRole(PROPOSER_ROLE, address(0x10000));
+        }
+        ${member}`);
+    const accept = [
+      { call: 'timelock.updateDelay', missingError: 'TimelockUnauthorizedCaller' },
+      { getter: 'timelock.getRoleAdmin' },
+      { deployment: "timelock implementation's initialize" },
+    ].map((entry) => ({ ...entry, reason: 'On purpose' }));
+    return expectReproduced({
+      config: { timelock: { contract: 'Own' }, accept },
+      trace: {
+        setup: { deployWith: { timelock: ['3600', ['user1'], [], 'zero'] } },
+        steps: [
+          step('user2', 'timelock.updateDelay', '1'),
+          step('user2', 'timelock.getRoleAdmin', 'CANCELLER_ROLE'),
+          step('user1', 'timelock.schedule', 'user2', '0', '0x', '0x0', '0x0', '3600'),
+          step('user1', 'timelock.renounceRole', 'PROPOSER_ROLE', 'user1'),
+        ],
+      },
+      faulty: sourcesWith(KEEPS_ROLES),
+      fixed: sourcesWith(''),
+      message: /^fails: .*step 4, timelock.renounceRole: log 1 differs/,
+    });
+  });
+
+  it('deploys through the initializer that the trace names', () => {
+    const sourcesWith = (member) =>
+      upgradeable(`
+        constructor() { _disableInitializers(); }
+        function initialize(address boss) external initializer {
+          __TimelockController_init(60, new address[](0), new address[](0), boss);
+        }
+        ${member}`);
+    return expectReproduced({
+      config: { timelock: { contract: 'Own' } },
+      trace: {
+        setup: { initializers: { timelock: 'initialize(address)' } },
+        steps: [step('user1', 'timelock.getMinDelay'), step('timelock', 'timelock.renounceRole', '0x0', 'timelock')],
+      },
+      faulty: sourcesWith(KEEPS_ROLES),
+      fixed: sourcesWith(''),
+      message: /^fails: .*step 2, timelock.renounceRole: log 1 differs/,
     });
   });
 

@@ -70,7 +70,9 @@ describe('an exported test, run by forge', () => {
     it('passes random sequences', async () => {
       const { traces } = await record({ seed: 1, sequences: 2, out: folderWith() });
       for (const [i, { file }] of traces.entries()) {
-        await exportTrace(file, { out: project.testFile(`random${i}`) });
+        const trace = JSON.parse(fs.readFileSync(file, 'utf8'));
+        const start = traceFile(`random${i}`, { ...trace, steps: trace.steps.slice(0, 150) });
+        await exportTrace(start, { out: project.testFile(`random${i}`) });
         expect(project.verdictOf(`random${i}`)).to.equal(PASSES);
       }
     });

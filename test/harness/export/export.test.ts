@@ -187,6 +187,46 @@ describe('exportTrace', () => {
       expect(await refusalOf(steps, options)).to.include(cause);
   });
 
+  describe('of a call that has no rule, or that shares a transaction', () => {
+    const build = () =>
+      editedBuild('escrow', [
+        addMember('bool transient used; address guardian;'),
+        addMember('function setGuardian() external { guardian = msg.sender; }'),
+        addMember('function unplug() external { _storage().assetManager = msg.sender; }'),
+        addMember('function seize() external { _setOwner(msg.sender); }'),
+        insertBefore('_payOut(escrow, amount, beneficiary);', 'if (used || amount == 2) return; used = true;'),
+      ]);
+    const claimOf = (amount, options = {}) => ({ ...step('module', 'escrow.claim', '1', amount, 'user2'), ...options });
+    const [setGuardian, unplug] = [step('user1', 'escrow.setGuardian'), step('user1', 'escrow.unplug')];
+
+    it('refuses what a test could not show', async () => {
+      const options = { artifacts: await build() };
+      for (const [steps, cause] of [
+        [[deposit, setGuardian], 'keeps every guarantee on this build'],
+        [[{ ...setGuardian, expect: { reverts: '' } }], 'only its "expect" disagrees'],
+        [[deposit, claimOf('1'), claimOf('1', { sameTransaction: true, gas: '500000' })], 'would cost less in forge'],
+        [[{ wait: '1', chainId: `${2n ** 64n}` }, deposit, claimOf('2')], 'the greatest that forge has'],
+      ])
+        expect(await refusalOf(steps, options)).to.include(cause);
+    });
+
+    it('gives the failing call a transaction of its own, if it fails like that too', async () => {
+      const steps = [deposit, claimOf('2', { sameTransaction: true, gas: '500000' })];
+      const test = await exportTrace(traceFile('apart', { steps }), { artifacts: await build() });
+      expect(functionIn(test, 'step2')).to.include('sendAlone(module, withGasRisingFrom(500000, ');
+    });
+
+    it('leaves out a breach that the config accepts, as a run takes it back', async () => {
+      const accept = [{ invariant: 'ESCR-MODULES', call: 'escrow.unplug', reason: 'On purpose' }];
+      const artifacts = await build();
+      const steps = [unplug, step('user1', 'escrow.seize')];
+      const test = await exportTrace(traceFile('accepted', { steps }), { artifacts, config: { accept } });
+      expect(functionIn(test, 'breach2'))
+        .to.include('changedThen("escrow.owner()")')
+        .and.not.match(/unplug|assetManager/);
+    });
+  });
+
   it('writes nothing once it is interrupted', async () => {
     const [out, signal] = [path.join(folderWith(), 'Trace.t.sol'), AbortSignal.abort()];
     expect(await rejection(exportTrace(file, { out, signal }))).to.equal(signal.reason);
