@@ -307,6 +307,9 @@ abstract contract LockstepTransactions is LockstepDeployment {
     // What the EVM adds to the gas of a call with ether.
     uint256 private constant STIPEND = 2300;
 
+    // A transaction's sender and origin are warm. What is read to warm them is stored, or the optimizer would drop it.
+    uint256 private warmed;
+
     struct Call {
         address from;
         address to;
@@ -342,8 +345,7 @@ abstract contract LockstepTransactions is LockstepDeployment {
         results = new Result[](calls.length);
         for (uint256 i; i < calls.length; ++i) {
             Call memory call = calls[i];
-            // Looking also warms the sender, as a transaction does.
-            if (call.from.balance < call.value) fail("the sender lacks the ether");
+            warmed = call.from.balance ^ origin.balance;
             for (uint256 gasLimit = call.leastGas;; gasLimit += gasLimit / 16 + 100) {
                 if (gasLimit > call.mostGas && gasLimit > call.leastGas) gasLimit = call.mostGas;
                 results[i] = attempt(origin, call, gasLimit);
