@@ -5,7 +5,7 @@
  */
 import { underRisingGas } from '../../model/core/generate/gas.ts';
 import type { Random } from '../../model/core/generate/random.ts';
-import type { Ending, Flow, Scenario, Script } from '../../model/core/generate/scenario.ts';
+import { END_OF_TIME, type Ending, type Flow, type Scenario, type Script } from '../../model/core/generate/scenario.ts';
 import { predictIfRuled, type Prediction } from '../../model/core/predict.ts';
 import { NotModelled } from '../../model/core/revert.ts';
 import { type Call, isCall, isScheduledUpgrade, type Step, targetOf } from '../../model/core/steps.ts';
@@ -157,6 +157,7 @@ export class Player {
     const { world } = this.scenario;
     const { system } = world;
     if (isScheduledUpgrade(wanted) && !system.canSend(wanted.from)) return undefined;
+    if ('wait' in wanted && world.timestamp + wanted.wait > END_OF_TIME) return undefined;
     let step: Step = wanted;
     if (isCall(wanted) && !system.canSend(wanted.from)) {
       const order = system.at(wanted.from)?.traits.order?.(wanted, system);
