@@ -7,6 +7,8 @@ export interface Artifact {
   readonly file: string;
   /** The Solidity file that it was compiled from, if it says. */
   readonly source?: string | undefined;
+  /** The version of solc, such as `0.8.34+commit.80d5c536`, if the artifact or its build-info says. */
+  readonly compiler?: string | undefined;
   readonly bundled: boolean;
   /** Creation code in hex, without `0x`, with zeros where library addresses go. */
   readonly bytecode: string;

@@ -6,7 +6,7 @@ import { type ArtifactFile, keccakOf } from './artifact-file.ts';
 import { COMMENT_OR_STRING } from './declarations.ts';
 import { readHead } from './head.ts';
 import { ancestorsOf, BUILD_INFO } from './project.ts';
-import { entriesOf, type Inputs, optional, parseIfJson, readLibraries } from './provenance.ts';
+import { entriesOf, type Inputs, isText, optional, parseIfJson, readLibraries } from './provenance.ts';
 
 const MAX_INPUT_BYTES = 256 * MEBIBYTE;
 /** The compiler's output follows its input, and is many times as large. */
@@ -25,10 +25,11 @@ function buildInfoOf({ file, buildInfoId }: ArtifactFile): string | undefined {
   return typeof pointer === 'string' ? path.resolve(folder, pointer.replaceAll('\\', '/')) : undefined;
 }
 
-function readCompilerInput(file: string): unknown {
+/** The record of a compilation, without the compiler's output. */
+function readCompilation(file: string): unknown {
   const head = readHead(file, MAX_INPUT_BYTES, (bytes) => bytes.includes(OUTPUT_KEY));
   const end = head.indexOf(OUTPUT_KEY);
-  return optional(parseIfJson(end < 0 ? head.toString() : `${head.toString('utf8', 0, end)}}`), 'input');
+  return parseIfJson(end < 0 ? head.toString() : `${head.toString('utf8', 0, end)}}`);
 }
 
 /** The names that an import can stand for, under remappings of the form `context:prefix=target`. */
@@ -45,7 +46,8 @@ function importedNames(importer: string, imported: string, remappings: readonly 
 function readInputs(artifact: ArtifactFile): Inputs {
   const buildInfo = artifact.hashes.size > 0 ? undefined : buildInfoOf(artifact);
   if (buildInfo === undefined) return artifact;
-  const input = readCompilerInput(buildInfo);
+  const compilation = readCompilation(buildInfo);
+  const input = optional(compilation, 'input');
   const sources = new Map(entriesOf(optional(input, 'sources')));
   const remappings = [optional(input, 'settings', 'remappings') ?? []].flat();
   const hashes = new Map<string, string>();
@@ -58,7 +60,12 @@ function readInputs(artifact: ArtifactFile): Inputs {
     for (const [, imported] of content.matchAll(IMPORT))
       if (imported) for (const name of importedNames(source, imported, remappings)) reached.add(name);
   }
-  return { hashes, libraries: readLibraries(optional(input, 'settings', 'libraries')) };
+  const compiler = ['solcLongVersion', 'solcVersion'].map((key) => optional(compilation, key)).find(isText);
+  return {
+    hashes,
+    libraries: readLibraries(optional(input, 'settings', 'libraries')),
+    compiler: compiler ?? artifact.compiler,
+  };
 }
 
 const known = new WeakMap<ArtifactFile, Inputs>();

@@ -79,6 +79,7 @@ export function link(root: ArtifactFile, folders: readonly (() => BuildFolder)[]
       name,
       file,
       source: sources[0],
+      compiler: inputsOf(artifact).compiler,
       bundled,
       bytecode,
       links,

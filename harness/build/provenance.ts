@@ -14,13 +14,13 @@ export interface Inputs {
   readonly hashes: ReadonlyMap<string, string>;
   /** The libraries that were given an address, whether the contract uses them or not. */
   readonly libraries: readonly LibraryAddress[];
+  readonly compiler: string | undefined;
 }
 
 export interface Provenance extends Inputs {
   readonly contractName: string | undefined;
   /** The paths under which its Solidity file was compiled. Hardhat 3 gives two. */
   readonly sources: readonly string[];
-  readonly compiler: string | undefined;
   /** Hardhat 3's name for the record of the compilation. */
   readonly buildInfoId: string | undefined;
 }
@@ -33,7 +33,7 @@ export function entriesOf(json: unknown): [string, unknown][] {
   return isObject(json) ? Object.entries(json) : [];
 }
 
-const isText = (json: unknown): json is string => typeof json === 'string';
+export const isText = (json: unknown): json is string => typeof json === 'string';
 
 export function parseIfJson(text: string): unknown {
   try {
@@ -74,7 +74,7 @@ export function readProvenance(json: JsonObject): Provenance {
     sources: [json.sourceName, json.inputSourceName, source, optional(json, 'ast', 'absolutePath')]
       .filter(isText)
       .map((file) => file.replace(/^project:\//, '')),
-    compiler: [optional(metadata, 'compiler', 'version')].find(isText),
+    compiler: [metadata, json].map((owner) => optional(owner, 'compiler', 'version')).find(isText),
     buildInfoId: [json.buildInfoId].find(isText),
     hashes: new Map(hashes),
     libraries: [...readLibraries(optional(metadata, 'settings', 'libraries')), ...readLibraries(json.libraries)],
