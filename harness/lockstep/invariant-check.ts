@@ -1,5 +1,6 @@
 /** Evaluates the invariants on what the bytecode did in a step, and in the calls nested in it. */
-import { argumentsIn, decodeAnswer } from '../../model/core/coding.ts';
+import { decodeAnswer } from '../../model/core/coding.ts';
+import { wellFormedArgumentsIn } from '../../model/core/encoding.ts';
 import type { Guarantee } from '../../model/core/guarantee.ts';
 import { type Action, type Invariant, isAbout } from '../../model/core/invariant.ts';
 import type { Member } from '../../model/core/member.ts';
@@ -94,13 +95,12 @@ export class InvariantCheck {
     const { state } = evidence;
     const { system } = state.expected;
     const step = { call, args, state, before: state.expected, followsExtension: () => false };
-    const action = this.actionsIn(step, call, true, []).at(-1);
+    const action = this.actionsIn(step, call, true, []).at(-1) as Action;
+    const { fn } = action;
     const broken: string[] = [];
-    if (action === undefined) return broken;
     for (const invariant of this.invariants) {
       const { id, on, isGuarantee, isAboutCode } = invariant as Guarantee;
-      if (replacesCode ? !isAboutCode : on && !(call.fn?.status === 'unmodelled' && isAbout(invariant, call.fn.label)))
-        continue;
+      if (replacesCode ? !isAboutCode : on && !(fn?.status === 'unmodelled' && isAbout(invariant, fn.label))) continue;
       const owner = system.ownerOf(id);
       if (owner && !isReady(state.expected, owner)) continue;
       const judged = isGuarantee && owner ? effectsOn(owner, action, evidence) : action;
@@ -133,20 +133,22 @@ export class InvariantCheck {
       state,
       before: { system },
     } = step;
-    const { from, to, fn, error, inner, frame } = call;
+    const { from, to, error, inner, frame } = call;
     if (!system.at(to)?.traits.atomic) for (const next of inner) this.actionsIn(step, next, lasts && frame.ok, actions);
-    const isNestedAction = call !== step.call && isRelayed(system, call) && fn?.view === false;
+    const isNestedAction = call !== step.call && isRelayed(system, call) && call.fn?.view === false;
     if (!isNestedAction && call !== step.call) return actions;
     // A step that gives raw calldata to a bare name has no arguments of its own.
-    const args = fn && (isNestedAction || step.args.length === 0) ? argumentsIn(fn, frame.data) : step.args;
-    if (args === undefined) return actions;
+    const isRaw = isNestedAction || step.args.length === 0;
+    const args = call.fn && isRaw ? wellFormedArgumentsIn(call.fn, frame.data) : step.args;
+    // Malformed calldata is no call of the function, so only what is claimed of any call applies.
+    const fn = args && call.fn;
     const action = {
       from,
       to,
       fn,
       error,
       inner,
-      args,
+      args: args ?? [],
       value: frame.value,
       ok: frame.ok,
       answer: fn && frame.ok ? decodeAnswer(fn, frame.output) : undefined,

@@ -1,6 +1,6 @@
 /** Calldata that no encoder would write, but that any caller can send. */
-import { type AbiEntry, arrayOf, memberOf, type Parameter, rangeOf } from './abi.ts';
-import { encode, encodeCall } from './coding.ts';
+import { type AbiEntry, allFit, arrayOf, memberOf, type Parameter, rangeOf } from './abi.ts';
+import { argumentsIn, encode, encodeCall } from './coding.ts';
 import { NotModelled } from './revert.ts';
 import type { Hex, Value } from './values.ts';
 
@@ -78,6 +78,12 @@ export function encodeWith(fn: AbiEntry | undefined, args: readonly Value[], enc
 
 /** Solidity refuses calldata with less than a word for each argument. */
 export const leastLengthFor = ({ inputs }: AbiEntry): number => 4 + 32 * inputs.length;
+
+/** The arguments in raw calldata that every decoder is sure to read. ox also reads some that Solidity refuses. */
+export function wellFormedArgumentsIn(fn: AbiEntry, data: Hex): Value[] | undefined {
+  const args = argumentsIn(fn, data);
+  return args && allFit(fn.inputs, args) && data.startsWith(encodeCall(fn, args)) ? args : undefined;
+}
 
 /**
  * What Solidity's decoder does with the calldata. It checks a list's items only as it comes to use them, so a dirty one

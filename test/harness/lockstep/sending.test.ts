@@ -72,6 +72,19 @@ describe('how a call is sent', () => {
     assertPassed(await replay(traceFile([...steps, untouched, { ...withdraw, args: ['1', '10'] }])));
   });
 
+  it('is not judged as a call of the function if its raw calldata is cut short or dirty', async () => {
+    const cutShort = `0x134008d3${'00'.repeat(96)}`;
+    const sweep = parseEntry('function sweep(uint8, address, uint256, uint256, address)');
+    const tooWide = `${sweep.selector}${['101', '0', '0', '1', '1'].map((word) => word.padStart(64, '0')).join('')}`;
+    const steps = [
+      { from: 'user1', call: 'timelock', trailing: cutShort },
+      { from: 'user1', call: 'puppet.perform', args: ['timelock', '0', cutShort] },
+      { from: 'admin', call: 'escrow', trailing: tooWide },
+      { from: 'user1', call: 'puppet.perform', args: ['escrow', '0', tooWide] },
+    ];
+    assertPassed(await replay(traceFile(steps)));
+  });
+
   for (const [step, cause] of [
     [{ ...claim, gas: '16777217' }, 'gas: 16777217 is more than the limit'],
     [{ ...claim, origin: 'admin', sameTransaction: true }, 'origin: a call in the same transaction'],
