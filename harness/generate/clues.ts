@@ -1,6 +1,7 @@
 /** Reads a call's comparisons as clues: this input was compared with that value, so the value is worth a try in its place. */
 import { fits, memberOf, type Parameter, rangeOf } from '../../model/core/abi.ts';
 import type { ValueKind } from '../../model/core/generate/stories.ts';
+import { remembering } from '../../model/core/remembering.ts';
 import { type Call, functionOf } from '../../model/core/steps.ts';
 import { type Hex, LAST_PRECOMPILE, MAX_UINT, toAddress, toBytes32, type Value } from '../../model/core/values.ts';
 import type { World } from '../../model/core/world.ts';
@@ -30,6 +31,9 @@ export interface Clue {
 
 const SELECTOR_SHIFT = 224n;
 const LONGEST = 2000n;
+const NONE: readonly Input[] = [];
+
+const wordOf = remembering((hex: Value): bigint => BigInt(hex as Hex));
 
 export const selectorIn = (word: bigint): Hex =>
   `0x${(word >> SELECTOR_SHIFT || BigInt.asUintN(32, word)).toString(16).padStart(8, '0')}`;
@@ -61,8 +65,8 @@ function inputsIn(parameter: Parameter, value: Value, set: (value: Value) => Cal
     ];
   }
   if (rangeOf(type)) return [input('number', value as bigint, (word) => word)];
-  if (type === 'address') return [input('account', BigInt(value), toAddress)];
-  if (type === 'bytes32') return [input('word', BigInt(value), toBytes32)];
+  if (type === 'address') return [input('account', wordOf(value), toAddress)];
+  if (type === 'bytes32') return [input('word', wordOf(value), toBytes32)];
   if (type !== 'bytes' && type !== 'bytes4') return [];
   const data = value as Hex;
   const selectors = data.length < 10 ? [] : [0n, SELECTOR_SHIFT].map((shift) => BigInt(data.slice(0, 10)) << shift);
@@ -77,7 +81,7 @@ export function inputsOf({ system }: World, call: Call): Input[] {
   const withSender = (word: bigint): Call | undefined =>
     word < 1n << 160n ? { ...call, from: toAddress(word) } : undefined;
   return [
-    { kind: 'sender', name: 'sender', word: BigInt(call.from), with: withSender },
+    { kind: 'sender', name: 'sender', word: wordOf(call.from), with: withSender },
     { kind: 'number', name: 'value', word: call.value, with: (value) => ({ ...call, value }) },
     ...(fn
       ? fn.inputs.flatMap((input, i) =>
@@ -112,28 +116,30 @@ export function cluesIn(
   earlier: ReadonlyMap<bigint, readonly Input[]>,
   dictionary: Dictionary,
 ): Clue[] {
-  const [own, around] = [inputsOf(world, call), surroundingsOf(world, call)];
-  return comparisons.flatMap(({ member, operands: [a, b], isOrder, seen }) => {
-    // The dispatcher compares selectors too.
-    if (a < 1n << 32n && b < 1n << 32n && member.functions.has(selectorIn(a)) && member.functions.has(selectorIn(b)))
-      return [];
-    return [
-      [a, b],
-      [b, a],
-    ].flatMap(([word = 0n, value = 0n]) => {
-      const present = [...own, ...around.filter(({ kind }) => seen.includes(kind as Surrounding))].filter(
-        (input) => input.word === word,
-      );
-      const stored = (earlier.get(word) ?? []).filter((input) => !present.some(({ name }) => name === input.name));
-      return [...present, ...stored]
-        .filter((input) => isPlausible(input, value, isOrder))
-        .map((input) => ({
-          value,
-          input,
-          isOrder,
-          isStored: stored.includes(input),
-          isConstant: dictionary.constants.get(member.name)?.all.has(value) === true,
-        }));
-    });
-  });
+  const inputs = new Map<bigint, Input[]>();
+  for (const input of [...inputsOf(world, call), ...surroundingsOf(world, call)])
+    inputs.set(input.word, [...(inputs.get(input.word) ?? []), input]);
+  const clues: Clue[] = [];
+
+  function read({ member, isOrder, seen }: Comparison, word: bigint, value: bigint): void {
+    const [own = NONE, stored = NONE] = [inputs.get(word), earlier.get(word)];
+    if (own === NONE && stored === NONE) return;
+    const present = own.filter(({ kind, with: put }) => put || seen.includes(kind as Surrounding));
+    for (const input of [...present, ...stored]) {
+      const isStored = !present.includes(input);
+      if (!isPlausible(input, value, isOrder) || (isStored && present.some(({ name }) => name === input.name))) continue;
+      // The dispatcher compares selectors too.
+      if (word < 1n << 32n && value < 1n << 32n && [word, value].every((one) => member.functions.has(selectorIn(one))))
+        return;
+      const isConstant = dictionary.constants.get(member.name)?.all.has(value) === true;
+      clues.push({ value, input, isOrder, isStored, isConstant });
+    }
+  }
+
+  for (const comparison of comparisons) {
+    const [a, b] = comparison.operands;
+    if (b > 2n && a !== 0n) read(comparison, a, b);
+    if (a > 2n && b !== 0n) read(comparison, b, a);
+  }
+  return clues;
 }

@@ -1,4 +1,4 @@
-/** Tells whether a predicted call reaches anything that the sequence has not reached before. */
+/** Tells whether a predicted call reaches anything that no candidate of the sequence has reached before. */
 import { flatten, type Message } from '../../model/core/messages.ts';
 import type { System } from '../../model/core/system.ts';
 import { type Address, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../../model/core/values.ts';
@@ -26,12 +26,11 @@ function circumstances(world: World, message: Message): string {
 }
 
 /**
- * What a sequence has reached: each function and outcome, crossed with the kind of caller and the situation together,
- * with the shape of the arguments, and with the last call that changed something.
+ * What a sequence's candidates have reached: each function and outcome, crossed with the kind of caller and the situation
+ * together, and with the shape of the arguments.
  */
 export class Novelty {
   private readonly seen = new Set<string>();
-  private lastChange = '';
 
   /** Takes note of a predicted call, and tells whether it or a call nested in it reaches anything new. */
   notice(world: World, root: Message): boolean {
@@ -46,10 +45,6 @@ export class Novelty {
       this.seen
         .add(`${event} by ${circumstances(world, message)}`)
         .add(`${event} with ${message.args.map((arg) => classOf(system, arg)).join()}`);
-      if (message === root && message.fn?.view === false && message.error === undefined) {
-        this.seen.add(`${event} after ${this.lastChange}`);
-        this.lastChange = event;
-      }
     }
     return this.seen.size > known;
   }

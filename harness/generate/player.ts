@@ -3,6 +3,7 @@
  * flows offer more calls than are run: it picks out those that reach something new. Around a valid call come detours,
  * which try something else in the state that has been prepared for it.
  */
+import { isDeepStrictEqual } from 'node:util';
 import { underRisingGas } from '../../model/core/generate/gas.ts';
 import type { Random } from '../../model/core/generate/random.ts';
 import { END_OF_TIME, type Ending, type Flow, type Scenario, type Script } from '../../model/core/generate/scenario.ts';
@@ -53,6 +54,7 @@ export class Player {
   private readonly habits: Habits;
   private readonly specialValues: SpecialValues;
   private readonly addedFunctions: AddedFunctions;
+  private limited: { world: World; call: Call; prediction: Prediction | undefined } | undefined;
 
   /** @param skipped Where to count the calls to a user's contract that the model does not cover, by function and reason. */
   constructor(
@@ -76,8 +78,7 @@ export class Player {
       const planned = this.plan(wanted);
       if (planned === undefined) continue;
       const { step, prediction } = planned;
-      const isNew = prediction?.message !== undefined && this.novelty.notice(scenario.world, prediction.message);
-      if (isOptional && !isNew && !scenario.random.chance(FAMILIAR_CHANCE)) continue;
+      if (isOptional && !this.isWorthRunning(prediction)) continue;
       hasPlayed = true;
       if (!isCall(step) || !prediction || step.gas !== undefined) yield* this.take(planned);
       else {
@@ -86,6 +87,12 @@ export class Player {
       }
     }
     return hasPlayed;
+  }
+
+  private isWorthRunning(prediction: Prediction | undefined): boolean {
+    const { world, random } = this.scenario;
+    const message = prediction?.message;
+    return (message !== undefined && this.novelty.notice(world, message)) || random.chance(FAMILIAR_CHANCE);
   }
 
   /** What comes between two flows. */
@@ -152,6 +159,15 @@ export class Player {
     if (scenario.world !== world) specialValues.noteStored(world, plain);
   }
 
+  /** A call that is made again under another gas limit has the same prediction. */
+  private predict(world: World, step: Step): Prediction | undefined {
+    if (!isCall(step) || step.gas === undefined) return predictIfRuled(world, step);
+    const call = { ...step, gas: 0n };
+    if (this.limited?.world !== world || !isDeepStrictEqual(call, this.limited.call))
+      this.limited = { world, call, prediction: predictIfRuled(world, step) };
+    return this.limited.prediction;
+  }
+
   /** Nothing for a step that cannot be made, or that the model does not cover. A contract is given orders. */
   private plan(wanted: Step): Planned | undefined {
     const { world } = this.scenario;
@@ -165,7 +181,7 @@ export class Player {
       step = wanted.gas === undefined ? order : { ...order, gas: wanted.gas };
     }
     try {
-      return { step, prediction: predictIfRuled(world, step) };
+      return { step, prediction: this.predict(world, step) };
     } catch (error) {
       if (!(error instanceof NotModelled)) throw error;
       const member = isCall(wanted) && wanted.gas === undefined ? system.at(targetOf(system, wanted)) : undefined;

@@ -89,9 +89,14 @@ export class SpecialValues {
   noteStored(world: World, call: Call): void {
     for (const input of inputsOf(world, call)) {
       const { kind, name, word } = input;
-      const others = this.earlier.get(word) ?? [];
-      if (kind !== 'length')
-        this.earlier.set(word, [...others.filter((other) => other.name !== name).slice(-2), input]);
+      if (kind === 'length' || word === 0n) continue;
+      const others = this.earlier.get(word);
+      if (others === undefined) this.earlier.set(word, [input]);
+      else {
+        const place = others.findIndex((other) => other.name === name);
+        if (place >= 0) others[place] = input;
+        else if (others.push(input) > 3) others.shift();
+      }
     }
   }
 
@@ -115,18 +120,19 @@ export class SpecialValues {
     for (const clue of this.random.shuffled(cluesIn(comparisons, world, call, this.earlier, this.dictionary))) {
       const { value, input, isConstant } = clue;
       const key = `${value} ${input.kind} ${input.name}`;
-      const isInPlay =
-        this.earlier.has(value) ||
-        world.system.constantNameOf(value) !== undefined ||
-        world.system.nameOf(toAddress(value)) !== undefined;
       const budget = isConstant ? 'constant' : 'other';
-      if (this.followed.has(key) || this.left[budget] === 0 || (isInPlay && !isConstant)) continue;
+      if (this.followed.has(key) || this.left[budget] === 0 || (!isConstant && this.isInPlay(value))) continue;
       this.followed.add(key);
       // A sum that is checked for overflow is no clue, and there are many of them.
       if (!isConstant && !this.random.chance(clue.isOrder || value < 1n << 64n ? 0.08 : 1)) continue;
       this.left[budget]--;
       this.pending.push(() => this.follow(clue, call));
     }
+  }
+
+  private isInPlay(value: bigint): boolean {
+    const { system } = this.scenario;
+    return this.earlier.has(value) || (system.constantNameOf(value) ?? system.nameOf(toAddress(value))) !== undefined;
   }
 
   /** A valid call from an account that the bytecode knows, which may be a back door or a trusted forwarder. */
