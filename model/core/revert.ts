@@ -1,6 +1,7 @@
 /** How a call fails. A revert is thrown, and whoever catches it drops the state that the call had drafted. */
 import { type AbiEntry, BUILT_IN_ERRORS, parseEntry } from './abi.ts';
 import { encodeCall } from './coding.ts';
+import { tap } from './tap.ts';
 import { type Hex, MAX_UINT, type Value } from './values.ts';
 
 const MAX_NAME_LENGTH = 120;
@@ -21,6 +22,7 @@ export class Revert {
     readonly args: readonly Value[],
   ) {
     this.error = entry ? errorName(entry, args) : '';
+    tap?.raised(this);
   }
 
   get data(): Hex {
