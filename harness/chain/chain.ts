@@ -118,9 +118,12 @@ export class Chain {
     const origin = joined?.origin ?? transaction.origin ?? transaction.from;
     engine.transient.fill(joined?.transient);
     recorder.recording = recording;
-    recorder.tracer = transaction.tracer;
-    const result = await engine.transact(this.begin(transaction, false, origin));
-    recorder.recording = recorder.tracer = undefined;
+    const { tracer } = recorder;
+    recorder.tracer = transaction.tracer ?? tracer;
+    const result = await engine.transact(this.begin(transaction, false, origin)).finally(() => {
+      recorder.recording = undefined;
+      recorder.tracer = tracer;
+    });
     this.open = { origin, transient: result.execResult.exceptionError ? joined?.transient : engine.transient.left };
     return {
       calls: recording.calls,
@@ -200,6 +203,19 @@ export class Chain {
       return await action();
     } finally {
       Object.assign(this, { engine, answers });
+    }
+  }
+
+  /** Shows the tracer all the bytecode that the action runs, getters too. No remembered answer is used. */
+  async tracing<T>(tracer: Tracer, action: () => Promise<T>): Promise<T> {
+    const { answers, recorder } = this;
+    this.answers = undefined;
+    recorder.tracer = tracer;
+    try {
+      return await action();
+    } finally {
+      this.answers = answers;
+      recorder.tracer = undefined;
     }
   }
 

@@ -72,10 +72,15 @@ export async function createPlainEngine(
     return runTx(vm, { tx, block, skipNonce: true, skipBlockGasLimitValidation: true, skipHardForkValidation: true });
   }
 
-  function transact(request: Request): Promise<EVMResult> {
+  function traced(run: typeof call, request: Request): Promise<EVMResult> {
     if (recorder.tracer) evm.events?.on('step', trace);
-    return send(request).finally(() => evm.events?.off('step', trace));
+    return run(request).finally(() => evm.events?.off('step', trace));
   }
 
-  return { state, transient: new TransientStorageTap(evm), transact, call };
+  return {
+    state,
+    transient: new TransientStorageTap(evm),
+    transact: (request) => traced(send, request),
+    call: (request) => traced(call, request),
+  };
 }

@@ -14,6 +14,7 @@ import { describeStep } from '../trace/describe.ts';
 import { Acceptor } from './accept.ts';
 import { suggested } from './diagnose.ts';
 import { DEPLOYMENT, type Divergence } from './divergence.ts';
+import { type Monitor, UNMONITORED } from './monitor.ts';
 import { Session } from './session.ts';
 import { type Counts, emptyTally } from './tally.ts';
 import type { Target } from './target.ts';
@@ -45,7 +46,7 @@ export async function start(
   target: Target,
   setup: Setup,
   invariants: readonly Invariant[],
-  { focus, signal }: { focus?: Focus | undefined; signal?: AbortSignal | undefined } = {},
+  { focus, signal, monitor = UNMONITORED }: { focus?: Focus; signal?: AbortSignal; monitor?: Monitor } = {},
 ): Promise<Start> {
   const { system } = target;
   const chain = await Chain.create(target.engine, START_TIME);
@@ -56,7 +57,7 @@ export async function start(
 
   let deployment: Deployment;
   try {
-    deployment = await deploy(chain, target, setup);
+    deployment = await monitor.deploy(chain, () => deploy(chain, target, setup));
   } catch (error) {
     if (error instanceof RefusedDeployment) return { findings: [], refusal: error, accepted };
     if (!(error instanceof FaultyDeployment)) throw error;
@@ -80,7 +81,7 @@ export async function start(
   }
 
   const first = focus ? asked(DEPLOYMENT) : [...watchedFromStart(world), ...namedInLogs(world, logs)];
-  const differing = await session.compare(first, tally);
+  const differing = await monitor.compare(session, first, tally);
   const contract = differing?.queries[0] && system.functions.get(differing.queries[0].kind)?.contract;
   const isPredicted = deployment.contracts.some(({ name, read }) => name === contract && read === undefined);
   note(
@@ -92,7 +93,7 @@ export async function start(
   for (const step of focus?.during === DEPLOYMENT ? [] : genesis) {
     const stage = describeStep(system, step);
     const check = focus ? 'outcome' : 'state';
-    const { divergence, execution } = await session.step(step, { tally, check, also: asked(stage), signal });
+    const { divergence, execution } = await monitor.step(session, step, { tally, check, also: asked(stage), signal });
     // What follows from an earlier finding is not a finding of its own.
     if (findings.every(({ queries }) => queries.length === 0)) note(divergence, stage);
     else session.ignore(divergence?.queries ?? []);

@@ -6,6 +6,7 @@ import { type Setup, setupKey } from '../../model/core/steps.ts';
 import { InputError } from '../errors.ts';
 import type { Trace, TraceStep } from '../trace/trace.ts';
 import { type Divergence, UNEXPLAINED_WRITE } from './divergence.ts';
+import { type Monitor, UNMONITORED } from './monitor.ts';
 import type { Session, StepOptions, StepResult } from './session.ts';
 import { type Start, start } from './start.ts';
 import { emptyTally, type Tally } from './tally.ts';
@@ -31,6 +32,7 @@ export type Confirmation = 'confirmed' | 'refuted' | 'interrupted';
 
 interface Audience {
   readonly tally?: Tally;
+  readonly monitor?: Monitor | undefined;
   readonly onStep?: StepListener | undefined;
   readonly signal?: AbortSignal | undefined;
 }
@@ -60,6 +62,8 @@ export class Tester {
   constructor(
     readonly target: Target,
     private readonly invariants: readonly Invariant[] = target.system.invariants,
+    /** Watches each starting world being set up. */
+    private readonly monitorOf?: (setup: Setup) => Monitor,
   ) {}
 
   /**
@@ -70,7 +74,10 @@ export class Tester {
     const key = setupKey(setup);
     let started = this.starts.get(key);
     if (started) await started.session?.rewind();
-    else this.starts.set(key, (started = await start(this.target, setup, this.invariants, { signal })));
+    else {
+      started = await start(this.target, setup, this.invariants, { signal, monitor: this.monitorOf?.(setup) });
+      this.starts.set(key, started);
+    }
     return started;
   }
 
@@ -97,13 +104,16 @@ export class Tester {
   }
 
   /** @returns the first step's divergence, or else the first finding at the start. Nothing more is found once the signal aborts. */
-  async replay(trace: Trace, { tally = emptyTally(), onStep, signal }: Audience = {}): Promise<Divergence | undefined> {
+  async replay(
+    trace: Trace,
+    { tally = emptyTally(), monitor, onStep, signal }: Audience = {},
+  ): Promise<Divergence | undefined> {
     const found = await unlessAborted(signal, async () => {
       const { session, refusal } = await this.start(trace.setup, signal);
       if (refusal !== undefined) throw new InapplicableStep(0, refusal.message);
       for (const [i, step] of trace.steps.entries()) {
         if (session === undefined) break;
-        const result = await this.take(session, step, i, { tally, signal });
+        const result = await this.take(session, step, i, { tally, signal }, monitor);
         onStep?.(step, result);
         if (result.divergence) return result.divergence;
       }
@@ -149,14 +159,20 @@ export class Tester {
     return undefined;
   }
 
-  private async take(session: Session, step: TraceStep, index: number, options: StepOptions): Promise<StepResult> {
+  private async take(
+    session: Session,
+    step: TraceStep,
+    index: number,
+    options: StepOptions,
+    monitor = UNMONITORED,
+  ): Promise<StepResult> {
     if (index % STEPS_PER_TURN === STEPS_PER_TURN - 1) await nextTurn();
     options.signal?.throwIfAborted();
     if ('upgrade' in step && Object.keys(this.target.upgrade).length === 0) {
       throw new InapplicableStep(index + 1, 'an upgrade step needs a second build: give one with --upgrade-to');
     }
     try {
-      return await session.step(step, options);
+      return await monitor.step(session, step, options);
     } catch (error) {
       throw error instanceof NotModelled ? new InapplicableStep(index + 1, error.message) : error;
     }

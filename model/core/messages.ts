@@ -9,6 +9,7 @@ import type { Member } from './member.ts';
 import { remembering } from './remembering.ts';
 import { catching, ModelError, NotModelled, Revert, revertWithoutData } from './revert.ts';
 import { known, type System } from './system.ts';
+import { tap } from './tap.ts';
 import type { Transaction } from './transaction.ts';
 import { type Address, type Answer, type Hex, LAST_PRECOMPILE, type Value } from './values.ts';
 import { codeAt, stateOf, type World } from './world.ts';
@@ -198,7 +199,7 @@ export class Frame {
   follow({ rule, level }: LayeredRule, args: readonly Value[]): Answer {
     const { context, self, message, value, depth } = this;
     const frame = level === this.level ? this : new Frame(context, self, message, value, depth, level);
-    return rule(frame as unknown as Transaction, ...args);
+    return tap ? tap.follow(rule, frame, args) : rule(frame as unknown as Transaction, ...args);
   }
 
   /** A search skips what is not modelled. If a user's rule relies on a helper, it would skip every call to that rule. */
