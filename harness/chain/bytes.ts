@@ -4,7 +4,8 @@ import { type Hex, toAddress } from '../../model/core/values.ts';
 
 export function toHex(bytes: Uint8Array): Hex {
   if (bytes.length === 0) return '0x';
-  return `0x${Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('hex')}`;
+  const buffer = bytes instanceof Buffer ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return `0x${buffer.toString('hex')}`;
 }
 
 export function toBytes(hex: Hex): Uint8Array {

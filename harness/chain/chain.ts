@@ -250,8 +250,10 @@ export class Chain {
     await this.engine.state.putCode(evmAddress(address), code);
   }
 
-  noteBeacon(beacon: Address): void {
-    this.recorder.beacons.add(beacon);
+  /** Tells the chain of one of Lockstep's own proxies. */
+  async noteProxy(proxy: Address, beacon: Address | undefined): Promise<void> {
+    this.recorder.proxies.add(await this.codeAt(proxy));
+    if (beacon) this.recorder.beacons.add(beacon);
   }
 
   /** Remembers the present state, for `rewind`. */

@@ -70,6 +70,8 @@ export class Recorder {
   readonly watchdog = new Watchdog();
   /** A proxy asks its beacon at every call, which is no part of what the contract does. */
   readonly beacons = new Set<Address>();
+  /** The code of the proxies that Lockstep deployed. */
+  readonly proxies = new WeakSet<Uint8Array>();
   recording: Recording | undefined;
   tracer: Tracer | undefined;
   dependencies: Dependencies | undefined;

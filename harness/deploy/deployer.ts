@@ -80,7 +80,7 @@ export class Deployer {
       this.plumbing(beacon ? 'proxy' : 'erc1967'),
       encode(PROXY_ARGS, [beacon ?? implementation, data]),
     );
-    if (beacon) this.chain.noteBeacon(beacon);
+    await this.chain.noteProxy(address, beacon);
     this.implementations = [
       ...this.implementations,
       { contract: name, address: implementation, beacon, isUpgrade: false },

@@ -20,27 +20,21 @@ import type { Call, Recorder } from '../recorder.ts';
 import type { Slot } from '../slots.ts';
 import { ClockTracker } from './clock-tracker.ts';
 import { Frame, type Interpreter, NO_BYTES, type RunState } from './frame.ts';
-import { Gas, type Opcode, opcodeTable } from './opcodes.ts';
+import { runOpcodes, Stop } from './loop.ts';
+import { Gas, opcodeTable, type OpcodeTable } from './opcodes.ts';
+import { Prologues } from './prologues.ts';
 import type { FlatState } from './state.ts';
 
 type InterpreterClass = new (...args: unknown[]) => Interpreter;
 
-/** Why the loop hands a frame back. */
-const enum Stop {
-  Ended,
-  AtCall,
-  ForLibrary,
-  ForPause,
-}
-
-const [JUMPDEST, PUSH0, DUP1, SWAP1, LOG0] = [0x5b, 0x5f, 0x80, 0x90, 0xa0];
 const [CALL, DELEGATECALL, STATICCALL] = [0xf1, 0xf4, 0xfa];
 const MAX_DEPTH = 1024;
-const { OUT_OF_GAS, REVERT, STOP } = EVMError.errorMessages;
+const { REVERT, STOP } = EVMError.errorMessages;
 
 export class FastEvm extends EVM {
   private readonly gas: Gas;
-  private readonly table: Opcode[];
+  private readonly table: OpcodeTable;
+  private readonly prologues: Prologues;
   /** One for each call depth. */
   private readonly frames: Frame[] = [];
   private readonly precompiled = new Set<string>();
@@ -73,7 +67,13 @@ export class FastEvm extends EVM {
       state.keepWarm(state.codeSlot(`0x${address}`));
     }
     this.gas = new Gas(common, state);
+    const sizeFee = this.gas.price('calldatasizeGas');
+    const prologues = (this.prologues = new Prologues(state, recorder));
     this.table = opcodeTable(this, this.gas, state, {
+      CALLDATASIZE({ stack, env }, _, frame) {
+        prologues.end(frame, sizeFee);
+        stack.push(BigInt(env.callData.length));
+      },
       TIMESTAMP({ stack }, _, frame) {
         if (recorder.dependencies) (frame.clock ??= new ClockTracker(recorder, now())).follow(stack.length);
         stack.push(now());
@@ -126,11 +126,12 @@ export class FastEvm extends EVM {
 
   protected override async runInterpreter(message: Message): Promise<ExecResult> {
     const root = this.frameFor(message, message.code as Uint8Array, message.depth);
-    root.reset(Number(message.gasLimit), message.gasRefund, message);
+    root.reset(Number(message.gasLimit), message.gasRefund, message.selfdestruct, message.createdAddresses);
+    this.prologues.begin(root);
     for (let frame = root; ;) {
       try {
-        const stop = this.runOpcodes(frame);
-        const callee = stop === Stop.AtCall ? this.beginCall(frame) : undefined;
+        const stop = runOpcodes(frame, this.table, this.common, this.recorder);
+        const callee = stop === Stop.WithoutHandler ? this.beginCall(frame) : undefined;
         if (callee) frame = callee;
         else if (stop === Stop.ForPause) await this.recorder.watchdog.pause();
         else if (stop !== Stop.Ended) await this.runInLibrary(frame);
@@ -145,35 +146,8 @@ export class FastEvm extends EVM {
     const executionGasUsed = message.gasLimit - BigInt(gasReturnedBy(root));
     const returnValue = result.returnValue ?? NO_BYTES;
     if (error) return { exceptionError: error, returnValue, executionGasUsed, logs: [], gasRefund: 0n };
-    return { ...result, returnValue, executionGasUsed, gasRefund: state.gasRefund };
-  }
-
-  private runOpcodes(frame: Frame): Stop {
-    const { state, pushes } = frame;
-    const { code, stack } = state;
-    const { table, common } = this;
-    const { watchdog, tracer } = this.recorder;
-    while (state.programCounter < code.length) {
-      const op = (state.opCode = code[state.programCounter] as number);
-      const { fee, run } = table[op] as Opcode;
-      if (tracer !== undefined) tracer(frame);
-      if (frame.clock !== undefined) frame.clock.step(op, stack);
-      if (run === undefined)
-        return op === CALL || op === DELEGATECALL || op === STATICCALL ? Stop.AtCall : Stop.ForLibrary;
-      if ((frame.gas -= fee) < 0) throw new EVMError(OUT_OF_GAS);
-      state.programCounter++;
-      // Most opcodes only shuffle the stack, and a call through the table would cost more than they do.
-      if (op === JUMPDEST) {
-        if (watchdog.noteJump(frame, frame.gas)) return Stop.ForPause;
-      } else if (op < PUSH0 || op >= LOG0) run(state, common, frame);
-      else if (op >= SWAP1) stack.swap(op - SWAP1 + 1);
-      else if (op >= DUP1) stack.dup(op - DUP1 + 1);
-      else {
-        stack.push(op === PUSH0 ? 0n : (pushes[state.programCounter] as bigint));
-        state.programCounter += op - PUSH0;
-      }
-    }
-    return Stop.Ended;
+    const { logs, selfdestruct, createdAddresses } = result;
+    return { logs, selfdestruct, createdAddresses, returnValue, executionGasUsed, gasRefund: state.gasRefund };
   }
 
   private async runInLibrary(frame: Frame): Promise<void> {
@@ -190,11 +164,12 @@ export class FastEvm extends EVM {
     frame.growMemory(Number(state.memoryWordCount) * 32);
   }
 
-  /** @returns the callee's frame, or nothing if the call is one for the library. */
+  /** @returns the callee's frame, or nothing if the opcode is one for the library. */
   private beginCall(frame: Frame): Frame | undefined {
     const { gas, state: flat } = this;
     const { state, env } = frame;
     const { opCode: op, stack } = state;
+    if (op !== CALL && op !== DELEGATECALL && op !== STATICCALL) return undefined;
     const [, target = 0n, value] = stack.peek(op === CALL ? 7 : 6);
     const callee = addressIn(target);
     if ((op === CALL && value !== 0n) || env.depth >= MAX_DEPTH || this.isPrecompile(callee)) return undefined;
@@ -226,10 +201,13 @@ export class FastEvm extends EVM {
     this.checkpoint();
     const next = this.frameFor(call, flat.codeIn(codeSlot).bytes, env.depth + 1);
     const { selfdestruct, createdAddresses } = frame.result;
-    next.reset(forwarded, state.gasRefund, {
-      selfdestruct: selfdestruct.size > 0 ? new Map(selfdestruct) : undefined,
-      createdAddresses: createdAddresses?.size ? new Set(createdAddresses) : undefined,
-    });
+    next.reset(
+      forwarded,
+      state.gasRefund,
+      selfdestruct.size > 0 ? new Map(selfdestruct) : undefined,
+      createdAddresses?.size ? new Set(createdAddresses) : undefined,
+    );
+    this.prologues.begin(next);
     return next;
   }
 
@@ -242,7 +220,10 @@ export class FastEvm extends EVM {
     this.settle(error === undefined);
     this.recorder.leave(error?.error, output);
     frame.gas += gasReturnedBy(callee);
-    if (frame.outputLength > 0) state.memory._store.set(output.subarray(0, frame.outputLength), frame.outputOffset);
+    if (frame.outputLength > 0) {
+      const wanted = output.length > frame.outputLength ? output.subarray(0, frame.outputLength) : output;
+      state.memory._store.set(wanted, frame.outputOffset);
+    }
     state.stack.push(error ? 0n : 1n);
     if (error) return frame;
     state.gasRefund = callee.state.gasRefund;

@@ -24,6 +24,14 @@ interface Analysis {
   readonly pushes: readonly bigint[];
 }
 
+/** Where a frame stands, apart from its gas. */
+export interface Progress {
+  readonly pc: number;
+  readonly stack: readonly bigint[];
+  readonly memory: Uint8Array;
+  readonly returnBytes: Uint8Array;
+}
+
 export const NO_BYTES: Uint8Array = new Uint8Array();
 /** A program counter past the end of any code. */
 const HALTED = 2 ** 29;
@@ -54,6 +62,9 @@ export class Frame implements Instruction {
   /** Where the call that this frame is waiting for puts its answer. */
   outputOffset = 0;
   outputLength = 0;
+  /** Used again for as long as they stay empty. */
+  private noneDestroyed: Library['selfdestruct'] = new Map();
+  private noneCreated: NonNullable<Library['createdAddresses']> = new Set();
 
   constructor(readonly interpreter: Interpreter) {
     this.state = interpreter['_runState'];
@@ -96,7 +107,7 @@ export class Frame implements Instruction {
   }
 
   /** Makes the frame ready to run the code that `env` names. */
-  reset(gas: number, refund: bigint, inherited: Partial<Pick<Library, 'selfdestruct' | 'createdAddresses'>>): void {
+  reset(gas: number, refund: bigint, destroyed?: Library['selfdestruct'], created?: Library['createdAddresses']): void {
     const { state, env, result } = this;
     const { memory } = state;
     if (memory._store.length > KEPT_MEMORY) this.memory = viewOf((memory._store = new Uint8Array(KEPT_MEMORY)));
@@ -107,13 +118,39 @@ export class Frame implements Instruction {
     this.gas = gas;
     this.error = this.clock = result.returnValue = undefined;
     result.logs = [];
-    result.selfdestruct = inherited.selfdestruct ?? new Map();
-    env.createdAddresses = result.createdAddresses = inherited.createdAddresses ?? new Set();
+    if (this.noneDestroyed.size > 0) this.noneDestroyed = new Map();
+    if (this.noneCreated.size > 0) this.noneCreated = new Set();
+    result.selfdestruct = destroyed ?? this.noneDestroyed;
+    env.createdAddresses = result.createdAddresses = created ?? this.noneCreated;
 
     const { jumps, pushes } = analyses.get(env.code) ?? analyse(this.interpreter, env.code);
     state.code = env.code;
     state.validJumps = jumps;
     this.pushes = pushes;
+  }
+
+  /** Hands the loop's counters to the library. */
+  moveTo(pc: number, height: number, gas: number): void {
+    const { state } = this;
+    state.programCounter = pc;
+    state.opCode = state.code[pc] ?? 0;
+    state.stack['_len'] = height;
+    this.gas = gas;
+  }
+
+  get progress(): Progress {
+    const { programCounter: pc, stack, memory, returnBytes } = this.state;
+    return { pc, stack: stack.getStack(), memory: memory._store.slice(0, this.memoryEnd), returnBytes };
+  }
+
+  /** Puts a frame that has just been reset where an earlier one stood. */
+  resume({ pc, stack, memory, returnBytes }: Progress, gas: number): void {
+    const { state } = this;
+    for (const word of stack) state.stack.push(word);
+    this.growMemory(memory.length);
+    state.memory._store.set(memory);
+    state.returnBytes = returnBytes;
+    this.moveTo(pc, stack.length, gas);
   }
 
   /** The library ends every frame by throwing, which costs more than a short frame does. */

@@ -6,19 +6,22 @@
 import { types } from 'node:util';
 import type { Common } from '@ethereumjs/common';
 import { type EVM, EVMError } from '@ethereumjs/evm';
+import { remembering } from '../../../model/core/remembering.ts';
 import { addressIn } from '../bytes.ts';
 import { ETHER, type Slot } from '../slots.ts';
 import { type Frame, NO_BYTES, type RunState } from './frame.ts';
 import type { FlatState } from './state.ts';
-import { hashToWord, readWord, viewOf, writeWord } from './words.ts';
+import { hashPair, hashToWord, readWord, viewOf, writeWord } from './words.ts';
 
-export interface Opcode {
-  readonly fee: number;
-  /** Runs after the fee is paid, and charges the rest itself. Nothing if the library must run the whole step. */
-  readonly run: ((state: RunState, common: Common, frame: Frame) => unknown) | undefined;
+/** Runs after the fee is paid, and charges the rest itself. */
+type Handler = (state: RunState, common: Common, frame: Frame) => unknown;
+
+/** By opcode. */
+export interface OpcodeTable {
+  readonly fees: Int32Array;
+  /** Nothing where the library must run the whole step. */
+  readonly handlers: readonly (Handler | undefined)[];
 }
-
-type Handler = NonNullable<Opcode['run']>;
 
 const { OUT_OF_GAS, STATIC_STATE_CHANGE, REVERT } = EVMError.errorMessages;
 const REVERTED = new EVMError(REVERT);
@@ -42,7 +45,7 @@ export class Gas {
     private readonly common: Common,
     private readonly state: FlatState,
   ) {
-    this.price = (name) => Number(common.param(name));
+    this.price = remembering((name) => Number(common.param(name)));
     this.warm = this.price('warmstoragereadGas');
     this.coldAccount = this.price('coldaccountaccessGas');
     this.coldSlot = this.price('coldsloadGas');
@@ -92,9 +95,15 @@ export class Gas {
 const scratch = new Uint8Array(WORD);
 const scratchView = viewOf(scratch);
 
+function copyBytes(source: Uint8Array, from: number, target: Uint8Array, to: number, length: number): void {
+  target.set(length === source.length ? source : source.subarray(from, from + length), to);
+}
+
 function loadCalldata({ stack, env: { callData } }: RunState): void {
   const start = Number(stack.pop());
-  for (let i = 0; i < WORD; i++) scratch[i] = start + i < callData.length ? (callData[start + i] as number) : 0;
+  const present = Math.max(0, Math.min(WORD, callData.length - start));
+  for (let i = 0; i < present; i++) scratch[i] = callData[start + i] as number;
+  if (present < WORD) scratch.fill(0, present);
   stack.push(readWord(scratchView, 0));
 }
 
@@ -102,7 +111,7 @@ function refuseIfStatic({ env }: RunState): void {
   if (env.isStatic) throw new EVMError(STATIC_STATE_CHANGE);
 }
 
-function memoryHandlers(gas: Gas, library: (name: string) => Handler): Record<string, Handler> {
+function memoryHandlers(gas: Gas): Record<string, Handler> {
   const [perCopiedWord, perHashedWord, perTopic, perLoggedByte] = [
     'copyGas',
     'keccak256WordGas',
@@ -110,22 +119,32 @@ function memoryHandlers(gas: Gas, library: (name: string) => Handler): Record<st
     'logDataGas',
   ].map(gas.price) as [number, number, number, number];
 
+  /** A copy of the memory that the top two words name. */
   function range(frame: Frame): Uint8Array {
     const { stack, memory } = frame.state;
-    const [offset, length] = [Number(stack.pop()), Number(stack.pop())];
+    const offset = Number(stack.pop());
+    const length = Number(stack.pop());
     gas.reach(frame, offset, length);
-    return length === 0 ? NO_BYTES : memory._store.subarray(offset, offset + length);
+    if (length === 0) return NO_BYTES;
+    // It comes from a pool, where a new array's own buffer would cost more than a short call does.
+    const copy = Buffer.allocUnsafe(length);
+    copyBytes(memory._store, offset, copy, 0, length);
+    return copy;
   }
 
-  function copying(name: string): Handler {
-    const copy = library(name);
-    return (state, common, frame) => {
-      const [to, from, length] = state.stack.peek(3).map(Number) as [number, number, number];
-      if (name === 'RETURNDATACOPY' && from + length > state.returnBytes.length) throw new EVMError(OUT_OF_GAS);
-      if (name === 'MCOPY') gas.reach(frame, from, length);
+  function copying(sourceOf: (frame: Frame, from: number, length: number) => Uint8Array): Handler {
+    return (state, _, frame) => {
+      const { stack } = state;
+      const to = Number(stack.pop());
+      const from = Number(stack.pop());
+      const length = Number(stack.pop());
       gas.reach(frame, to, length);
       charge(frame, perCopiedWord * wordsIn(length));
-      copy(state, common, frame);
+      const source = sourceOf(frame, from, length);
+      const target = state.memory._store;
+      const present = Math.max(0, Math.min(length, source.length - from));
+      if (present > 0) copyBytes(source, from, target, to, present);
+      if (present < length) target.fill(0, to + present, to + length);
     };
   }
 
@@ -141,10 +160,12 @@ function memoryHandlers(gas: Gas, library: (name: string) => Handler): Record<st
       writeWord(frame.memory, offset, stack.pop());
     },
     MSIZE: ({ stack }, _, frame) => stack.push(BigInt(frame.memoryEnd)),
-    KECCAK256({ stack }, _, frame) {
-      const data = range(frame);
-      charge(frame, perHashedWord * wordsIn(data.length));
-      stack.push(hashToWord(data));
+    KECCAK256({ stack, memory }, _, frame) {
+      const offset = Number(stack.pop());
+      const length = Number(stack.pop());
+      gas.reach(frame, offset, length);
+      charge(frame, perHashedWord * wordsIn(length));
+      stack.push(length === 2 * WORD ? hashPair(frame.memory, offset) : hashToWord(memory._store, offset, length));
     },
     LOG(state, _, frame) {
       refuseIfStatic(state);
@@ -154,12 +175,21 @@ function memoryHandlers(gas: Gas, library: (name: string) => Handler): Record<st
         writeWord(scratchView, 0, topic);
         return scratch.slice();
       });
-      frame.result.logs.push([state.env.address.bytes, topics, data.slice()]);
+      frame.result.logs.push([state.env.address.bytes, topics, data]);
     },
     STOP: (_state, _, frame) => frame.halt(undefined, undefined),
-    RETURN: (_state, _, frame) => frame.halt(range(frame).slice(), undefined),
-    REVERT: (_state, _, frame) => frame.halt(range(frame).slice(), REVERTED),
-    ...Object.fromEntries(['CALLDATACOPY', 'CODECOPY', 'RETURNDATACOPY', 'MCOPY'].map((name) => [name, copying(name)])),
+    RETURN: (_state, _, frame) => frame.halt(range(frame), undefined),
+    REVERT: (_state, _, frame) => frame.halt(range(frame), REVERTED),
+    CALLDATACOPY: copying(({ env }) => env.callData),
+    CODECOPY: copying(({ code }) => code),
+    RETURNDATACOPY: copying(({ state: { returnBytes } }, from, length) => {
+      if (from + length > returnBytes.length) throw new EVMError(OUT_OF_GAS);
+      return returnBytes;
+    }),
+    MCOPY: copying((frame, from, length) => {
+      gas.reach(frame, from, length);
+      return frame.state.memory._store;
+    }),
   };
 }
 
@@ -172,7 +202,8 @@ function stateHandlers(gas: Gas, flat: FlatState): Record<string, Handler> {
     },
     SSTORE(state, _, frame) {
       refuseIfStatic(state);
-      const [slot, value] = [flat.load(frame.env.address.hex, state.stack.pop()), state.stack.pop()];
+      const slot = flat.load(frame.env.address.hex, state.stack.pop());
+      const value = state.stack.pop();
       gas.write(frame, slot, value);
       flat.store(slot, value);
     },
@@ -186,13 +217,13 @@ function stateHandlers(gas: Gas, flat: FlatState): Record<string, Handler> {
 }
 
 /** @param more Further handlers by the opcode's name. */
-export function opcodeTable(evm: EVM, gas: Gas, state: FlatState, more: Record<string, Handler>): Opcode[] {
+export function opcodeTable(evm: EVM, gas: Gas, state: FlatState, more: Record<string, Handler>): OpcodeTable {
   const entries = evm['_opcodeMap'];
   const library = (name: string): Handler =>
     entries.find(({ opcodeInfo }) => opcodeInfo.name === name)?.opHandler as Handler;
   const [exponentiate, perExponentByte] = [library('EXP'), gas.price('expByteGas')];
   const own: Record<string, Handler | undefined> = {
-    ...memoryHandlers(gas, library),
+    ...memoryHandlers(gas),
     ...stateHandlers(gas, state),
     ...more,
     EXP(runState, common, frame) {
@@ -205,9 +236,12 @@ export function opcodeTable(evm: EVM, gas: Gas, state: FlatState, more: Record<s
     ADDRESS: ({ stack }, _, { env }) => stack.push(env.address.word),
     GAS: ({ stack }, _, frame) => stack.push(BigInt(frame.gas)),
   };
-  return entries.map(({ opcodeInfo: { name, fee, dynamicGas, isInvalid }, opHandler }) => {
-    // The library flags many more opcodes as asynchronous than really are.
-    const needsLibrary = types.isAsyncFunction(opHandler) || dynamicGas || isInvalid;
-    return { fee, run: own[name] ?? (needsLibrary ? undefined : opHandler) };
-  });
+  return {
+    fees: Int32Array.from(entries, ({ opcodeInfo }) => opcodeInfo.fee),
+    handlers: entries.map(({ opcodeInfo: { name, dynamicGas, isInvalid }, opHandler }) => {
+      // The library flags many more opcodes as asynchronous than really are.
+      const needsLibrary = types.isAsyncFunction(opHandler) || dynamicGas || isInvalid;
+      return own[name] ?? (needsLibrary ? undefined : opHandler);
+    }),
+  };
 }

@@ -12,10 +12,17 @@ interface Code {
   readonly hash: Uint8Array;
 }
 
+/** A slot as it was when an opcode touched it. */
+export interface Access extends Pick<Slot, 'address' | 'key' | 'value'> {
+  readonly wasWarm: boolean;
+}
+
 const ALWAYS = Infinity;
 const NO_CODE: Code = { bytes: new Uint8Array(), hash: KECCAK256_NULL };
 
 export class FlatState extends SimpleStateManager {
+  /** Where each access is listed, while that is wanted. */
+  accesses: Access[] | undefined;
   /** By the hash that an account's code slot holds. */
   private readonly codes = new Map<bigint, Code>();
   /** Code that was deployed outside any checkpoint. Nothing can take it away, so no answer needs to depend on it. */
@@ -75,7 +82,9 @@ export class FlatState extends SimpleStateManager {
 
   /** A slot is warmed before it is first written, so this is also when its original value is known (EIP-2200). */
   warm(slot: Slot): void {
-    if (this.isWarm(slot)) return;
+    const wasWarm = this.isWarm(slot);
+    this.accesses?.push({ address: slot.address, key: slot.key, value: slot.value, wasWarm });
+    if (wasWarm) return;
     slot.warmIn = this.transaction;
     slot.original = slot.value;
     this.undoSlots.push(slot);
@@ -90,7 +99,8 @@ export class FlatState extends SimpleStateManager {
     const { undoSlots, undoValues } = this;
     const length = this.checkpoints.pop() ?? 0;
     while (!keep && undoSlots.length > length) {
-      const [slot, value] = [undoSlots.pop() as Slot, undoValues.pop()];
+      const slot = undoSlots.pop() as Slot;
+      const value = undoValues.pop();
       if (value === undefined) slot.warmIn = 0;
       else slot.value = value;
     }

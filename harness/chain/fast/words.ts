@@ -23,11 +23,33 @@ export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-const hashOf = remembering((latin1: string) => readWord(viewOf(Hash.keccak256(Buffer.from(latin1, 'latin1'))), 0));
-const SHORT = 256;
+const keccak = (bytes: Uint8Array): bigint => readWord(viewOf(Hash.keccak256(bytes)), 0);
+const hashOf = remembering((latin1: string) => keccak(Buffer.from(latin1, 'latin1')));
+const SHORT = 1024;
 
-/** Keccak-256. Contracts hash the same mapping keys over and over, so the answers for short inputs are kept. */
-export function hashToWord(bytes: Uint8Array): bigint {
-  if (bytes.length > SHORT) return readWord(viewOf(Hash.keccak256(bytes)), 0);
-  return hashOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1'));
+/** Keccak-256. Contracts hash the same keys over and over, so the answers for short inputs are kept. */
+export function hashToWord(bytes: Uint8Array, offset = 0, length = bytes.length): bigint {
+  if (length === 0) return hashOf('');
+  const input = Buffer.from(bytes.buffer, bytes.byteOffset + offset, length);
+  return length > SHORT ? keccak(input) : hashOf(input.toString('latin1'));
+}
+
+const PLACE_BITS = 13;
+const PAIR = 16;
+const pairs = new Int32Array(PAIR << PLACE_BITS);
+const pairHashes = new Array<bigint | undefined>(1 << PLACE_BITS).fill(undefined);
+
+/** The same for two words, as a mapping hashes them. Each pair has one place in a table, so a look-up builds no text. */
+export function hashPair(memory: DataView, offset: number): bigint {
+  let mixed = 0;
+  for (let i = 0; i < PAIR; i++)
+    mixed = Math.imul(mixed ^ (mixed >>> 15) ^ memory.getInt32(offset + 4 * i), 0x9e3779b1);
+  const place = mixed >>> (32 - PLACE_BITS);
+  let hash = pairHashes[place];
+  for (let i = 0; i < PAIR; i++) {
+    const part = memory.getInt32(offset + 4 * i);
+    if (pairs[PAIR * place + i] !== part) hash = undefined;
+    pairs[PAIR * place + i] = part;
+  }
+  return (pairHashes[place] = hash ?? keccak(new Uint8Array(memory.buffer, memory.byteOffset + offset, 4 * PAIR)));
 }
