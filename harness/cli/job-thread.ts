@@ -5,7 +5,7 @@ import type { ReplayOptions } from '../commands/replay.ts';
 import { InputError } from '../errors.ts';
 import { printable } from '../printable.ts';
 import type { Report } from '../report/report.ts';
-import { formatStep } from '../report/text.ts';
+import { formatStep } from '../report/text/step.ts';
 import type { Job, JobMessage } from './job.ts';
 
 const port = parentPort as MessagePort;

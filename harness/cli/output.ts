@@ -15,9 +15,9 @@ export interface OutputOptions extends ReportPaths {
 }
 
 /** Each form is written whatever becomes of the others, and none waits for another's reader. */
-export async function publish(report: Report, { json, junit, html }: OutputOptions): Promise<void> {
+export async function publish(report: Report, { json, junit, html, verbose }: OutputOptions): Promise<void> {
   const color = process.stdout.isTTY && !process.env.NO_COLOR && process.stdout.hasColors();
-  const text = json ? printableJson(JSON.stringify(report, undefined, 2)) : formatReport(report, { color });
+  const text = json ? printableJson(JSON.stringify(report, undefined, 2)) : formatReport(report, { color, verbose });
   process.exitCode = Exit[report.verdict];
   const printed = print(process.stdout, `${text}\n`).catch((error: unknown) => {
     if (report.failures.length > 0) process.stderr.write(`${text}\n`);

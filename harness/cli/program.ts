@@ -41,6 +41,10 @@ function withTestOptions(command: Command): Command {
     .addOption(new Option('--engine <name>', 'plain is the unmodified VM (default: fast)').choices(['fast', 'plain']))
     .option('--reread', 'read every watched getter again after every step; very slow')
     .option('--strict-writes', 'fail on a storage write that no getter shows')
+    .option(
+      '--verbose',
+      "add the tables of counts and all that is folded; in a replay, each step's calls, events and changes",
+    )
     .option('--json', 'print the report as one JSON object')
     .option('--junit <file>', 'write a JUnit XML report')
     .option('--html <file>', 'write a self-contained HTML report')
@@ -92,8 +96,7 @@ export function createProgram(interruption: Interruption): Command {
     program
       .command('replay')
       .description('replay traces; the model, the bytecode and each "expect" must agree')
-      .argument('<file-or-dir...>')
-      .option('--verbose', "show each step's call tree, events and state diff"),
+      .argument('<file-or-dir...>'),
   ).action((paths: string[], options: ReplayOptions & OutputOptions) =>
     testAction({ command: 'replay', paths, options }, interruption),
   );

@@ -2,7 +2,7 @@ import type { System } from '../../model/core/system.ts';
 import type { Bundle } from '../config/load.ts';
 import { InputError, Unconfirmed } from '../errors.ts';
 import { identityOf } from '../lockstep/divergence.ts';
-import { accountOf } from '../report/account.ts';
+import { Narrator } from '../report/account.ts';
 import type { Failure, Report, StepAccount } from '../report/report.ts';
 import { findTraces, readTrace } from '../trace/read.ts';
 import type { Trace } from '../trace/trace.ts';
@@ -34,11 +34,12 @@ export async function replayAll(
   const obstacles: Error[] = [];
   for (const [file, trace] of traces) {
     let number = 0;
+    const narrator = new Narrator(testRun.tester.target.system);
     try {
       const divergence = await testRun.check(
         file,
         trace,
-        onStep && ((step, result) => onStep(file, ++number, accountOf(step, result))),
+        onStep && ((step, result) => onStep(file, ++number, narrator.accountOf(step, result))),
       );
       if (divergence === undefined && signal?.aborted) break;
       for (const one of divergence?.step ? [divergence] : testRun.findingsAtStart(trace))

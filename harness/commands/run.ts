@@ -202,7 +202,7 @@ async function runIn(project: Project<RunOptions>): Promise<Report> {
   const limits = resolveLimits(options);
   const testRun = new TestRun(project, [scope]);
   requireRules(testRun, scope);
-  const summary = { suite, seed, workers: limits.workers };
+  const summary = { suite, seed, workers: limits.workers, ...(keepGoing && { keptGoing: true }) };
 
   const notes: string[] = [];
   const saved = await replayAll(testRun, savedFailures(testRun, out, scope, notes), { signal });

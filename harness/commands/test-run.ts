@@ -5,14 +5,13 @@ import { InputError, Unconfirmed } from '../errors.ts';
 import { saveWithoutOverwriting } from '../files.ts';
 import { formatEntry } from '../lockstep/accept.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
-import { count, emptyTally } from '../lockstep/tally.ts';
+import { callsIn, count, emptyTally } from '../lockstep/tally.ts';
 import { type Confirmation, InapplicableStep, type StepListener, Tester } from '../lockstep/tester.ts';
-import { accountOf } from '../report/account.ts';
-import { neverCalled, unreachedOutcomes } from '../report/reach.ts';
+import { Narrator } from '../report/account.ts';
+import { functionReach, invariantsToList, neverCalled, unreachedOutcomes } from '../report/reach.ts';
 import type { Failure, Report, StepAccount } from '../report/report.ts';
-import { sourcesOf } from '../report/sources.ts';
+import { fileHash, sourcesOf, version } from '../report/sources.ts';
 import type { Counterexample } from '../shrink/shrink.ts';
-import { describeStep } from '../trace/describe.ts';
 import type { Trace } from '../trace/trace.ts';
 import { formatTrace } from '../trace/write.ts';
 import { type Project, type ProjectOptions, targetWith } from './project.ts';
@@ -60,12 +59,15 @@ export class TestRun {
   private readonly confirmations = new Map<Divergence, Confirmation>();
   private readonly subjects: readonly string[];
   private readonly options: CommonOptions;
+  /** Taken at the start, as the file may be edited during a long run. */
+  private readonly configHash: string | undefined;
 
   constructor(
     readonly project: Project<CommonOptions>,
     scopes: readonly Scope[],
   ) {
     this.options = project.options;
+    this.configHash = project.configFile && fileHash(project.configFile);
     const { engine = 'fast', reread = false, strictWrites = false, invariants = [] } = this.options;
     if (engine !== 'fast' && engine !== 'plain')
       throw new InputError(`engine must be fast or plain, not ${String(engine)}`);
@@ -154,7 +156,11 @@ export class TestRun {
   private async confirm({ trace, divergence }: Counterexample): Promise<Finding | undefined> {
     const { signal } = this.options;
     const heard: StepAccount[] = [];
-    const onStep: StepListener = (step, result) => void heard.push(accountOf(step, result));
+    const { system } = this.tester.target;
+    const narrator = new Narrator(system);
+    const { nicknames } = narrator;
+    for (const taken of trace.steps.slice(0, Math.max(0, divergence.step - MAX_STORY))) nicknames.learn(system, taken);
+    const onStep: StepListener = (step, result) => void heard.push(narrator.accountOf(step, result));
     const result =
       this.confirmations.get(divergence) ?? (await this.tester.confirm(trace, divergence, { signal, onStep }));
     if (divergence.step === 0) this.confirmations.set(divergence, result);
@@ -163,20 +169,19 @@ export class TestRun {
     const confirmed = result === 'confirmed';
     const story = confirmed
       ? heard
-      : trace.steps
-          .slice(Math.max(0, step - MAX_STORY), step)
-          .map((taken) => ({ step: describeStep(this.tester.target.system, taken), calls: [], changes: [] }));
+      : trace.steps.slice(Math.max(0, step - MAX_STORY), step).map((taken) => narrator.accountOf(taken));
     return {
       steps: trace.steps.length,
       title: identityOf(divergence),
       confirmed,
       step,
       during,
-      differences,
+      differences: nicknames.applyTo(differences),
       broken,
       accept,
       ...(remedy !== undefined && { remedy }),
       story,
+      names: nicknames.legend,
     };
   }
 
@@ -196,27 +201,30 @@ export class TestRun {
     const { system, upgraded, engine, accept } = tester.target;
     const covered = system.testedWith(this.subjects);
     const verdict = details.failures.length > 0 ? 'failed' : this.options.signal?.aborted ? 'interrupted' : 'passed';
-    if (verdict === 'passed' && tally.steps === 0) throw new InputError('no call was compared, so nothing has passed');
+    if (verdict === 'passed' && callsIn(tally) === 0)
+      throw new InputError('no call was compared, so nothing has passed');
     if (verdict === 'passed' && this.options.upgradeTo !== undefined && tally.upgrades === 0) {
       throw new InputError(
         `no upgrade step was taken, so ${this.options.upgradeTo} was not tested. A trace needs {"upgrade": true}, and a run more time.`,
       );
     }
-    const relevant = this.invariants.filter(({ id }) => {
-      const tested = system.ownerOf(id)?.placement.role?.testedWith;
-      return tested === undefined || this.subjects.includes(tested);
-    });
+    const broken = details.failures.flatMap((failure) => failure.broken);
+    const listed = invariantsToList(this.invariants, tester.target, this.subjects, tally, broken);
+    const bothBuilds = [...covered, ...upgraded.testedWith(this.subjects)];
     const starts = tester.allStarted();
     const counts = { ...tally.accepted };
     for (const start of starts)
       for (const [entry, times] of Object.entries(start.accepted)) count(counts, entry, times);
     const refusals = Object.keys(tally.refusals).map((refusal) => `One way of deploying was not tested: ${refusal}.`);
     return {
+      version,
+      date: new Date().toISOString(),
       command,
       verdict,
       steps: tally.steps,
+      unpredictedSteps: tally.unpredicted,
       seconds: this.seconds,
-      invariants: Object.fromEntries(this.invariants.map(({ id }) => [id, tally.invariants[id] ?? 0])),
+      invariants: Object.fromEntries(listed.map(({ id }) => [id, tally.invariants[id] ?? 0])),
       traces: [],
       ...details,
       notes: [...refusals, ...(details.notes ?? [])],
@@ -228,12 +236,16 @@ export class TestRun {
       subjects: this.subjects,
       covered: covered.map(({ name }) => name),
       config: this.project.configFile,
+      configHash: this.configHash,
+      ...(typeof this.options.config === 'object' && { hasInlineConfig: true }),
       accepted: accept.map(({ reason, ...entry }, i) => ({ entry: formatEntry(entry), reason, count: counts[i] ?? 0 })),
-      claims: Object.fromEntries(this.invariants.map(({ id, claim }) => [id, claim])),
-      notEvaluated: relevant.map(({ id }) => id).filter((id) => !tally.invariants[id]),
+      claims: Object.fromEntries(listed.map(({ id, claim }) => [id, claim])),
+      preconditions: Object.fromEntries(listed.map(({ id, when }) => [id, when])),
+      notEvaluated: listed.map(({ id }) => id).filter((id) => !tally.invariants[id]),
+      functions: functionReach(tally, bothBuilds),
       outcomes: tally.outcomes,
       unreached: unreachedOutcomes(tally, covered),
-      neverCalled: [...new Set(neverCalled(tally, [...covered, ...upgraded.testedWith(this.subjects)]))],
+      neverCalled: [...new Set(neverCalled(tally, bothBuilds))],
       handlers: tally.handlers,
       unexplainedWrites: tally.unexplainedWrites,
     };

@@ -6,7 +6,13 @@ import { InputError } from '../errors.ts';
 import { Acceptor } from '../lockstep/accept.ts';
 import { checkCall } from '../lockstep/call-check.ts';
 import { sameOutcome, sameReceipt } from '../lockstep/compare.ts';
-import { DEPLOYMENT, type Difference, type Divergence, identityOf, UNEXPLAINED_WRITE } from '../lockstep/divergence.ts';
+import {
+  DEPLOYMENT,
+  type FieldDifference,
+  type Divergence,
+  identityOf,
+  UNEXPLAINED_WRITE,
+} from '../lockstep/divergence.ts';
 import type { StepResult } from '../lockstep/session.ts';
 import { OPEN_IMPLEMENTATION } from '../lockstep/start.ts';
 import type { Target } from '../lockstep/target.ts';
@@ -20,7 +26,7 @@ const MAX_CHAIN_ID = 2n ** 64n - 1n;
 const HALT = 'the call halts where the model reverts without data, which look the same in forge';
 const STRAY_WRITE = 'a write that only --strict-writes sees';
 
-const isHaltForEmptyRevert = ({ model, bytecode }: Difference): boolean =>
+const isHaltForEmptyRevert = ({ model, bytecode }: FieldDifference): boolean =>
   model === 'reverts without data' && bytecode.startsWith('halts');
 
 /** Whether the actual logs are the expected ones, given where others may be skipped. */
@@ -104,7 +110,7 @@ function blindSpotOf(replayed: Replayed, divergence: Divergence): string | undef
   const call = judgeFailingCall(replayed, divergence);
   if (call === true) return undefined;
   const leftOut = probesLeftOut(replayed.target.system);
-  const isAbout = ({ field }: Difference, kind: string): boolean => field.startsWith(kind.replace(/\(.*/, ''));
+  const isAbout = ({ field }: FieldDifference, kind: string): boolean => field.startsWith(kind.replace(/\(.*/, ''));
   const asked = queries.filter(({ kind }) => !leftOut.includes(kind));
   const halts = differences.filter((one) => isHaltForEmptyRevert(one) && asked.some(({ kind }) => isAbout(one, kind)));
   if (asked.length > halts.length) return undefined;

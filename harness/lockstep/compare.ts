@@ -8,10 +8,10 @@ import type { System } from '../../model/core/system.ts';
 import { withSystem, type World } from '../../model/core/world.ts';
 import { describeLog, describeOutcome } from '../trace/describe.ts';
 import type { Receipts } from './accept.ts';
-import type { Difference } from './divergence.ts';
+import type { FieldDifference } from './divergence.ts';
 
 /** A difference, with the kind of thing that it is about. */
-export interface Finding extends Difference {
+export interface Finding extends FieldDifference {
   readonly symptom: string;
 }
 

@@ -1,9 +1,12 @@
 /** Sums up what is wrong with a step: the function at fault, the symptoms, and what a config would need to accept it. */
+import type { System } from '../../model/core/system.ts';
+import { describeOutcome } from '../trace/describe.ts';
 import { type Difference, entriesForLogs, entryForOutcome, formatEntry } from './accept.ts';
 import { type CallCheck, wrongCallIn } from './call-check.ts';
 import type { Finding } from './compare.ts';
-import { labelOf, onlySuspect, symptomOf } from './culprit.ts';
-import type { Divergence } from './divergence.ts';
+import { type CallPair, labelOf, onlySuspect, symptomOf } from './culprit.ts';
+import type { Divergence, FieldDifference } from './divergence.ts';
+import { folded } from './folding.ts';
 import type { Breach } from './invariant-check.ts';
 import type { StateCheck } from './state-check.ts';
 
@@ -20,6 +23,16 @@ export interface Evidence {
 
 export function suggested(entries: readonly Difference[]): string[] {
   return [...new Set(entries.map((entry) => formatEntry({ ...entry, reason: '…' })))];
+}
+
+/** A relay may swallow the revert of a call that it makes, and then the step's own outcome shows nothing. */
+function innerOutcome(system: System, { model, bytecode }: CallPair): FieldDifference {
+  const { ok, output } = bytecode.frame;
+  return {
+    field: `inner call to ${labelOf(system, model)}`,
+    model: model.error === undefined ? 'succeeds' : `reverts ${model.error || 'without data'}`,
+    bytecode: describeOutcome(system, bytecode.fn, { ok, data: output, logs: [] }),
+  };
 }
 
 export function diagnose({ step, during, state, findings, breaches, isUnpredicted }: Evidence): Divergence | undefined {
@@ -39,9 +52,14 @@ export function diagnose({ step, during, state, findings, breaches, isUnpredicte
         ...(isUnpredicted ? [] : state.mismatches).map(({ kind }) => ({ getter: kind })),
         ...breaches.map(({ id, call }) => (call === undefined ? { invariant: id } : { invariant: id, call })),
       ];
+  const isSwallowed = wrong && findings[0] && findings[0].field !== 'outcome';
+  const differences = [
+    ...(isSwallowed ? [innerOutcome(system, wrong)] : []),
+    ...findings.map(({ symptom: _symptom, ...difference }) => difference),
+  ];
   return {
     step,
-    differences: findings.map(({ symptom: _symptom, ...difference }) => difference),
+    differences: folded(differences, state, wrong !== undefined),
     broken,
     culprit: wrong
       ? labelOf(system, wrong.model)

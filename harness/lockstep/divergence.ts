@@ -2,12 +2,16 @@
 import type { Query } from '../../model/core/observation.ts';
 
 /** One field in which the bytecode, the model and the recording do not all agree. */
-export interface Difference {
+export interface FieldDifference {
   readonly field: string;
   readonly model: string;
   readonly bytecode: string;
   /** Present if the step has an `expect` that disagrees. */
   readonly recording?: string;
+  /** Another getter that differs for the same cause, and stands for this one. */
+  readonly sameAs?: string;
+  /** It only follows from the wrong outcome that is the first difference. */
+  readonly isConsequence?: boolean;
 }
 
 export const DEPLOYMENT = 'deployment';
@@ -18,7 +22,7 @@ export interface Divergence {
   readonly step: number;
   /** For step 0: `deployment`, or the genesis step. */
   readonly during?: string | undefined;
-  readonly differences: readonly Difference[];
+  readonly differences: readonly FieldDifference[];
   /** The IDs of the invariants that do not hold. */
   readonly broken: readonly string[];
   /** The function at fault, where that is clear. It may be one that the step reaches through others. */

@@ -51,6 +51,9 @@ export function emptyTally(): Tally {
   };
 }
 
+/** Every call that was checked, by the model or by guarantees. */
+export const callsIn = ({ steps, unpredicted }: Tally): number => steps + unpredicted;
+
 export function count(counts: Counts, key: string, times = 1): void {
   counts[key] = (counts[key] ?? 0) + times;
 }

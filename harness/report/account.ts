@@ -3,10 +3,14 @@ import type { Receipt } from '../../model/core/coding.ts';
 import { receiptOf } from '../../model/core/predict.ts';
 import { functionOf, isCall, type Step } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
+import { toAddress } from '../../model/core/values.ts';
+import { netWrites } from '../chain/recorder.ts';
 import { type ObservedCall, observedCall } from '../lockstep/calls.ts';
+import { isCodeChange } from '../lockstep/effects.ts';
 import type { StepResult } from '../lockstep/session.ts';
-import { contrast } from '../observe/fact.ts';
-import { describeCalldata, describeLog, describeOutcome, describeStep } from '../trace/describe.ts';
+import { contrast, type Fact } from '../observe/fact.ts';
+import { describeAddress, describeCalldata, describeLog, describeOutcome, describeStep } from '../trace/describe.ts';
+import { Nicknames } from './nicknames.ts';
 import type { CallAccount, SideAccount, StepAccount } from './report.ts';
 
 /** A contract that loops can make any number of calls and logs. */
@@ -28,17 +32,40 @@ function callsOf(system: System, calls: readonly ObservedCall[]): CallAccount[] 
   return capped(accounts, (count) => ({ call: `and ${count} more calls`, outcome: '', inner: [] }));
 }
 
-export function accountOf(step: Step, { before, prediction, execution, state }: StepResult): StepAccount {
+function changesIn(
+  { before, prediction, execution, state }: StepResult,
+  standing: ReadonlyMap<Fact, string>,
+): StepAccount['changes'] {
   const { system } = before;
   const redundant = system.observations.flatMap(([, observation]) => observation.redundant ?? []);
-  const changes = [...state.compared]
-    .filter((fact) => !redundant.includes(fact.kind) || state.mismatches.includes(fact))
-    .flatMap((fact) => {
-      const [was, model] = [fact.predict(before), fact.predict(state.expected)];
-      return model === undefined ? [] : contrast(fact, [was ?? model, model, state.actual(fact)]);
-    })
+  const readings = (fact: Fact): string[] => {
+    const [was, model] = [fact.predict(before), fact.predict(state.expected)];
+    if (prediction) return model === undefined ? [] : [was ?? model, model, state.actual(fact)];
+    const start = standing.get(fact) ?? was;
+    return start === undefined ? [] : [start, start, state.actual(fact)];
+  };
+  const fields = [...state.compared]
+    .filter((fact) => !redundant.includes(fact.kind) || (prediction && state.mismatches.includes(fact)))
+    .flatMap((fact) => contrast(fact, readings(fact)))
     .map(({ field, values: [was = '', model = '', bytecode = ''] }) => ({ field, before: was, model, bytecode }));
-  if (!isCall(step) || execution === undefined) return { step: describeStep(system, step), calls: [], changes };
+  const upgrades = netWrites(prediction ? [] : (execution?.writes ?? [])).filter(isCodeChange);
+  const place = (word: bigint): string => describeAddress(system, toAddress(BigInt.asUintN(160, word)));
+  return [
+    ...upgrades.map(({ slot, previous, next }) => ({
+      field: `the code of ${describeAddress(system, slot.address)}`,
+      before: place(previous),
+      model: place(previous),
+      bytecode: place(next),
+    })),
+    ...fields,
+  ];
+}
+
+function effectsOf(step: Step, result: StepResult, standing: ReadonlyMap<Fact, string>): Omit<StepAccount, 'step'> {
+  const { before, prediction, execution } = result;
+  const { system } = before;
+  const changes = changesIn(result, standing);
+  if (!isCall(step) || execution === undefined) return { calls: [], changes };
 
   const fn = functionOf(system, step);
   const side = (receipt: Receipt): SideAccount => ({
@@ -49,10 +76,33 @@ export function accountOf(step: Step, { before, prediction, execution, state }: 
     ),
   });
   return {
-    step: describeStep(system, step),
-    model: prediction ? side(receiptOf(fn, prediction)) : { outcome: 'has no rule', logs: [] },
+    ...(!prediction && { unpredicted: true }),
+    // A call that may fail whole, and did, is as the model says.
+    model: prediction
+      ? side(result.failedEarly ? execution.receipt : receiptOf(fn, prediction))
+      : { outcome: 'has no rule', logs: [] },
     bytecode: side(execution.receipt),
     calls: callsOf(system, execution.calls[0]?.inner.map((frame) => observedCall(system, frame)) ?? []),
     changes,
   };
+}
+
+/** Gives the accounts of one trace's steps, which must come in order. */
+export class Narrator {
+  readonly nicknames = new Nicknames();
+  /** What steps without a rule have left standing. The model does not follow them, so it cannot say. */
+  private readonly standing = new Map<Fact, string>();
+
+  constructor(private readonly firstSystem: System) {}
+
+  /** @param result Without it, the account only names the step. */
+  accountOf(step: Step, result?: StepResult): StepAccount {
+    const system = result?.before.system ?? this.firstSystem;
+    const id = this.nicknames.learn(system, step, result?.execution);
+    const effects = result ? effectsOf(step, result, this.standing) : { calls: [], changes: [] };
+    if (result?.prediction && !('wait' in step)) this.standing.clear();
+    else if (result && !result.prediction)
+      for (const fact of result.state.compared) this.standing.set(fact, result.state.actual(fact));
+    return this.nicknames.applyTo({ step: describeStep(system, step), ...(id && { id }), ...effects });
+  }
 }

@@ -1,5 +1,7 @@
 /** Reports as one self-contained HTML page. */
 import { createHash } from 'node:crypto';
+import { gapsOf } from './gaps.ts';
+import { contracts } from './html/contracts.ts';
 import { counterexample } from './html/counterexample.ts';
 import { coverage } from './html/coverage.ts';
 import { type Content, Markup, markup } from './html/markup.ts';
@@ -7,7 +9,7 @@ import { code, list, prose, type Section, table, type Tone } from './html/parts.
 import { SCRIPT } from './html/script.ts';
 import { STYLE } from './html/style.ts';
 import type { Report } from './report.ts';
-import { acceptedLines, number, withSource } from './wording.ts';
+import { acceptedLines, dateOf, number } from './wording.ts';
 
 const VERDICTS: Record<Report['verdict'], { tone: Tone; word: string; meaning: string }> = {
   passed: {
@@ -23,15 +25,18 @@ const VERDICTS: Record<Report['verdict'], { tone: Tone; word: string; meaning: s
   },
 };
 
+const MAX_UNFOLDED = 6;
+
 /** The browser itself then refuses any request, and any script or style but the page's own. */
 function contentSecurityPolicy(): string {
   const hash = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
   return `default-src 'none'; base-uri 'none'; script-src ${hash(SCRIPT)}; style-src ${hash(STYLE)}`;
 }
 
-function figures({ steps, seconds, failures, search, traces, engine }: Report): Content {
+function figures({ steps, unpredictedSteps, seconds, failures, search, traces, engine }: Report): Content {
   const shown = {
     'Calls compared': number(steps),
+    ...(unpredictedSteps > 0 && { 'Calls checked by guarantees only': number(unpredictedSteps) }),
     Time: `${seconds.toFixed(1)} s`,
     Failures: number(failures.length),
     ...(traces.length > 0 && { Traces: number(traces.length) }),
@@ -46,21 +51,19 @@ function figures({ steps, seconds, failures, search, traces, engine }: Report): 
   return Object.entries(shown).map(([name, value]) => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`);
 }
 
+/** A long list is folded, and its heading still has the count. */
+function gapList(report: Report): Content {
+  const items = gapsOf(report).map(({ title, items: names, count }) => {
+    const [heading, all] = [markup`<b>${title} (${number(count)})</b>`, names.join(', ')];
+    return names.length > MAX_UNFOLDED
+      ? markup`<details><summary>${heading}</summary>${code(all)}</details>`
+      : markup`${heading} ${code(all)}`;
+  });
+  return items.length > 0 && markup`<div class="gaps warn"><h2>Not fully tested</h2>${list(items)}</div>`;
+}
+
 function sectionsOf(report: Report): Section[] {
-  const { notes, failures, claims, sources, traces } = report;
-  const sourceRows = sources.map(
-    ({ contract, name, source, from, upgradeTo, upgradeName, upgradeSource, version }) => ({
-      cells: [
-        contract,
-        withSource(name, source) + (version ? `, as ${version}` : ''),
-        [
-          code(from),
-          upgradeTo !== undefined &&
-            markup`, upgraded to ${upgradeName && `${withSource(upgradeName, upgradeSource)} in `}${code(upgradeTo)}`,
-        ],
-      ],
-    }),
-  );
+  const { notes, failures, sources, traces } = report;
   const traceRows = traces.map(({ file, steps, passed }) => ({
     cells: [file, number(steps), passed ? 'passed' : 'failed'],
     marked: !passed,
@@ -70,11 +73,11 @@ function sectionsOf(report: Report): Section[] {
       ({ deployedWith, state }) => markup`<p>${contract}, read after ${code(deployedWith)}</p>${list(state.map(code))}`,
     ),
   );
-  const counterexamples = failures.map((failure) => counterexample(failure, claims));
+  const counterexamples = failures.map((failure) => counterexample(failure, report));
   return [
     { id: 'notes', title: 'Notes', body: list(notes.map(prose)) },
     { id: 'failures', title: 'Counterexamples', body: failures.length > 0 && counterexamples },
-    { id: 'contracts', title: 'Contracts', body: table('sources', ['Contract', 'Artifact', 'From'], sourceRows) },
+    { id: 'contracts', title: 'Contracts', body: contracts(report) },
     { id: 'starts', title: 'Starting state', body: starts.length > 0 && starts },
     { id: 'accepted', title: 'Accepted differences', body: list(acceptedLines(report)) },
     ...coverage(report),
@@ -105,9 +108,10 @@ export function formatHtml(report: Report): string {
 </head>
 <body>
 <header class="${tone}">
-<p class="quiet">${code(`lockstep ${report.command}`)}</p>
+<p class="quiet">${code(`lockstep ${report.command}`)} · version ${report.version} · <time datetime="${report.date}">${dateOf(report)}</time></p>
 <h1>${word}</h1>
 <p>${meaning}${report.verdict === 'passed' && report.accepted.some(({ count }) => count > 0) && ' The accepted differences below are the exception.'}</p>
+${gapList(report)}
 <dl>${figures(report)}</dl>
 </header>
 <nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>

@@ -1,7 +1,9 @@
 /** Reports as JUnit XML, for the test view of a CI service. */
 import { type Markup, markup } from './html/markup.ts';
 import type { Failure, Report } from './report.ts';
-import { formatFailure, formatReport } from './text.ts';
+import { formatReport } from './text.ts';
+import { formatFailure } from './text/failure.ts';
+import { configOf, whenever } from './wording.ts';
 
 interface Problem {
   readonly kind: 'failure' | 'error' | 'skipped';
@@ -15,9 +17,9 @@ interface TestCase {
   readonly problem?: Problem | undefined;
 }
 
-function failed(failures: readonly Failure[], { claims }: Report): Problem | undefined {
+function failed(failures: readonly Failure[], report: Report): Problem | undefined {
   if (failures.length === 0) return undefined;
-  const text = failures.map((failure) => formatFailure(failure, claims)).join('\n');
+  const text = failures.map((failure) => formatFailure(failure, report)).join('\n');
   return { kind: 'failure', message: failures.map(({ title }) => title).join('; '), text };
 }
 
@@ -50,7 +52,7 @@ function traceCases(report: Report): TestCase[] {
 
 function invariantCases(report: Report): TestCase[] {
   return Object.entries(report.invariants).map(([id, count]) => ({
-    name: `${id}: ${report.claims[id] ?? ''}`,
+    name: `${id}: ${report.claims[id] ?? ''} ${whenever(report.preconditions[id])}`.trimEnd(),
     problem:
       failed(
         report.failures.filter(({ broken }) => broken.includes(id)),
@@ -73,14 +75,27 @@ function testCase(suite: string, { name, problem }: TestCase): Markup {
   return markup`    <testcase classname="${suite}" name="${name}">${body}</testcase>\n`;
 }
 
+function properties(report: Report): Markup[] {
+  const ofContracts = report.sources.flatMap(({ contract, startsRead: _startsRead, ...fields }) =>
+    Object.entries(fields).map(([name, value]) => [`${contract}.${name}`, value] as const),
+  );
+  const { version, date, configHash, search } = report;
+  const general = { version, date, config: configOf(report), configHash, seed: search?.seed };
+  return [...Object.entries(general), ...ofContracts]
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => markup`      <property name="${name}" value="${value}"/>\n`);
+}
+
 export function formatJUnit(report: Report): string {
   const own = [...commandCases(report), ...traceCases(report)];
   const invariants = invariantCases(report);
   const [suite, time] = [`lockstep.${report.command}`, report.seconds.toFixed(3)];
   return markup`<?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="lockstep" ${totals([...own, ...invariants])} time="${time}">
-  <testsuite name="${suite}" ${totals(own)} skipped="${count(own, 'skipped')}" time="${time}">
-${own.map((each) => testCase(suite, each))}    <system-out>${formatReport(report)}</system-out>
+  <testsuite name="${suite}" ${totals(own)} skipped="${count(own, 'skipped')}" time="${time}" timestamp="${report.date.slice(0, 19)}">
+    <properties>
+${properties(report)}    </properties>
+${own.map((each) => testCase(suite, each))}    <system-out>${formatReport(report, { verbose: true })}</system-out>
   </testsuite>
   <testsuite name="lockstep.invariants" ${totals(invariants)} skipped="${count(invariants, 'skipped')}" time="0">
 ${invariants.map((each) => testCase('lockstep.invariants', each))}  </testsuite>

@@ -1,6 +1,6 @@
 /** The result of a command, as plain JSON data. The terminal summary, JUnit and HTML are all made from it. */
 import type { EngineName } from '../chain/engine.ts';
-import type { Difference } from '../lockstep/divergence.ts';
+import type { FieldDifference } from '../lockstep/divergence.ts';
 import type { Counts } from '../lockstep/tally.ts';
 
 export interface CallAccount {
@@ -17,6 +17,10 @@ export interface SideAccount {
 /** What one step did, in words, with names in place of addresses. */
 export interface StepAccount {
   readonly step: string;
+  /** The name of the id that its arguments stand for, such as `op1`. */
+  readonly id?: string;
+  /** The model has no rule for it, so invariants and guarantees alone judged it. */
+  readonly unpredicted?: boolean;
   /** Absent for a wait or an upgrade. */
   readonly model?: SideAccount;
   readonly bytecode?: SideAccount;
@@ -46,7 +50,7 @@ export interface Failure {
   readonly step: number;
   /** For step 0: `deployment`, or the genesis step. */
   readonly during?: string | undefined;
-  readonly differences: readonly Difference[];
+  readonly differences: readonly FieldDifference[];
   /** The IDs of the broken invariants. */
   readonly broken: readonly string[];
   /** The entries of a config's `accept` that would let it pass, if it is meant. */
@@ -55,6 +59,8 @@ export interface Failure {
   readonly remedy?: string;
   /** The steps up to the diverging one. Of a long trace, only the last ones. */
   readonly story: readonly StepAccount[];
+  /** What each name such as `op1` stands for. */
+  readonly names: Readonly<Record<string, string>>;
   /** The shell command that replays it. Empty if it needs invariants or a config that were given as values. */
   readonly command: string;
 }
@@ -66,27 +72,49 @@ export interface Source {
   readonly name: string;
   /** The Solidity file that it was compiled from, if the artifact says. */
   readonly source?: string | undefined;
+  /** The version of solc, if the artifact says. */
+  readonly compiler?: string | undefined;
+  /** The Keccak-256 hash of its creation code, with zeros where library addresses go. */
+  readonly codeHash: string;
   /** The artifact's path, or `bundled`. */
   readonly from: string;
   /** The artifact that an upgrade step switches to. */
   readonly upgradeTo?: string | undefined;
   readonly upgradeName?: string | undefined;
   readonly upgradeSource?: string | undefined;
+  readonly upgradeCompiler?: string | undefined;
+  readonly upgradeCodeHash?: string | undefined;
   /** The version that it is modelled as, unless that is the latest. */
   readonly version?: string;
   /** Each deployment whose result the model could not predict, with the state that was read from the chain. */
   readonly startsRead?: readonly { readonly deployedWith: string; readonly state: readonly string[] }[];
 }
 
+/** The tested contracts' state-changing functions that were called. Each is in one list. */
+export interface FunctionReach {
+  /** Compared with the model. */
+  readonly predicted: readonly string[];
+  /** The model has no rule for them. They succeeded, and invariants and guarantees judged what they did. */
+  readonly guaranteesOnly: readonly string[];
+  /** Every call reverted, so only their refusals were checked. */
+  readonly neverSucceeded: readonly string[];
+}
+
 export interface Report {
+  /** Lockstep's version. */
+  readonly version: string;
+  /** When the report was made, in ISO 8601. */
+  readonly date: string;
   readonly command: 'run' | 'replay' | 'shrink' | 'record';
-  /** Only `passed` means that calls were compared, that all agreed, and that the command ran to its end. */
+  /** Only `passed` means that calls were checked, that all agreed, and that the command ran to its end. */
   readonly verdict: 'passed' | 'failed' | 'interrupted';
   /** Calls executed on the bytecode and compared. Not waits, observations or shrinking. */
   readonly steps: number;
+  /** Calls that the model has no rule for. They are not among `steps`. */
+  readonly unpredictedSteps: number;
   /** The time that those took, without start-up. */
   readonly seconds: number;
-  /** Each invariant's ID, with the number of times that its condition was really evaluated. */
+  /** The ID of each invariant of the tested contracts, with the number of times that its condition was really evaluated. */
   readonly invariants: Counts;
   readonly failures: readonly Failure[];
 
@@ -98,6 +126,10 @@ export interface Report {
   readonly covered: readonly string[];
   /** The path of the config, if there is one. */
   readonly config?: string | undefined;
+  /** The SHA-256 hash of that file. */
+  readonly configHash?: string | undefined;
+  /** The library was given a config as a value. */
+  readonly hasInlineConfig?: boolean;
   /** Each entry of the config's `accept`, with the number of times that it excused a difference. */
   readonly accepted: readonly { readonly entry: string; readonly reason: string; readonly count: number }[];
   /** How the sequences were generated. */
@@ -106,13 +138,18 @@ export interface Report {
     readonly seed: number;
     readonly workers: number;
     readonly sequences: number;
+    /** It did not stop at the first failure. */
+    readonly keptGoing?: boolean;
   };
   /** The traces that were replayed or recorded. */
   readonly traces: readonly { readonly file: string; readonly steps: number; readonly passed: boolean }[];
   /** Each invariant's claim. */
   readonly claims: Record<string, string>;
+  /** When each invariant is evaluated. */
+  readonly preconditions: Record<string, string>;
   /** The invariants of the tested contracts that were never evaluated. */
   readonly notEvaluated: readonly string[];
+  readonly functions: FunctionReach;
   /** Per function, how often the bytecode gave each outcome: `success`, `empty revert` or an error's name. */
   readonly outcomes: Record<string, Counts>;
   /** Per function of the tested contracts, the model's outcomes that were never reached. */
@@ -126,3 +163,6 @@ export interface Report {
   /** Anything else that the reader should know. */
   readonly notes: readonly string[];
 }
+
+/** What is needed to put a broken invariant into words. */
+export type Claims = Pick<Report, 'claims' | 'preconditions'>;

@@ -1,5 +1,5 @@
 /** Small pieces of wording that all the forms of a report share. */
-import type { Failure, Report } from './report.ts';
+import type { Failure, Report, Source } from './report.ts';
 
 export const number = (value: number): string => Math.round(value).toLocaleString('en-US');
 export const plural = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
@@ -37,3 +37,35 @@ export const NO_COMMAND =
   "the command line cannot reproduce this, as it lacks your own invariants or config. Put them in a config file, or use the library's replay.";
 
 export const notSaved = (reason: string): string => `not saved (${reason}). Save this text as failure.json:`;
+
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+export const whenever = (precondition: string | undefined): string =>
+  precondition ? `Checked when ${precondition}.` : '';
+
+/** Such as `2027-01-04 12:30 UTC`. */
+export const dateOf = ({ date }: Report): string => `${date.slice(0, 16).replace('T', ' ')} UTC`;
+
+export const compilerOf = (compiler: string | undefined): string =>
+  compiler ? `solc ${compiler}` : 'compiler unknown';
+
+export const configOf = ({ config, hasInlineConfig }: Report): string =>
+  config ?? (hasInlineConfig ? 'given as a value' : 'none');
+
+export const consequences = (count: number): string =>
+  `${plural(count, 'more difference')} ${count === 1 ? 'follows' : 'follow'} from that`;
+
+type Build = Pick<Source, 'name' | 'source' | 'compiler' | 'codeHash' | 'from' | 'version'> & { readonly role: string };
+
+/** A contract's first build, and then the one that it is upgraded to. */
+export function buildsOf(first: Source): Build[] {
+  const { contract, upgradeTo: from, upgradeName: name = '', upgradeCodeHash: codeHash = '' } = first;
+  const second = {
+    role: `${contract} upgrade`,
+    name,
+    source: first.upgradeSource,
+    compiler: first.upgradeCompiler,
+    codeHash,
+  };
+  return [{ ...first, role: contract }, ...(from === undefined ? [] : [{ ...second, from }])];
+}

@@ -5,6 +5,7 @@ import type { RawLog, Receipt } from '../../model/core/coding.ts';
 import { functionOf, isCall, isScheduledUpgrade, type Step } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import type { Address, Hex, Value } from '../../model/core/values.ts';
+import { describeDuration, displayOf, PANICS } from './display.ts';
 import { UINT } from './format.ts';
 import { optionsOf } from './options.ts';
 import {
@@ -61,6 +62,7 @@ const text: Notation<string> = {
   string: describeString,
   list: (items) => `[${items.join(', ')}]`,
   call: (label, args) => `${label}(${args.join(', ')})`,
+  special: (system, parameter, value) => displayOf(system).wordFor(parameter, value),
 };
 
 export function describeCall(
@@ -103,7 +105,10 @@ export function describeStep(system: System, step: Step): string {
 
 function describeAction(system: System, step: Step): string {
   if (isScheduledUpgrade(step)) return `${spellAddress(system, step.from)}: ${step.upgrade} the upgrade`;
-  if (!isCall(step)) return 'wait' in step ? `wait ${describeInteger(step.wait)} s` : 'upgrade';
+  if (!isCall(step))
+    return 'wait' in step
+      ? `wait ${describeDuration(step.wait) ?? `${describeInteger(step.wait)} seconds`}`
+      : 'upgrade';
   const fn = functionOf(system, step);
   const call = fn
     ? describeCall(system, fn.label, fn.inputs, step.args)
@@ -131,6 +136,8 @@ export function describeLog(system: System, log: RawLog): string {
 function describeRevert(system: System, data: Hex): string {
   if (data === '0x') return 'without data';
   const error = recognizeRevert(system, data);
+  const panic = error?.entry.signature === 'Panic(uint256)' && PANICS.get(error.args[0]);
+  if (panic) return text.call('Panic', [panic]);
   return error
     ? describeCall(system, error.entry.name, error.entry.inputs, error.args)
     : `with raw data ${describeBytes(data)}`;
@@ -143,5 +150,7 @@ export function describeOutcome(system: System, fn: AbiFunction | undefined, { o
   const outputs = fn?.outputs ?? [];
   if (data === '0x') return outputs.length === 0 ? 'succeeds' : 'returns nothing';
   const values = recognizeValues(outputs, data);
-  return `returns ${values ? new Speller(system, text).values(outputs, values).join(', ') : `raw data ${describeBytes(data)}`}`;
+  const named =
+    outputs.length === 1 ? outputs.map((output) => ({ ...output, name: output.name || fn?.name })) : outputs;
+  return `returns ${values ? new Speller(system, text).values(named, values).join(', ') : `raw data ${describeBytes(data)}`}`;
 }

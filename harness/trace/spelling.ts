@@ -20,6 +20,8 @@ export interface Notation<T> {
   string(text: string): T;
   list(items: T[]): T;
   call(label: string, args: T[]): T;
+  /** A better way to write this parameter's value, if there is one. */
+  special?(system: System, parameter: Parameter, value: Value): T | undefined;
 }
 
 export interface Decoded<Entry> {
@@ -83,6 +85,8 @@ export class Speller<T> {
   /** `to` is where the value is sent if it is a payload, or where each one is sent if it is a list of them. */
   value(parameter: Parameter, value: Value, to?: Value): T {
     const { system, notation } = this;
+    const special = notation.special?.(system, parameter, value);
+    if (special !== undefined) return special;
     if (typeof value === 'boolean') return notation.flag(value);
     if (typeof value === 'bigint') {
       const name = system.constantNameOf(value);

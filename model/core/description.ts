@@ -75,7 +75,23 @@ export interface Extension<Own extends Shape, Base extends Shape> extends Layer<
   readonly errors?: Handlers<Base['errors'], Transaction<Own, Base['rules']>>;
 }
 
-/** How a contract takes part in calls. */
+/** How reports write a contract's values. A parameter goes by its name, and an unnamed answer by its function's. */
+export interface DisplayHints {
+  /** Matches the names, in the build's ABI too, of numbers of seconds. */
+  readonly durations?: RegExp;
+  /** The members of each enum, in order. */
+  readonly enums?: Readonly<Record<string, readonly string[]>>;
+  /** Words that have one bit for each member of an enum. */
+  readonly sets?: Readonly<Record<string, readonly string[]>>;
+  /** Hashes that a report calls by a prefix and a number, such as `op1`. */
+  readonly ids?: {
+    readonly prefix: string;
+    calledWith(fn: AbiFunction, args: readonly Value[]): Hex | undefined;
+    announcedBy(event: string, args: readonly Value[]): Hex | undefined;
+  };
+}
+
+/** How a contract takes part in calls, and in reports. */
 export interface Traits {
   /** It acts on someone's orders, so its calls are judged as a user's are. */
   readonly relays?: boolean;
@@ -93,6 +109,7 @@ export interface Traits {
   order?(call: Call, system: System): Call;
   /** How many bytes of calldata a step may take out of its storage, and so must be given gas for. */
   storedCalldata?(world: World): number;
+  readonly display?: DisplayHints;
 }
 
 export interface Description<Own extends Shape> extends Layer<Own> {

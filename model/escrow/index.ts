@@ -24,6 +24,9 @@ declare module '../core/world.ts' {
   }
 }
 
+const ASSET_TYPES = ['NONE', 'ERC20', 'ERC721', 'ERC1155', 'ERC6909'];
+const display = { enums: { assetType: ASSET_TYPES, getAssetType: ASSET_TYPES, validateAsset: ASSET_TYPES } };
+
 export const escrow = defineContract<typeof abi, rules.EscrowState, rules.Rules>({
   abi,
   optional: [
@@ -40,5 +43,5 @@ export const escrow = defineContract<typeof abi, rules.EscrowState, rules.Rules>
   observation,
   generators: { ...generators, stories },
   shrinking,
-  traits: { atomic: true, awaitsInitializer: true },
+  traits: { atomic: true, awaitsInitializer: true, display },
 });

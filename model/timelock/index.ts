@@ -2,6 +2,7 @@
 import { defineContract } from '../core/contract.ts';
 import { RECEIVER_HOOKS } from '../shared/receiver-abi.ts';
 import { abi } from './abi.ts';
+import { display } from './display.ts';
 import { generators } from './generators/index.ts';
 import { stories } from './generators/stories.ts';
 import { timelockGuarantees } from './guarantees.ts';
@@ -42,7 +43,7 @@ export const timelock: Timelock = defineContract<typeof abi, rules.TimelockState
   observation,
   generators: { ...generators, stories },
   shrinking,
-  traits: { relays: true, canSend: true, awaitsInitializer: true },
+  traits: { relays: true, canSend: true, awaitsInitializer: true, display },
   variants: (build) => variantsOf(timelock, build),
   unsupported,
 });

@@ -7,7 +7,18 @@ import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { run } from '../../harness/index.ts';
 import { formatHtml } from '../../harness/report/html.ts';
 import type { Report } from '../../harness/report/report.ts';
-import { AWKWARD, failed, failedAtDeployment, failure, LONG_HEX, passed, saying } from '../harness/report/samples.ts';
+import {
+  AWKWARD,
+  failed,
+  failedAtDeployment,
+  failure,
+  HASH,
+  LONG_HEX,
+  passed,
+  saying,
+  withAddedFunctions,
+  wrongOutcome,
+} from '../harness/report/samples.ts';
 import { bugBuild } from '../support/builds.ts';
 import { launchChromium } from './chromium.ts';
 
@@ -51,9 +62,40 @@ describe('the HTML report in Chromium', () => {
   it('shows what a pass covered, and what it did not', async () => {
     const page = await open(passed);
     expect(await texts(page, 'h1')).to.deep.equal(['Passed']);
-    expect(await texts(page, '#invariants .badge')).to.deep.equal(['held', 'held', 'never evaluated', 'not tested']);
+    expect(await texts(page, '#invariants .badge')).to.deep.equal(['held', 'held', 'never evaluated']);
     expect(await texts(page, '.unreached')).to.deep.equal(['Reentrancy never', 'success never']);
     expect(await texts(page, '#never-called li')).to.deep.equal(passed.neverCalled);
+  });
+
+  it('has the gaps in its banner', async () => {
+    expect(await texts(await open(withAddedFunctions), 'header li')).to.deep.equal([
+      'Checked by guarantees only (2) escrow.rescue, escrow.multicall',
+      'Never succeeded (1) escrow.permit',
+      'Never called (1) escrow.renounceOwnership()',
+      'Invariants never evaluated (1) ESCR-71',
+      'Model outcomes never reached (2) 1 in escrow.claim, 1 in escrow.sweep',
+      'Storage writes that no getter shows (3) 3 in escrow.claim',
+    ]);
+  });
+
+  it('says which build it is about, and when each invariant applies', async () => {
+    const page = await open(passed);
+    expect((await texts(page, 'header'))[0])
+      .to.include('version 1.2.3')
+      .and.include('2030-05-06');
+    expect((await texts(page, '#contracts'))[0])
+      .to.include(HASH)
+      .and.include('solc 0.8.30')
+      .and.include('Config: none');
+    expect((await texts(page, '#invariants'))[0]).to.include('claim debits. Checked when claim succeeds.');
+  });
+
+  it('folds the consequences of a wrong outcome', async () => {
+    const page = await open({ ...failed, failures: [wrongOutcome] });
+    expect(await texts(page, '.divergence tbody th')).to.deep.equal(['outcome']);
+    await page.getByText('2 more differences follow').click();
+    expect(await texts(page, '.divergence tbody th')).to.have.length(3);
+    expect(await texts(page, '.divergence th p')).to.deep.equal(['and so escrows']);
   });
 
   it('opens at the diverging step, with just the differences marked', async () => {

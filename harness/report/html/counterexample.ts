@@ -1,8 +1,9 @@
 /** One failure, as a step-through with the model beside the bytecode. */
-import type { CallAccount, Failure, Report, StepAccount } from '../report.ts';
-import { configFor, IF_INTENDED, NO_COMMAND, NOT_CONFIRMED, notSaved } from '../wording.ts';
+import { type Line, linesOf } from '../differences.ts';
+import type { CallAccount, Claims, Failure, StepAccount } from '../report.ts';
+import { configFor, consequences, IF_INTENDED, NO_COMMAND, NOT_CONFIRMED, notSaved } from '../wording.ts';
 import { type Content, type Markup, markup } from './markup.ts';
-import { badge, code, list, prose, type Row, table } from './parts.ts';
+import { badge, claim, code, list, type Row, table } from './parts.ts';
 
 /** Marks the words of a value that are not the same in the value beside it. */
 function against(text: string, other: string): Content {
@@ -38,13 +39,30 @@ function receiptRows({ model, bytecode }: StepAccount): Row[] {
   return [comparison(['outcome'], model.outcome, bytecode.outcome), ...events];
 }
 
-function stepDetails(account: StepAccount): Content {
+/** There is no prediction to set beside a step that the model has no rule for. */
+function unpredictedTables({ bytecode, changes }: StepAccount): [receipt: Content, changes: Content] {
+  const events = bytecode?.logs.map((log, i) => ({ cells: [`log ${i + 1}`, log] })) ?? [];
+  const changed = changes.map(({ field, before, bytecode: after }) => ({ cells: [field, before, after] }));
+  return [
+    table('sides receipt', ['Field', 'Bytecode'], [{ cells: ['outcome', bytecode?.outcome] }, ...events]),
+    table('sides changes', ['Field', 'Before', 'After'], changed),
+  ];
+}
+
+function predictedTables(account: StepAccount): [receipt: Content, changes: Content] {
   const changes = account.changes.map(({ field, before, model, bytecode }) =>
     comparison([field, before], model, bytecode),
   );
-  const stateDiff = table('sides changes', ['Field', 'Before', 'Model', 'Bytecode'], changes);
   return [
-    titled('Outcome and events', table('sides receipt', ['Field', 'Model', 'Bytecode'], receiptRows(account))),
+    table('sides receipt', ['Field', 'Model', 'Bytecode'], receiptRows(account)),
+    table('sides changes', ['Field', 'Before', 'Model', 'Bytecode'], changes),
+  ];
+}
+
+function stepDetails(account: StepAccount): Content {
+  const [receipt, stateDiff] = account.unpredicted ? unpredictedTables(account) : predictedTables(account);
+  return [
+    titled('Outcome and events', receipt),
     titled(
       'Calls that the bytecode made',
       account.calls.length > 0 && markup`<div class="tree">${callTree(account.calls)}</div>`,
@@ -53,22 +71,38 @@ function stepDetails(account: StepAccount): Content {
   ];
 }
 
-function divergence({ differences, broken }: Failure, claims: Report['claims']): Markup {
-  const isRecorded = differences.some(({ recording }) => recording !== undefined);
-  const rows = differences.map(({ field, model, bytecode, recording }) => ({
+function differenceTable(lines: readonly Line[]): Content {
+  const isRecorded = lines.some(({ recording }) => recording !== undefined);
+  const rows = lines.map(({ field, model, bytecode, recording, also }) => ({
     cells: [
-      ...comparison([field], model, bytecode).cells,
+      ...comparison(
+        [[field, also.length > 0 && markup`<p class="quiet">and so ${also.join(', ')}</p>`]],
+        model,
+        bytecode,
+      ).cells,
       ...(isRecorded ? [recording && against(recording, bytecode)] : []),
     ],
   }));
+  return table('sides', ['Field', 'Model', 'Bytecode', ...(isRecorded ? ['Recording'] : [])], rows);
+}
+
+function divergence(failure: Failure, { claims, preconditions }: Claims): Markup {
+  const { causes, effects } = linesOf(failure);
+  const folded =
+    effects.length > 0 &&
+    markup`<details><summary>${consequences(effects.length)}</summary>${differenceTable(effects)}</details>`;
   return markup`<div class="divergence">${[
-    titled('What differs', table('sides', ['Field', 'Model', 'Bytecode', ...(isRecorded ? ['Recording'] : [])], rows)),
-    titled('Broken invariants', list(broken.map((id) => markup`${badge('bad', id)} ${prose(claims[id] ?? '')}`))),
+    titled('What differs', differenceTable(causes)),
+    folded,
+    titled(
+      'Broken invariants',
+      list(failure.broken.map((id) => markup`${badge('bad', id)} ${claim(claims[id], preconditions[id])}`)),
+    ),
   ]}</div>`;
 }
 
 /** Without scripts, and in print, every step shows. The script leaves one showing, at first the last. */
-function stepper(failure: Failure, claims: Report['claims']): Markup {
+function stepper(failure: Failure, claims: Claims): Markup {
   const { story, step } = failure;
   const first = step - story.length + 1;
   const choices = story.map(
@@ -76,10 +110,11 @@ function stepper(failure: Failure, claims: Report['claims']): Markup {
   );
   const panels = story.map((account, i) => {
     const diverges = first + i === step;
+    const unpredicted = diverges ? badge('bad', 'no rule, and fails') : badge('warn', 'no rule: guarantees only');
     return markup`
 <div class="step">
-<h4>Step ${first + i} ${diverges ? badge('bad', 'diverges') : badge('good', 'agrees')}</h4>
-<p class="call">${code(account.step)}</p>
+<h4>Step ${first + i} ${account.unpredicted ? unpredicted : diverges ? badge('bad', 'diverges') : badge('good', 'agrees')}</h4>
+<p class="call">${code(account.step)}${account.id && [' ', badge('quiet', account.id)]}</p>
 ${diverges && divergence(failure, claims)}${failure.confirmed && stepDetails(account)}
 </div>`;
   });
@@ -96,7 +131,7 @@ ${first > 1 && markup`<p class="quiet">The steps before step ${first} are in the
 </div>`;
 }
 
-export function counterexample(failure: Failure, claims: Report['claims']): Markup {
+export function counterexample(failure: Failure, claims: Claims): Markup {
   const { title, story, during, trace, command, confirmed, unsaved } = failure;
   const entries = configFor(failure);
   const kept = unsaved ? markup`${notSaved(unsaved.reason)} <code class="command">${unsaved.text}</code>` : code(trace);
@@ -108,7 +143,7 @@ ${divergence(failure, claims)}</div>`;
 <h3>${title}</h3>
 ${!confirmed && markup`<p>${NOT_CONFIRMED}</p>`}
 ${story.length > 0 ? stepper(failure, claims) : beforeFirstStep}
-<dl><dt>Trace</dt><dd>${kept}</dd><dt>Replay</dt><dd>${replay}</dd></dl>
+<dl>${Object.entries(failure.names).map(([name, id]) => markup`<dt>${name}</dt><dd>${code(id)}</dd>`)}<dt>Trace</dt><dd>${kept}</dd><dt>Replay</dt><dd>${replay}</dd></dl>
 ${entries.length > 0 && markup`<p>${IF_INTENDED}</p><code class="command">${entries.join('\n')}</code>`}
 </article>`;
 }

@@ -3,17 +3,16 @@ import { type Counts, SUCCESS } from '../../lockstep/tally.ts';
 import type { Report } from '../report.ts';
 import { isTested, number } from '../wording.ts';
 import { type Content, type Markup, markup } from './markup.ts';
-import { badge, code, list, prose, type Row, type Section, table } from './parts.ts';
+import { badge, claim, code, list, type Row, type Section, table } from './parts.ts';
 
-function invariantTable({ invariants, claims, failures, notEvaluated }: Report): Content {
+function invariantTable({ invariants, claims, preconditions, failures }: Report): Content {
   const broken = new Set(failures.flatMap((failure) => failure.broken));
   const status = (id: string, count: number): Markup => {
     if (broken.has(id)) return badge('bad', 'broken');
-    if (count > 0) return badge('good', 'held');
-    return notEvaluated.includes(id) ? badge('warn', 'never evaluated') : badge('quiet', 'not tested');
+    return count > 0 ? badge('good', 'held') : badge('warn', 'never evaluated');
   };
   const rows = Object.entries(invariants).map(([id, count]) => ({
-    cells: [id, prose(claims[id] ?? ''), number(count), status(id, count)],
+    cells: [id, claim(claims[id], preconditions[id]), number(count), status(id, count)],
     marked: broken.has(id),
   }));
   return table('invariants', ['ID', 'Claim', 'Evaluated', 'Result'], rows);
@@ -38,7 +37,13 @@ function outcomeCells(counts: Counts = {}, unreached: readonly string[] = []): C
 function outcomeGrid(report: Report): Content {
   const { outcomes, unreached } = report;
   const labels = [...new Set([...Object.keys(outcomes), ...Object.keys(unreached)])].sort();
-  const row = (label: string): Row => ({ cells: [label, outcomeCells(outcomes[label], unreached[label])] });
+  const { guaranteesOnly, neverSucceeded } = report.functions;
+  const name = (label: string): Content => [
+    label,
+    guaranteesOnly.includes(label) && [' ', badge('warn', 'guarantees only')],
+    neverSucceeded.includes(label) && [' ', badge('warn', 'never succeeded')],
+  ];
+  const row = (label: string): Row => ({ cells: [name(label), outcomeCells(outcomes[label], unreached[label])] });
   const grid = (shown: readonly string[]): Content => table('grid', ['Function', 'Outcomes'], shown.map(row));
   const others = grid(labels.filter((label) => !isTested(report, label)));
   const folded = others && markup`<details><summary>Other contracts</summary>${others}</details>`;

@@ -1,4 +1,5 @@
 /** The small pieces that the page's sections are made of. */
+import { whenever } from '../wording.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet';
@@ -9,6 +10,11 @@ export const badge = (tone: Tone, text: string): Markup => markup`<span class="b
 /** A sentence in which backticks mark code. */
 export function prose(text: string): Content {
   return text.split(/`([^`]+)`/).map((part, i) => (i % 2 === 1 ? code(part) : part));
+}
+
+/** What an invariant claims, and when. */
+export function claim(text = '', precondition?: string): Markup {
+  return markup`${prose(text)} <span class="quiet">${prose(whenever(precondition))}</span>`;
 }
 
 export function list(items: readonly Content[]): Content {

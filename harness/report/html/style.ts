@@ -40,11 +40,16 @@ h1 { color: var(--tone); font-size: 2rem; line-height: 1.25; }
 header dl { display: flex; flex-wrap: wrap; gap: .6rem 2.2rem; margin-top: 1rem; }
 header dt { font-size: .8rem; }
 header dd { font-size: 1.15rem; font-weight: 600; }
+.gaps { margin-top: .8rem; padding: .6rem .9rem; border-radius: 8px; background: var(--tone-wash); }
+.gaps h2 { color: var(--tone); font-size: 1rem; }
+.gaps li { margin-top: .2rem; }
+.gaps summary { padding: 0; border: 0; color: inherit; }
+.gaps b { font-weight: 600; }
 nav { display: flex; flex-wrap: wrap; gap: .2rem 1.3rem; margin: .9rem .2rem 0; }
 section { margin-top: 2rem; }
 h2 { font-size: 1.25rem; }
 .card, .failure { margin-top: .6rem; }
-.card > ul { padding: .7rem .9rem; }
+.card > ul, .card > p { padding: .7rem .9rem; }
 #never-called ul { columns: 26rem; }
 summary { padding: .6rem .9rem; border-top: 1px solid var(--line); color: var(--accent); cursor: pointer; }
 

@@ -42,8 +42,18 @@ describe('a planted bug', () => {
     const artifacts = await bugBuild('no-readiness-check-before-calls');
     const [{ differences }] = (await replay(path.join(REGRESSION, 'cve-2021-39167-takeover.json'), { artifacts }))
       .failures;
-    expect(differences).to.deep.include({ field: 'timelock.hasRole(0x0, outsider)', model: 'false', bytecode: 'true' });
-    expect(differences).to.deep.include({ field: 'timelock.hasRole(0x0, admin)', model: 'true', bytecode: 'false' });
+    expect(differences).to.deep.include({
+      field: 'timelock.hasRole(0x0, outsider)',
+      model: 'false',
+      bytecode: 'true',
+      isConsequence: true,
+    });
+    expect(differences).to.deep.include({
+      field: 'timelock.hasRole(0x0, admin)',
+      model: 'true',
+      bytecode: 'false',
+      isConsequence: true,
+    });
   });
 });
 

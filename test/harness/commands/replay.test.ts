@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
-import { assertPassed, InputError, record, replay } from '../../../harness/index.ts';
+import { assertPassed, deuss, InputError, record, replay } from '../../../harness/index.ts';
+import { findTraces } from '../../../harness/trace/read.ts';
 import { bugBuild, relaidBuild } from '../../support/builds.ts';
 import { rejection, scratchFolder, traceFile } from '../../support/scratch.ts';
 
@@ -15,7 +16,11 @@ describe('replay', () => {
   });
 
   it('passes every regression trace', async () => {
-    const report = await replay('test/regression');
+    // A guarantee's trace calls a function that only its planted bug's build has.
+    const guarantees = deuss.invariants.filter(({ isGuarantee }) => isGuarantee).map(({ id }) => `${id}.json`);
+    const report = await replay(
+      findTraces(['test/regression']).filter((file) => !guarantees.includes(path.basename(file))),
+    );
     assertPassed(report);
     expect(report.traces.length).to.be.above(60);
   });
@@ -84,7 +89,7 @@ describe('record', () => {
       .filter((step) => step.call);
     expect(calls)
       .to.have.length(recorded.steps)
-      .and.satisfy((all) => all.every((step) => step.expect || step.gas || step.dirty));
+      .and.satisfy((all) => all.every((step) => step.expect || step.gas || step.dirty || step.cut));
     expect(await replay(out)).to.include({ verdict: 'passed', steps: recorded.steps });
   });
 

@@ -3,8 +3,8 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { formatJUnit } from '../../../harness/report/junit.ts';
 import type { Report } from '../../../harness/report/report.ts';
-import { formatFailure } from '../../../harness/report/text.ts';
-import { AWKWARD, failed, failure, interrupted, passed, saying } from './samples.ts';
+import { formatFailure } from '../../../harness/report/text/failure.ts';
+import { AWKWARD, failed, failure, HASH, interrupted, passed, saying } from './samples.ts';
 
 const childrenOf = ({ children }: XmlElement): XmlElement[] => children.filter((child) => child instanceof XmlElement);
 const within = (element: XmlElement, name: string): XmlElement[] =>
@@ -21,20 +21,32 @@ describe('the JUnit report', () => {
   it('has a case for the search and each invariant, and skips those never evaluated', () => {
     expect(results(passed)).to.deep.equal({
       'search, suite escrow': 'passed',
-      'ESCR-01: The books balance.': 'passed',
-      'ESCR-40: `claim` debits.': 'passed',
-      'ESCR-71: NFTs count.': 'skipped',
-      'TL-E1: Time passed.': 'skipped',
+      'ESCR-01: The books balance. Checked when a call ends.': 'passed',
+      'ESCR-40: `claim` debits. Checked when `claim` succeeds.': 'passed',
+      'ESCR-71: NFTs count. Checked when an NFT arrives.': 'skipped',
     });
   });
 
   it("fails the search and each broken invariant with the failure's text", () => {
     expect(results(failed)).to.include({
       [`search, suite escrow: ${failure.title}`]: 'failure',
-      'ESCR-40: `claim` debits.': 'failure',
+      'ESCR-40: `claim` debits. Checked when `claim` succeeds.': 'failure',
     });
-    const text = formatFailure(failure, failed.claims);
+    const text = formatFailure(failure, failed);
     expect(within(parsed(failed), 'failure').map((each) => each.text)).to.deep.equal([text, text]);
+  });
+
+  it('says which build it is about', () => {
+    const properties = within(parsed(passed), 'property').map(({ attributes }) => [attributes.name, attributes.value]);
+    expect(Object.fromEntries(properties)).to.include({
+      version: '1.2.3',
+      date: passed.date,
+      config: 'none',
+      'escrow.name': 'EscrowManager',
+      'escrow.source': 'src/Escrow.sol',
+      'escrow.compiler': '0.8.30+commit.1',
+      'escrow.codeHash': HASH,
+    });
   });
 
   it('has a case for each trace, and gives a failure to its own', () => {
@@ -84,7 +96,7 @@ describe('the JUnit report', () => {
   });
 
   it('keeps markup as text, and spells out what XML forbids', () => {
-    expect(results(saying(AWKWARD))).to.have.property(
+    expect(results({ ...saying(AWKWARD), preconditions: {} })).to.have.property(
       `"'><b id="stray">&amp;</b></script><!-- ]]> \\u{0}\\u{1b}[31m\\u{d800}\\u{ffff}\\u{202e} é😀`,
       'failure',
     );

@@ -1,6 +1,7 @@
 /** Hand-made reports, so that the formats are tested without a chain. */
 import type { Failure, Report, StepAccount } from '../../../harness/report/report.ts';
 
+export const HASH = `0x${'c0de'.repeat(16)}`;
 export const LONG_HEX = `0x${'ab'.repeat(100)}`;
 
 /** Text that would be markup, or would make a document ill-formed, if it were not escaped. */
@@ -45,18 +46,31 @@ export const failure: Failure = {
   broken: ['ESCR-40'],
   accept: [],
   story,
+  names: {},
   command: 'npx lockstep replay failures/one.json',
 };
 
 export const passed: Report = {
+  version: '1.2.3',
+  date: '2030-05-06T07:08:09.000Z',
   command: 'run',
   verdict: 'passed',
   steps: 12_345,
+  unpredictedSteps: 0,
   seconds: 2,
-  invariants: { 'ESCR-01': 1200, 'ESCR-40': 7, 'ESCR-71': 0, 'TL-E1': 0 },
+  invariants: { 'ESCR-01': 1200, 'ESCR-40': 7, 'ESCR-71': 0 },
   failures: [],
   engine: 'fast',
-  sources: [{ contract: 'escrow', name: 'EscrowManager', from: 'bundled' }],
+  sources: [
+    {
+      contract: 'escrow',
+      name: 'EscrowManager',
+      source: 'src/Escrow.sol',
+      compiler: '0.8.30+commit.1',
+      codeHash: HASH,
+      from: 'bundled',
+    },
+  ],
   subjects: ['escrow'],
   covered: ['escrow'],
   accepted: [],
@@ -66,8 +80,9 @@ export const passed: Report = {
     'ESCR-01': 'The books balance.',
     'ESCR-40': '`claim` debits.',
     'ESCR-71': 'NFTs count.',
-    'TL-E1': 'Time passed.',
   },
+  preconditions: { 'ESCR-01': 'a call ends', 'ESCR-40': '`claim` succeeds', 'ESCR-71': 'an NFT arrives' },
+  functions: { predicted: ['escrow.claim'], guaranteesOnly: [], neverSucceeded: [] },
   notEvaluated: ['ESCR-71'],
   outcomes: { 'escrow.claim': { success: 7, EscrowManager__ZeroAmount: 2 }, 'erc20.mint': { success: 1 } },
   unreached: { 'escrow.claim': ['Reentrancy'], 'escrow.sweep': ['success'] },
@@ -80,6 +95,33 @@ export const passed: Report = {
 export const failed: Report = { ...passed, verdict: 'failed', failures: [failure] };
 export const interrupted: Report = { ...passed, verdict: 'interrupted' };
 
+export const withAddedFunctions: Report = {
+  ...passed,
+  unpredictedSteps: 30,
+  functions: {
+    ...passed.functions,
+    guaranteesOnly: ['escrow.rescue', 'escrow.multicall'],
+    neverSucceeded: ['escrow.permit'],
+  },
+};
+
+/** A call that should have reverted, with all that follows from it. */
+export const wrongOutcome: Failure = {
+  ...failure,
+  differences: [
+    { field: 'outcome', model: 'reverts Unauthorized()', bytecode: 'succeeds' },
+    { field: 'escrow.getEscrow(1).amount', model: '5', bytecode: '3', isConsequence: true },
+    {
+      field: 'escrow.escrows(1).amount',
+      model: '5',
+      bytecode: '3',
+      isConsequence: true,
+      sameAs: 'escrow.getEscrow(1)',
+    },
+    { field: 'erc20.balanceOf(user2)', model: '0', bytecode: '2', isConsequence: true },
+  ],
+};
+
 export const failedAtDeployment: Report = {
   ...failed,
   failures: [{ ...failure, step: 0, during: 'deployment', story: [], broken: [] }],
@@ -91,7 +133,11 @@ export function saying(text: string): Report {
   const calls = [{ call: text, outcome: text, inner: [] }];
   const changes = [{ field: text, before: text, model: text, bytecode: `${text}!` }];
   const differences = [{ field: text, model: text, bytecode: '', recording: text }];
-  const told = { story: [{ step: text, model: side, bytecode: side, calls, changes }], differences, broken: [text] };
+  const told = {
+    story: [{ step: text, id: text, model: side, bytecode: side, calls, changes }],
+    differences,
+    broken: [text],
+  };
   return {
     ...failed,
     failures: [
@@ -105,16 +151,22 @@ export function saying(text: string): Report {
         command: text,
         accept: [text],
         remedy: text,
+        names: { [text]: text },
       },
       { ...failure, step: 0, during: text, story: [] },
     ],
     invariants: { [text]: 1 },
     claims: { [text]: text },
+    preconditions: { [text]: text },
+    functions: { predicted: [text], guaranteesOnly: [text], neverSucceeded: [text] },
+    search: { suite: text, seed: 1, workers: 1, sequences: 1, keptGoing: true },
     sources: [
       {
         contract: 'escrow',
         name: text,
         from: text,
+        compiler: text,
+        codeHash: HASH,
         upgradeTo: text,
         version: text,
         startsRead: [{ deployedWith: text, state: [text] }],

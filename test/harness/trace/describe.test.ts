@@ -9,7 +9,7 @@ import {
 } from '../../../harness/trace/describe.ts';
 import { encode, encodeCall, encodeLog } from '../../../model/core/coding.ts';
 import { known } from '../../../model/core/system.ts';
-import { type Hex, MAX_UINT, toBytes32 } from '../../../model/core/values.ts';
+import { type Hex, MAX_UINT, toBytes32, type Value } from '../../../model/core/values.ts';
 import { accounts, calldataOf, contracts, deuss } from '../../../model/index.ts';
 import * as arbitrary from './arbitraries.ts';
 
@@ -33,18 +33,48 @@ describe('describing', () => {
     const args = [contracts.escrow, 0n, calldataOf(claim), toBytes32(0n), toBytes32(1n), 172800n];
     expect(describeStep(deuss, { from: module, ...claim, value: 0n })).to.equal('module: escrow.claim(1, 5, user2)');
     expect(describeStep(deuss, { from: admin, call: 'timelock.schedule', args, value: 0n })).to.equal(
-      'admin: timelock.schedule(escrow, 0, escrow.claim(1, 5, user2), 0x0, 0x1, 172800)',
+      'admin: timelock.schedule(escrow, 0, escrow.claim(1, 5, user2), 0x0, 0x1, 2 days)',
     );
     expect(describeStep(deuss, { from: admin, call: 'timelock', args: [], value: 9n })).to.equal(
       'admin: timelock.call(0x) with 9 wei',
     );
-    expect(describeStep(deuss, { wait: 172800n })).to.equal('wait 172800 s');
+    expect(describeStep(deuss, { wait: 172800n })).to.equal('wait 2 days');
   });
 
   it('integers near a power of two', () => {
     const values = [65536n, 2n ** 128n + 1n, 2n ** 64n, MAX_UINT - 1n, MAX_UINT, 10n ** 18n];
     const texts = ['65536', '2^128+1', '2^64', '2^256-2', 'MAX', '1000000000000000000'];
     expect(values.map((value) => describeValue(deuss, { type: 'uint256' }, value))).to.deep.equal(texts);
+  });
+
+  it('durations exactly', () => {
+    expect([0n, 1n, 3601n, 172_799n, 2n ** 32n].map((wait) => describeStep(deuss, { wait }))).to.deep.equal([
+      'wait 0 seconds',
+      'wait 1 second',
+      'wait 1 hour 1 second',
+      'wait 1 day 23 hours 59 minutes 59 seconds',
+      'wait 2^32 seconds',
+    ]);
+    expect(returning('timelock.getMinDelay', toBytes32(86_400n))).to.equal('returns 1 day');
+    expect(returning('escrow.nextEscrowId', toBytes32(86_400n))).to.equal('returns 86400');
+  });
+
+  it('enums and panics by name, where they have one', () => {
+    const error = (name: string, ...args: Value[]): string => reverting(encodeCall(known(deuss.errors, name), args));
+    expect(returning('timelock.getOperationState', toBytes32(2n))).to.equal('returns Ready');
+    expect(returning('timelock.getOperationState', toBytes32(4n))).to.equal('returns 4');
+    expect(error('TimelockUnexpectedOperationState', toBytes32(1n), toBytes32(6n))).to.include('(0x1, Waiting|Ready)');
+    expect(error('TimelockUnexpectedOperationState', toBytes32(1n), toBytes32(22n))).to.include('(0x1, 0x16)');
+    expect(error('EscrowManager__InvalidAssetType', 0n)).to.include('(NONE)');
+    expect(error('Panic', 0x11n)).to.equal('reverts Panic(overflow)');
+    expect(error('Panic', 99n)).to.equal('reverts Panic(99)');
+  });
+
+  it("the bond's calls to the registry", () => {
+    const data = calldataOf({ call: 'registry.canTransfer', args: [user1, user2, user1, 1n, 5n] });
+    expect(describeCalldata(deuss, contracts.registry, data)).to.equal(
+      'registry.canTransfer(user1, user2, user1, 1, 5)',
+    );
   });
 
   it('calldata and logs', () => {
