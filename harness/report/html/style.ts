@@ -69,8 +69,9 @@ tr.marked { background: var(--bad-wash); box-shadow: inset 3px 0 var(--bad); }
 .counts tr > :not(:first-child) { width: 6rem; text-align: right; white-space: nowrap; }
 
 .failure h3 { padding: .8rem 1rem; border-bottom: 1px solid var(--line); color: var(--bad); font-size: 1.05rem; }
+.failure dt { min-width: 3.5rem; }
 .failure dl {
-  display: grid; grid-template-columns: max-content 1fr; align-items: baseline; gap: .3rem 1rem;
+  display: grid; grid-template-columns: fit-content(8rem) minmax(0, 1fr); align-items: baseline; gap: .3rem 1rem;
   padding: .8rem 1rem; border-top: 1px solid var(--line);
 }
 .command { user-select: all; white-space: pre-wrap; }

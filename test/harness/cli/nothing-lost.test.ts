@@ -63,7 +63,8 @@ describe('files, pipes and signals', () => {
       const { status, stderr } = await shell(`ulimit -f 4; lockstep ${command}`, cwd);
       expect({ status, said: stderr.includes('cannot be written') }, stderr).to.deep.equal({ status: 2, said: true });
     }
-    expect(fs.readdirSync(cwd)).to.have.members(['a.json', 'log']);
+    const files = fs.readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    expect(files.map(({ name }) => name)).to.have.members(['a.json', 'log']);
   });
 
   it('writes the other reports when one fails, and the finding to standard error if need be', async () => {

@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import * as Hash from 'ox/Hash';
 import { accounts, assertPassed, formatReport, operationId, replay, type Report } from '../../../harness/index.ts';
 import { ZERO_BYTES32 } from '../../../model/core/values.ts';
-import { addMember } from '../../../tools/solidity/edits.ts';
+import { addMember, remove } from '../../../tools/solidity/edits.ts';
 import { bugBuild, editedBuild } from '../../support/builds.ts';
 import { scratchFolder, traceFile } from '../../support/scratch.ts';
 
@@ -22,8 +22,7 @@ uint256 public notes;
 function note() external { ++notes; }
 function halt() external onlyRole(GUARDIAN_ROLE) { notes = 0; }
 function linger() external { ++notes; revert TooSoon(3 days); }
-function appoint(address account) external { _grantRole(PROPOSER_ROLE, account); }
-function cancel(bytes32) public override onlyRole(CANCELLER_ROLE) {}`;
+function appoint(address account) external { _grantRole(PROPOSER_ROLE, account); }`;
 
 describe('a report on a subclass', () => {
   let artifacts: string;
@@ -31,7 +30,7 @@ describe('a report on a subclass', () => {
   const call = (name: string, ...args: string[]): object => ({ from: 'user1', call: `timelock.${name}`, args });
 
   before(async () => {
-    artifacts = await editedBuild('timelock', [addMember(SUBCLASS)]);
+    artifacts = await editedBuild('timelock', [addMember(SUBCLASS), remove('delete $._timestamps[id];')]);
   });
 
   it('sorts the functions by how they were checked', async () => {
@@ -97,7 +96,7 @@ describe('a report on a subclass', () => {
     const config = path.join(scratchFolder(), 'lockstep.config.js');
     fs.writeFileSync(config, 'export default {};');
     const report = await replay(traceFile([schedule()]), { artifacts, config });
-    const source = report.sources.find(({ contract }) => contract === 'timelock')!;
+    const source = report.sources.filter(({ contract }) => contract === 'timelock')[0];
     const { bytecode } = JSON.parse(fs.readFileSync(source.from, 'utf8'));
     expect(source.codeHash).to.equal(Hash.keccak256(bytecode.object));
     expect(report.configHash).to.equal(Hash.sha256(fs.readFileSync(config), { as: 'Hex' }).slice(2));
@@ -108,14 +107,18 @@ describe('a report on a subclass', () => {
 
 describe('a wrong outcome', () => {
   it('leads the differences, even where a relay swallows it', async () => {
-    const deposit = { call: 'escrow.createEscrow', args: ['5', 'user1', 'erc20', '0'] };
-    const trace = traceFile([{ from: 'user1', call: 'puppet.perform', args: ['escrow', '0', deposit] }]);
-    const { failures } = await replay(trace, { artifacts: await bugBuild('anyone-creates-escrows') });
+    const update = { call: 'timelock.updateDelay', args: ['1'] };
+    const trace = traceFile([
+      { from: 'admin', call: 'timelock.grantRole', args: ['0x0', 'puppet'] },
+      { from: 'user1', call: 'puppet.arm', args: [['timelock'], [update], false] },
+      { from: 'user1', call: 'puppet.react' },
+    ]);
+    const { failures } = await replay(trace, { artifacts: await bugBuild('admin-updates-delay') });
     const [first, ...others] = failures[0].differences;
     expect(first).to.deep.equal({
-      field: 'inner call to escrow.createEscrow',
-      model: 'reverts EscrowManager__ModuleNotRegistered',
-      bytecode: 'returns 1',
+      field: 'inner call to timelock.updateDelay',
+      model: 'reverts TimelockUnauthorizedCaller',
+      bytecode: 'succeeds',
     });
     expect([...new Set(others.map(({ isConsequence }) => isConsequence))]).to.deep.equal([true]);
   });

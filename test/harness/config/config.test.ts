@@ -64,7 +64,7 @@ describe('a config', () => {
   it("finds a bug at the edge of a user's rule, and prints a command that replays it from anywhere", async () => {
     const { config } = project(await editedBuild('timelock', [...DIFFERENT, replace('> 30 days', '>= 30 days')]));
     const { failures } = await run({ config, seed: 1, sequences: 30, workers: 1, out: scratchFolder() });
-    expect(failures[0].story.map(({ step }) => step)).to.deep.equal(['timelock: timelock.updateDelay(2592000)']);
+    expect(failures[0].story.map(({ step }) => step)).to.deep.equal(['timelock: timelock.updateDelay(30 days)']);
     expect((await lockstep(failures[0].command.split(' ').slice(2))).stdout).to.include('unexpected DelayTooLong');
   });
 

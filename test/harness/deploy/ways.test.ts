@@ -69,7 +69,9 @@ describe("a timelock's own way of being deployed", () => {
     );
     const report = await search({ timelock: file });
     expectUsed(report);
-    expect(startsOf(report)[0].deployedWith).to.equal(`constructor(123456, ${multisig.toLowerCase()})`);
+    expect(startsOf(report)[0].deployedWith).to.equal(
+      `constructor(1 day 10 hours 17 minutes 36 seconds, ${multisig.toLowerCase()})`,
+    );
   });
 
   it('shows the config to write on lines of its own', async () => {

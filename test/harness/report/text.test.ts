@@ -74,7 +74,9 @@ describe('the text report', () => {
 
   it('leaves the gaps out of a search that stopped at its failure', () => {
     expect(formatReport(failed)).to.not.include('Never called');
-    expect(formatReport({ ...failed, search: { ...failed.search!, keptGoing: true } })).to.include('Never called');
+    expect(
+      formatReport({ ...failed, search: { suite: 'all', seed: 1, workers: 1, sequences: 9, keptGoing: true } }),
+    ).to.include('Never called');
   });
 
   it('folds what follows from a wrong outcome, unless it is verbose', () => {
