@@ -25,6 +25,7 @@ const VERDICTS: Record<Report['verdict'], { tone: Tone; word: string; meaning: s
   },
 };
 
+const NOTHING_PREDICTED = 'The model has no rule for any of the calls. No guarantee was broken.';
 const MAX_UNFOLDED = 6;
 
 /** The browser itself then refuses any request, and any script or style but the page's own. */
@@ -110,7 +111,7 @@ export function formatHtml(report: Report): string {
 <header class="${tone}">
 <p class="quiet">${code(`lockstep ${report.command}`)} · version ${report.version} · <time datetime="${report.date}">${dateOf(report)}</time></p>
 <h1>${word}</h1>
-<p>${meaning}${report.verdict === 'passed' && report.accepted.some(({ count }) => count > 0) && ' The accepted differences below are the exception.'}</p>
+<p>${report.verdict === 'passed' && report.steps === 0 ? NOTHING_PREDICTED : meaning}${report.verdict === 'passed' && report.accepted.some(({ count }) => count > 0) && ' The accepted differences below are the exception.'}</p>
 ${gapList(report)}
 <dl>${figures(report)}</dl>
 </header>

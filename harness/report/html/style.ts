@@ -74,6 +74,8 @@ tr.marked { background: var(--bad-wash); box-shadow: inset 3px 0 var(--bad); }
   display: grid; grid-template-columns: fit-content(8rem) minmax(0, 1fr); align-items: baseline; gap: .3rem 1rem;
   padding: .8rem 1rem; border-top: 1px solid var(--line);
 }
+time { white-space: nowrap; }
+.failure > p, .failure > .command { display: block; padding: .4rem 1rem; }
 .command { user-select: all; white-space: pre-wrap; }
 .sequence { display: none; border-bottom: 1px solid var(--line); }
 .live .sequence { display: block; }
