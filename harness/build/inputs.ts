@@ -8,13 +8,13 @@ import { readHead } from './head.ts';
 import { ancestorsOf, BUILD_INFO } from './project.ts';
 import { entriesOf, type Inputs, isText, optional, parseIfJson, readLibraries } from './provenance.ts';
 
-const MAX_INPUT_BYTES = 256 * MEBIBYTE;
+export const MAX_BUILD_INFO_BYTES = 256 * MEBIBYTE;
 /** The compiler's output follows its input, and is many times as large. */
 const OUTPUT_KEY = ',"output":';
 /** Comments and strings are matched too, so that an import inside one is passed over. */
 const IMPORT = new RegExp(String.raw`${COMMENT_OR_STRING.source}|\bimport\b[^"';]*["']([^"']+)["']`, 'g');
 
-function buildInfoOf({ file, buildInfoId }: ArtifactFile): string | undefined {
+export function buildInfoOf({ file, buildInfoId }: ArtifactFile): string | undefined {
   const folder = path.dirname(path.resolve(file));
   if (buildInfoId !== undefined) {
     const places = ancestorsOf(folder).map((above) => path.join(above, BUILD_INFO, `${buildInfoId}.json`));
@@ -27,7 +27,7 @@ function buildInfoOf({ file, buildInfoId }: ArtifactFile): string | undefined {
 
 /** The record of a compilation, without the compiler's output. */
 function readCompilation(file: string): unknown {
-  const head = readHead(file, MAX_INPUT_BYTES, (bytes) => bytes.includes(OUTPUT_KEY));
+  const head = readHead(file, MAX_BUILD_INFO_BYTES, (bytes) => bytes.includes(OUTPUT_KEY));
   const end = head.indexOf(OUTPUT_KEY);
   return parseIfJson(end < 0 ? head.toString() : `${head.toString('utf8', 0, end)}}`);
 }

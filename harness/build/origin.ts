@@ -18,7 +18,8 @@ export function originOf({ file, name, sources: [source = ''] }: ArtifactFile): 
   return originIn(outputHolding(file)?.layout, source, name);
 }
 
-export function originIn(own: Layout | undefined, source: string, name: string): Origin {
+/** The kind of folder that a source lies in, and the folders between that and the file. */
+function placeOf(own: Layout | undefined, source: string): { kind: keyof Layout | undefined; between: string[] } {
   const segments = segmentsOf(source).filter((segment) => segment !== '..');
   const layouts = [own ?? USUAL_LAYOUT, USUAL_LAYOUT];
   // The deepest folder decides, since one may lie in another: `contracts/test` in `contracts`.
@@ -29,10 +30,22 @@ export function originIn(own: Layout | undefined, source: string, name: string):
     .filter(({ prefix }) => prefix.every((segment, i) => segment === segments[i]))
     .sort((a, b) => b.prefix.length - a.prefix.length);
   const { kind, prefix } = places[0] ?? { kind: undefined, prefix: [] };
+  return { kind, between: segments.slice(prefix.length, -1) };
+}
 
+export function isInDependency(own: Layout | undefined, source: string): boolean {
+  return (
+    placeOf(own, source).kind === 'dependencies' ||
+    source.startsWith('@') ||
+    segmentsOf(source).includes('node_modules')
+  );
+}
+
+export function originIn(own: Layout | undefined, source: string, name: string): Origin {
+  const { kind, between } = placeOf(own, source);
   if (kind === 'tests' || source.endsWith('.t.sol')) return 'test';
   if (kind === 'scripts' || source.endsWith('.s.sol')) return 'script';
-  if (MOCK_NAME.test(name) || segments.slice(prefix.length, -1).some((folder) => MOCK_FOLDER.test(folder)))
+  if (MOCK_NAME.test(name) || between.some((folder) => MOCK_FOLDER.test(folder)))
     return kind === 'dependencies' ? 'test' : 'mock';
-  return kind === 'dependencies' || source.startsWith('@') || segments.includes('node_modules') ? 'dependency' : 'own';
+  return isInDependency(own, source) ? 'dependency' : 'own';
 }

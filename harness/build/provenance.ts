@@ -61,9 +61,14 @@ export function readLibraries(json: unknown): LibraryAddress[] {
   });
 }
 
+/** Truffle and hardhat-deploy keep it as text. */
+export function metadataOf(artifact: unknown): unknown {
+  const metadata = optional(artifact, 'metadata');
+  return isText(metadata) ? parseIfJson(metadata) : metadata;
+}
+
 export function readProvenance(json: JsonObject): Provenance {
-  // Truffle and hardhat-deploy keep the metadata as text.
-  const metadata = isText(json.metadata) ? parseIfJson(json.metadata) : json.metadata;
+  const metadata = metadataOf(json);
   const [source, name] = entriesOf(optional(metadata, 'settings', 'compilationTarget'))[0] ?? [];
   const hashes = entriesOf(optional(metadata, 'sources')).flatMap(([file, entry]) => {
     const hash = optional(entry, 'keccak256');

@@ -10,7 +10,7 @@ import { ancestorsOf, howToRun, outputHolding } from './project.ts';
 import { unbuiltRivalOf } from './unbuilt.ts';
 
 /** Hardhat names a package's file as it is imported, and Hardhat 3 adds `project/` or `npm/` and a version. */
-function locate(source: string, root: string): string | undefined {
+export function findSource(source: string, root: string): string | undefined {
   const packaged = source.replace(/^npm\/((?:@[^/]+\/)?[^/@]+)@[^/]+/, '$1');
   const places = [
     path.resolve(root, source),
@@ -20,14 +20,14 @@ function locate(source: string, root: string): string | undefined {
   return places.find((place) => fs.existsSync(place));
 }
 
-function contentOf(source: string, root: string): Buffer | undefined {
-  const file = locate(source, root);
-  return file === undefined ? undefined : readHead(file, LIMITS.fileBytes, () => false);
-}
+const contentOf = (file: string): Buffer => readHead(file, LIMITS.fileBytes, () => false);
 
-/** Forge turns CRLF into LF before it compiles, and Hardhat does not. */
-function hasHash(content: Buffer, hash: string): boolean {
-  return keccakOf(content) === hash || keccakOf(Buffer.from(content.toString().replaceAll('\r\n', '\n'))) === hash;
+/** The file's content, if it has that hash. Forge turns CRLF into LF before it compiles, and Hardhat does not. */
+export function asCompiled(file: string, hash: string): Buffer | undefined {
+  const content = contentOf(file);
+  if (keccakOf(content) === hash) return content;
+  const normalized = Buffer.from(content.toString().replaceAll('\r\n', '\n'));
+  return keccakOf(normalized) === hash ? normalized : undefined;
 }
 
 function readStaleness(artifact: ArtifactFile): string | undefined {
@@ -36,13 +36,14 @@ function readStaleness(artifact: ArtifactFile): string | undefined {
   if (output === undefined) return undefined;
   const { hashes } = inputsOf(artifact);
   for (const [source, hash] of hashes) {
-    const content = contentOf(source, output.root);
+    const place = findSource(source, output.root);
     // A package's own dependency may lie where only its package manager can find it.
-    if (content ? hasHash(content, hash) : source.startsWith('npm/')) continue;
+    if (place ? asCompiled(place, hash) : source.startsWith('npm/')) continue;
     // A plain build leaves behind the artifact of a contract that was renamed, moved or deleted.
-    const own = contentOf(sources[0] ?? source, output.root)?.toString() ?? '';
+    const ownPlace = findSource(sources[0] ?? source, output.root);
+    const own = ownPlace ? contentOf(ownPlace).toString() : '';
     const command = declarationsIn(own).some((found) => found.name === name) ? output.build : output.cleanBuild;
-    const cause = content ? 'has changed since it was built' : 'no longer exists';
+    const cause = place ? 'has changed since it was built' : 'no longer exists';
     return `${file}: is stale: ${source} ${cause}. ${howToRun(command, output)}.`;
   }
   return undefined;

@@ -6,6 +6,7 @@ import { type SequenceId, setupFor } from '../generate/plan.ts';
 import type { Feedback } from '../generate/player.ts';
 import { generate } from '../generate/sequence.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
+import { type Monitor, UNMONITORED } from '../lockstep/monitor.ts';
 import type { Session, StepOptions } from '../lockstep/session.ts';
 import { count, emptyTally, type Tally } from '../lockstep/tally.ts';
 import { STEPS_PER_TURN, type Tester, unlessAborted } from '../lockstep/tester.ts';
@@ -30,6 +31,11 @@ export interface SequenceResult {
   readonly found: Found[];
 }
 
+interface Watching {
+  readonly signal?: AbortSignal | undefined;
+  readonly monitor?: Monitor | undefined;
+}
+
 const dictionaries = new WeakMap<Session, Dictionary>();
 
 async function dictionaryFor(session: Session): Promise<Dictionary> {
@@ -49,7 +55,7 @@ export async function takeSequence(
   session: Session,
   id: SequenceId,
   steps: Step[],
-  options: StepOptions,
+  { monitor = UNMONITORED, ...options }: StepOptions & Watching,
   mayGoOn = (): boolean => true,
   onMild?: (divergence: Divergence) => void,
 ): Promise<Divergence | undefined> {
@@ -59,7 +65,7 @@ export async function takeSequence(
   for (let next = sequence.next(); !next.done && mayGoOn(); next = sequence.next(feedback)) {
     const { step, prediction, tracer } = next.value;
     steps.push(step);
-    const { divergence, execution } = await session.step(step, { ...options, prediction, tracer });
+    const { divergence, execution } = await monitor.step(session, step, { ...options, prediction, tracer });
     feedback = { world: session.world, execution };
     if (divergence) {
       const placed = { ...divergence, step: steps.length };
@@ -77,7 +83,7 @@ async function runSequence(
   { keepGoing, ...id }: Plan & SequenceId,
   schedule: Schedule,
   { tally, found }: SequenceResult,
-  signal: AbortSignal | undefined,
+  { signal, monitor }: Watching,
 ): Promise<void> {
   const steps: Step[] = [];
   const trace: Trace = { setup: setupFor(tester.target.system, id), steps };
@@ -92,7 +98,14 @@ async function runSequence(
     if (found.some((earlier) => identityOf(earlier.divergence) === identityOf(divergence))) return;
     found.push({ index: id.index, trace: { ...trace, steps: [...steps] }, divergence });
   }
-  const divergence = await takeSequence(session, id, steps, { tally, signal }, () => schedule.allows(id.index), onMild);
+  const divergence = await takeSequence(
+    session,
+    id,
+    steps,
+    { tally, signal, monitor },
+    () => schedule.allows(id.index),
+    onMild,
+  );
   if (divergence) found.push({ index: id.index, trace, divergence });
 }
 
@@ -101,13 +114,14 @@ export async function fuzz(
   plan: Plan,
   schedule: Schedule,
   report: (result: SequenceResult) => void,
-  signal?: AbortSignal,
+  watching: Watching = {},
 ): Promise<void> {
+  const { signal } = watching;
   const usual = await unlessAborted(signal, () => tester.start(tester.target.system.usualSetup, signal));
   schedule.begin();
   for (let index = schedule.take(); schedule.allows(index); index = schedule.take()) {
     const result: SequenceResult = { tally: { ...emptyTally(), sequences: 1 }, found: [] };
-    await unlessAborted(signal, () => runSequence(tester, { ...plan, index }, schedule, result, signal));
+    await unlessAborted(signal, () => runSequence(tester, { ...plan, index }, schedule, result, watching));
     // Earlier sequences still finish, so that the first failure is the same with any number of workers.
     const isMild = result.found.every(({ divergence }) => divergence.isMild);
     if (result.found.length > 0 && !(plan.keepGoing && usual?.session))

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { MessageChannel } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
+import type { Meter } from '../coverage/meter.ts';
 import { identityOf } from '../lockstep/divergence.ts';
 import { addTally, emptyTally, type Tally } from '../lockstep/tally.ts';
 import { dataOf } from '../lockstep/target.ts';
@@ -10,7 +11,7 @@ import type { Tester } from '../lockstep/tester.ts';
 import { packageRoot } from '../package-root.ts';
 import { type Found, fuzz, gravest, mildLast, type Plan, type SequenceResult } from './fuzz.ts';
 import { Schedule } from './schedule.ts';
-import type { Assignment } from './worker.ts';
+import type { Assignment, Farewell } from './worker.ts';
 
 export interface Progress {
   readonly steps: number;
@@ -24,6 +25,8 @@ export interface SearchOptions {
   readonly workers: number;
   /** The config that each further thread loads. */
   readonly configFile?: string | undefined;
+  /** Takes the coverage of every thread. */
+  readonly meter?: Meter | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
@@ -42,11 +45,13 @@ function assign(
   pool: Tinypool,
   assignment: Omit<Assignment, 'port'>,
   report: (result: SequenceResult) => void,
-): Promise<void> {
+): Promise<Farewell> {
   const { port1, port2 } = new MessageChannel();
-  return new Promise<void>((resolve, reject) => {
+  return new Promise<Farewell>((resolve, reject) => {
     const crash = (cause?: unknown): void => reject(new Error('a worker crashed', { cause }));
-    port1.on('message', (result: SequenceResult | null) => (result ? report(result) : resolve()));
+    port1.on('message', (message: SequenceResult | Farewell) =>
+      'tally' in message ? report(message) : resolve(message),
+    );
     // The pool's error says more, so it gets a moment to arrive first.
     port1.on('close', () => setTimeout(crash, 100));
     pool.run({ ...assignment, port: port2 }, { transferList: [port2] }).catch(crash);
@@ -54,7 +59,7 @@ function assign(
 }
 
 export async function search(tester: Tester, plan: Plan, options: SearchOptions): Promise<SearchResult> {
-  const { workers, signal, onProgress } = options;
+  const { workers, configFile, meter, signal, onProgress } = options;
   const schedule = Schedule.create(options.seconds, signal?.aborted ? 0 : options.sequences, workers);
   const stop = (): void => schedule.endAt(0);
   const tally = emptyTally();
@@ -82,9 +87,21 @@ export async function search(tester: Tester, plan: Plan, options: SearchOptions)
   pool?.on('error', (cause) => crash(new Error('a worker crashed', { cause })));
   signal?.addEventListener('abort', stop);
   try {
-    const assignment = { target: dataOf(tester.target), configFile: options.configFile, plan, cells: schedule.cells };
-    const threads = pool ? Array.from({ length: helpers }, () => assign(pool, assignment, report).catch(crash)) : [];
-    await Promise.all([fuzz(tester, plan, schedule, report, signal).catch(crash), ...threads]);
+    const assignment = {
+      target: dataOf(tester.target),
+      configFile,
+      plan,
+      cells: schedule.cells,
+      patterns: meter?.patterns,
+    };
+    const onFarewell = ({ measurements }: Farewell): void => measurements && meter?.add(measurements);
+    const threads = pool
+      ? Array.from({ length: helpers }, () => assign(pool, assignment, report).then(onFarewell, crash))
+      : [];
+    await Promise.all([
+      fuzz(tester, plan, schedule, report, { signal, monitor: meter?.monitor }).catch(crash),
+      ...threads,
+    ]);
   } finally {
     signal?.removeEventListener('abort', stop);
     // The pool waits for every thread to exit, and would wait for ever on one that has exited already.

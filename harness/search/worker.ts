@@ -2,8 +2,10 @@
 import type { MessagePort } from 'node:worker_threads';
 import { bundle } from '../bundle.ts';
 import { configIn, targetWith } from '../commands/project.ts';
+import { type Measurements, Meter } from '../coverage/meter.ts';
 import type { TargetData } from '../lockstep/target.ts';
 import { Tester } from '../lockstep/tester.ts';
+import type { CodePattern } from '../source/patterns.ts';
 import { fuzz, type Plan } from './fuzz.ts';
 import { Schedule } from './schedule.ts';
 
@@ -12,12 +14,19 @@ export interface Assignment {
   readonly configFile: string | undefined;
   readonly plan: Plan;
   readonly cells: BigInt64Array;
-  /** Takes each sequence's result, and then null. */
+  /** The code whose coverage is measured, if any is. */
+  readonly patterns: readonly CodePattern[] | undefined;
+  /** Takes each sequence's result, and then a `Farewell`. */
   readonly port: MessagePort;
 }
 
-export default async function work({ target, configFile, plan, cells, port }: Assignment): Promise<void> {
-  const tester = new Tester(targetWith(await configIn(configFile, bundle), target));
-  await fuzz(tester, plan, new Schedule(cells), (result) => port.postMessage(result));
-  port.postMessage(null);
+export interface Farewell {
+  readonly measurements: Measurements | undefined;
+}
+
+export default async function work({ target, configFile, plan, cells, patterns, port }: Assignment): Promise<void> {
+  const meter = patterns && new Meter(patterns);
+  const tester = new Tester(targetWith(await configIn(configFile, bundle), target), undefined, meter?.monitorOfStart);
+  await fuzz(tester, plan, new Schedule(cells), (result) => port.postMessage(result), { monitor: meter?.monitor });
+  port.postMessage({ measurements: meter?.measurements } satisfies Farewell);
 }

@@ -12,11 +12,12 @@ export type Settings = Readonly<Record<string, unknown>>;
 export interface Bytecode {
   readonly object: string;
   readonly linkReferences: Record<string, Record<string, { start: number; length: number }[]>>;
+  readonly sourceMap?: string;
 }
 
 export interface SolcOutput {
   readonly errors?: readonly { readonly severity: string; readonly formattedMessage: string }[];
-  readonly sources?: Record<string, { readonly ast?: unknown }>;
+  readonly sources?: Record<string, { readonly id: number; readonly ast?: unknown }>;
   readonly contracts?: Record<string, Record<string, { abi: unknown[]; evm: { bytecode: Bytecode } }>>;
 }
 
