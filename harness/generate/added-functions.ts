@@ -1,26 +1,20 @@
 /** Calls to the functions that only the build has, and to its fallbacks. The chain's answers guide them, as the model cannot. */
-import type { AbiFunction } from '../../model/core/abi.ts';
-import { someBytes } from '../../model/core/generate/boundaries.ts';
+import { type AddedCalls, type Examples, takingBack } from '../../model/core/generate/added.ts';
 import { mutate } from '../../model/core/generate/mutate.ts';
-import { type Scenario, type Script, waitUntil } from '../../model/core/generate/scenario.ts';
-import type { Member } from '../../model/core/member.ts';
-import { remembering } from '../../model/core/remembering.ts';
-import { type Call, calldataOf } from '../../model/core/steps.ts';
-import type { System } from '../../model/core/system.ts';
-import { type Address, DAYS, type Hex, type Value } from '../../model/core/values.ts';
+import { type Ending, type Scenario, type Script, waitUntil } from '../../model/core/generate/scenario.ts';
+import { tryPredict } from '../../model/core/predict.ts';
+import type { Call } from '../../model/core/steps.ts';
+import { type Address, DAYS, type Value } from '../../model/core/values.ts';
 import { isReady } from '../../model/core/world.ts';
-import { affinity, Borrower, type Lender } from './borrowing.ts';
-
-/** A function, or else the fallback. */
-interface Entrance {
-  readonly member: Member;
-  readonly fn: AbiFunction | undefined;
-}
+import { affinity, type Lender } from './borrowing.ts';
+import { Drafts, type Lenders } from './drafts.ts';
+import { type Entrance, entrancesOf, labelOf, mayWrite } from './entrances.ts';
+import type { SpecialValues } from './special-values.ts';
 
 interface Attempt {
   readonly entrance: Entrance;
   readonly call: Call;
-  readonly lender: Lender;
+  readonly lenders: Lenders;
 }
 
 const TRIES = 6;
@@ -28,21 +22,17 @@ const RECENT = 24;
 /** How often a call that suits an added function well is followed up. */
 const EAGERNESS = 0.06;
 
-const entrancesOf = remembering(
-  (system: System): Entrance[] =>
-    [...system.members.values()]
-      .filter(({ hasGuarantees }) => hasGuarantees)
-      .flatMap((member) => [
-        ...member.allFunctions.filter(({ status }) => status === 'unmodelled').map((fn) => ({ member, fn })),
-        ...(member.hasFallback ? [{ member, fn: undefined }] : []),
-      ]),
-  8,
-);
+/** About what it costs to read one more slot. */
+const ONE_MORE_CHECK = 1500n;
 
-export class AddedFunctions {
+const errorOf = ({ error }: Ending): string => error.slice(0, 10);
+
+export class AddedFunctions implements AddedCalls {
   private readonly lenders: Lender[] = [];
-  /** Who last got through each. */
-  private readonly senders = new Map<Entrance, Address>();
+  private readonly drafts: Drafts;
+  private readonly effective = new Map<Entrance, Call>();
+  /** Those that every actor has tried. */
+  private readonly canvassed = new Set<Entrance>();
   /** Each function with the call that it has been tried beside. */
   private readonly pairs = new Set<string>();
   private readonly refusals = new Map<string, Attempt>();
@@ -51,18 +41,41 @@ export class AddedFunctions {
   private justMade: Lender | undefined;
   private readonly tried = new Set<Entrance>();
 
-  /** @param selectors Those that a contract's bytecode holds, beside the ones in its ABI. */
   constructor(
     private readonly scenario: Scenario,
-    private readonly selectors: (member: Member) => readonly Hex[],
-  ) {}
+    private readonly specialValues: SpecialValues,
+  ) {
+    this.drafts = new Drafts(scenario, (member) => specialValues.selectorsOf(member));
+  }
+
+  like(examples: readonly Examples[]): Call | undefined {
+    const match = this.matchFor(examples);
+    return match && this.drafts.draft(...match);
+  }
+
+  *tryLike(examples: readonly Examples[]): Script {
+    const match = this.matchFor(examples);
+    if (match) yield* this.attempt(...match);
+  }
+
+  effectiveOn(contract: string): Call[] {
+    return [...this.effective].filter(([{ member }]) => member.name === contract).map(([, call]) => call);
+  }
+
+  /** Powers have been handed out, so whoever holds them may now get through the function that the call is to. */
+  *again(call: Call): Script {
+    const entrance = this.entrances().find((one) => labelOf(one) === call.call);
+    if (entrance === undefined || this.lenders.length === 0) return;
+    this.canvassed.delete(entrance);
+    for (let i = 0; i < 3; i++) yield* this.attempt(entrance, this.withOthers(entrance, this.lenderFor(entrance)));
+  }
 
   /** Perhaps tries some of them in place of a call that is about to be made. The model's state stays as it is, but for the time. */
   *beside(lender: Lender): Script {
     const { scenario } = this;
     const { random } = scenario;
     const entrances = this.entrances();
-    if (entrances.length === 0) return;
+    if (entrances.length === 0 || (lender.prediction.message?.fn === undefined && lender.call.value === 0n)) return;
     if (this.justMade) yield* this.retry(this.justMade.call);
     // What the last call has put in place is as much worth trying as what the next one is about.
     const options = [lender, ...(this.justMade ? [this.justMade] : [])].flatMap((one) =>
@@ -76,7 +89,10 @@ export class AddedFunctions {
     if (random.chance(EAGERNESS * Math.min(total, 4))) {
       const { entrance, one, pair } = random.weighted(options);
       this.pairs.add(pair);
-      yield* this.attempt(entrance, one);
+      yield* this.attempt(
+        entrance,
+        this.withOthers(entrance, random.chance(0.15) && this.lenders.length > 0 ? this.lenderFor(entrance) : one),
+      );
     }
     this.justMade = lender.prediction.changes.length > 0 ? lender : undefined;
     if (this.justMade && this.lenders.push(lender) > RECENT) this.lenders.shift();
@@ -87,7 +103,7 @@ export class AddedFunctions {
     const { random } = this.scenario;
     const left = random.shuffled(this.entrances().filter((entrance) => !this.tried.has(entrance)));
     for (const entrance of this.lenders.length > 0 ? left.slice(0, 8) : [])
-      yield* this.attempt(entrance, this.lenderFor(entrance));
+      yield* this.attempt(entrance, this.withOthers(entrance, this.lenderFor(entrance)));
   }
 
   /** The latest for each reason, and for each thing that a call names. */
@@ -109,9 +125,9 @@ export class AddedFunctions {
     const related = [...this.refusals.values()].filter(({ call }) =>
       this.thingsIn(call).some((one) => named.includes(one)),
     );
-    for (const { entrance, call, lender } of random.shuffled(related).slice(0, 2)) {
+    for (const { entrance, call, lenders } of random.shuffled(related).slice(0, 2)) {
       yield call;
-      if (scenario.latest.ok) yield* this.explore(entrance, call, lender);
+      if (scenario.latest.ok) yield* this.explore(entrance, call, lenders);
     }
   }
 
@@ -139,102 +155,124 @@ export class AddedFunctions {
     return this.scenario.random.weighted(this.lenders.map((lender) => [this.weightOf(entrance, lender), lender]));
   }
 
-  /** Changes one thing at a time, and keeps what gets past a check. */
-  private *attempt(entrance: Entrance, first: Lender, isFollowing = false): Script {
+  private matchFor(examples: readonly Examples[]): [Entrance, Lenders] | undefined {
     const { scenario } = this;
-    const { random } = scenario;
-    this.tried.add(entrance);
-    const lender = this.lenders.length > 0 && random.chance(0.15) ? this.lenderFor(entrance) : first;
-    const errors = new Set<string>();
-    let best = this.draft(entrance, lender);
-    for (let call = best, tries = entrance.fn?.view ? 2 : TRIES; tries > 0; tries--) {
-      yield call;
-      const [ok, error] = [scenario.latest.ok, scenario.latest.error.slice(0, 10)];
-      if (!ok && !isFollowing && !entrance.fn?.view) this.noteRefusal({ entrance, call, lender });
-      if (ok) return isFollowing || entrance.fn?.view ? undefined : yield* this.explore(entrance, call, lender);
-      if (!errors.has(error) || random.chance(0.3)) best = call;
-      errors.add(error);
-      call = this.varied(entrance, best, lender);
-    }
+    const options = this.entrances()
+      .filter(mayWrite)
+      .flatMap((entrance) =>
+        examples.map((calls) => {
+          const weight = entrance.fn ? affinity(scenario, entrance.fn, calls[0] as Call) : 0.5;
+          return [weight, [entrance, calls]] as const;
+        }),
+      );
+    if (options.length === 0) return undefined;
+    const [entrance, calls] = scenario.random.weighted(options);
+    const [first, ...others] = calls.flatMap((call) => {
+      const prediction = tryPredict(scenario.world, call);
+      return prediction ? { call, prediction } : [];
+    });
+    // A batch may take an item that is given twice for two.
+    return first && [entrance, [first, ...scenario.random.pick([others, others, others, [first], []])]];
   }
 
-  /** What one caller may do is tried for others, with other values, and as the first of several such calls. */
-  private *explore(entrance: Entrance, call: Call, lender: Lender): Script {
-    const { scenario } = this;
-    const { random, actors, system } = scenario;
-    const { outsider } = system.definition;
-    this.senders.set(entrance, call.from);
-    if (scenario.latest.wrote && random.chance(0.6)) {
-      if (random.chance(0.15))
-        yield* waitUntil(scenario, scenario.world.timestamp + random.pick([1n, 3n, 31n, 400n]) * DAYS);
-      if (random.chance(0.4)) yield call;
-      const next = random.maybe(this.entrances().filter(({ member, fn }) => member === entrance.member && !fn?.view));
-      const named = call.args.flat().filter((arg) => actors.includes(arg as Address)) as Address[];
-      if (next)
-        yield* this.attempt(
-          next,
-          { ...lender, call: { ...lender.call, from: random.pick([call.from, ...named]) } },
-          true,
-        );
-    }
-    const others = [outsider, random.pick(actors)]
-      .filter((from) => from !== call.from)
-      .map((from) => ({ ...call, from }));
-    let hasWritten = true;
-    for (const other of [...others, ...random.times(2, () => mutate(scenario, call))]) {
-      // Any call that the model predicts takes their changes back.
-      if (hasWritten) yield { from: outsider, call: system.nameOf(outsider) as string, args: [], value: 0n };
-      yield other;
-      hasWritten = scenario.latest.wrote;
-    }
-  }
-
-  private draft(entrance: Entrance, lender: Lender): Call {
+  /** A batch may check only one of its items, so some are those of other callers. */
+  private withOthers(entrance: Entrance, lender: Lender): Lenders {
     const { random, system } = this.scenario;
-    const { member, fn } = entrance;
-    const from = random.pick([lender.call.from, lender.call.from, this.senders.get(entrance) ?? this.someSender()]);
-    if (fn === undefined) {
-      const data = calldataOf(system, lender.call);
-      const selector = (random.chance(0.8) && random.maybe(this.selectors(member))) || someBytes(random).slice(0, 10);
-      const trailing = `${selector}${random.pick([data.slice(10), data.slice(10), data.slice(2), ''])}` as Hex;
-      return { from, call: member.name, args: [], value: random.pick([0n, 0n, 0n, 1n]), trailing };
-    }
-    const borrower = this.borrowerFor(entrance, lender);
-    const value = fn.payable ? random.pick([0n, lender.call.value, lender.call.value, 1000n]) : 0n;
-    return { from, call: fn.label, args: fn.inputs.map((input) => borrower.valueFor(input)), value };
-  }
-
-  private borrowerFor(entrance: Entrance, lender: Lender): Borrower {
-    const { random } = this.scenario;
     const alike = this.lenders.filter(({ call }) => call.call === lender.call.call);
-    // A batch may check only one of its items, so some are those of other callers.
     const others = this.lenders.filter(
       ({ call }) =>
-        call.from !== lender.call.from &&
-        this.scenario.system.functions.get(call.call)?.contract === entrance.member.name,
+        call.from !== lender.call.from && system.functions.get(call.call)?.contract === entrance.member.name,
     );
     const further = random.times(
       random.pick([0, 1, 1, 2]),
       () => random.maybe(random.pick([alike, others, others, []])) ?? lender,
     );
-    const lenders = [lender, ...further];
-    return new Borrower(this.scenario, entrance.member.name, random.chance(0.8) ? lenders : lenders.toReversed());
+    return [lender, ...further];
   }
 
-  private varied(entrance: Entrance, call: Call, lender: Lender): Call {
-    const { random } = this.scenario;
-    const inputs = entrance.fn?.inputs ?? [];
-    if (random.chance(0.35)) return { ...call, from: this.someSender() };
-    if (inputs.length === 0 || random.chance(0.4)) return { ...this.draft(entrance, lender), from: call.from };
-    const place = random.below(inputs.length);
-    const [borrower, input] = [this.borrowerFor(entrance, lender), inputs[place]];
-    const value = input && (random.chance(0.5) ? borrower.valueFor(input) : borrower.anyValueFor(input));
-    return { ...call, args: call.args.with(place, value as Value) };
+  /** Changes one thing at a time, and keeps what gets past a check. */
+  private *attempt(entrance: Entrance, lenders: Lenders, isFollowing = false): Script {
+    const { scenario, drafts } = this;
+    const { random } = scenario;
+    this.tried.add(entrance);
+    const errors = new Set<string>();
+    let [best, furthest] = [drafts.draft(entrance, lenders), 0n];
+    for (let call = best, tries = mayWrite(entrance) ? TRIES : 2; tries > 0; tries--) {
+      yield call;
+      if (!mayWrite(entrance) && scenario.latest.ok) return;
+      if (!scenario.latest.ok && tries === TRIES - 1 && !isFollowing && this.wantsCanvassing(entrance))
+        best = call = yield* this.canvass(entrance, call);
+      const { latest } = scenario;
+      if (latest.ok) return isFollowing ? undefined : yield* this.explore(entrance, call, lenders);
+      if (!isFollowing && mayWrite(entrance)) this.noteRefusal({ entrance, call, lenders });
+      const gas = scenario.system.canSend(call.from) ? latest.gas : furthest;
+      if (gas > furthest || (!errors.has(errorOf(latest)) && gas + ONE_MORE_CHECK > furthest) || random.chance(0.15))
+        [best, furthest] = [call, gas];
+      errors.add(errorOf(latest));
+      const way = best === call && random.chance(0.7) ? yield* this.specialValues.wayPastRefusal(call) : undefined;
+      call = way ?? drafts.varied(entrance, best, lenders);
+    }
   }
 
-  private someSender(): Address {
-    const { random, actors, system, subjects } = this.scenario;
-    const selves = subjects.map(({ address }) => address).filter((address) => system.canSend(address));
-    return random.pick(random.chance(0.6) ? [...system.definition.plainAccounts.slice(0, 3), ...selves] : actors);
+  private wantsCanvassing(entrance: Entrance): boolean {
+    const again = this.drafts.knowsSender(entrance) ? 0.02 : 0.15;
+    return !this.canvassed.has(entrance) || this.scenario.random.chance(again);
+  }
+
+  /**
+   * Every actor makes a refused call, to learn who gets further than a stranger.
+   * @returns the call from one of those, which is the last one made.
+   */
+  private *canvass(entrance: Entrance, call: Call): Script<Call> {
+    const { scenario } = this;
+    const { random, system } = scenario;
+    const { outsider } = system.definition;
+    this.canvassed.add(entrance);
+    const further: Address[] = [];
+    let refusal: Ending | undefined;
+    for (const from of [outsider, ...random.shuffled(scenario.actors.filter((actor) => actor !== outsider))]) {
+      yield { ...call, from };
+      const { latest } = scenario;
+      if (latest.ok) return { ...call, from };
+      refusal ??= latest;
+      if (errorOf(latest) !== errorOf(refusal) || (system.canSend(from) && latest.gas > refusal.gas + ONE_MORE_CHECK))
+        further.push(from);
+    }
+    this.drafts.noteSenders(entrance, further);
+    const chosen = { ...call, from: random.maybe(further) ?? call.from };
+    yield chosen;
+    return chosen;
+  }
+
+  /** What one caller may do is tried for others, with other values, and as the first of several such calls. */
+  private *explore(entrance: Entrance, call: Call, lenders: Lenders): Script {
+    const { scenario, drafts } = this;
+    const { random, actors, system } = scenario;
+    const { outsider } = system.definition;
+    drafts.noteSuccess(entrance, call);
+    if (scenario.latest.wrote) this.effective.set(entrance, call);
+    const named = call.args.flat().filter((arg) => actors.includes(arg as Address)) as Address[];
+    if (scenario.latest.wrote && random.chance(0.6)) {
+      if (random.chance(0.15))
+        yield* waitUntil(scenario, scenario.world.timestamp + random.pick([1n, 3n, 31n, 400n]) * DAYS);
+      if (random.chance(0.4)) yield call;
+      const next = random.maybe(this.entrances().filter((one) => one.member === entrance.member && mayWrite(one)));
+      const [lender, ...others] = lenders;
+      const from = random.pick([call.from, ...named]);
+      if (next) yield* this.attempt(next, [{ ...lender, call: { ...lender.call, from } }, ...others], true);
+    }
+    const others = [outsider, random.pick(actors)]
+      .filter((from) => from !== call.from)
+      .map((from) => ({ ...call, from }));
+    let hasWritten = true;
+    for (const other of [
+      ...others,
+      mutate(scenario, call),
+      ...random.times(2, () => drafts.varied(entrance, call, lenders)),
+    ]) {
+      if (hasWritten) yield takingBack(scenario);
+      yield other;
+      hasWritten = scenario.latest.wrote;
+    }
   }
 }

@@ -27,7 +27,8 @@ const SYNONYMS: Record<string, string> = {
   ...Object.fromEntries(['to', 'recipient', 'receiver', 'destination'].map((word) => [word, 'beneficiary'])),
   ...Object.fromEntries(['from', 'holder', 'user', 'who'].map((word) => [word, 'account'])),
   ...Object.fromEntries(['payload', 'call', 'calldata'].map((word) => [word, 'data'])),
-  asset: 'token',
+  ...Object.fromEntries(['asset', 'nft', 'collection', 'currency', 'erc20', 'erc721'].map((word) => [word, 'token'])),
+  ...Object.fromEntries(['quantity', 'qty', 'wad'].map((word) => [word, 'amount'])),
 };
 
 const wordsIn = remembering((name: string): string[] =>
@@ -88,7 +89,16 @@ export class Borrower {
     this.loans = lenders.map((lender) => loansOf(scenario, lender));
   }
 
-  valueFor(parameter: Parameter, item = 0): Value {
+  /** Whether any of the calls has something by a like name. */
+  knows({ name }: Parameter): boolean {
+    return this.loans.flat().some(({ parameter }) => likeness(name, parameter.name) > 0);
+  }
+
+  /** A function that takes two of a kind, as a merge does, may have them from different calls. */
+  valueFor(
+    parameter: Parameter,
+    item = this.scenario.random.chance(this.knows(parameter) ? 0.15 : 0.5) ? 1 : 0,
+  ): Value {
     const { random } = this.scenario;
     const loans = this.loans[item % this.loans.length] ?? [];
     const array = arrayOf(parameter);

@@ -4,7 +4,7 @@ import type { ValueKind } from '../../model/core/generate/stories.ts';
 import { remembering } from '../../model/core/remembering.ts';
 import { type Call, functionOf } from '../../model/core/steps.ts';
 import { type Hex, LAST_PRECOMPILE, MAX_UINT, toAddress, toBytes32, type Value } from '../../model/core/values.ts';
-import type { World } from '../../model/core/world.ts';
+import { LAST_BLOCK, type World } from '../../model/core/world.ts';
 import type { Comparison, Surrounding } from './comparisons.ts';
 import { type Dictionary, isMask, isOffset } from './constants.ts';
 
@@ -73,6 +73,16 @@ function inputsIn(parameter: Parameter, value: Value, set: (value: Value) => Cal
   return [
     input('length', BigInt(data.length / 2 - 1), (length) => (length <= LONGEST ? resized(data, length) : undefined)),
     ...selectors.map((word) => input('selector', word, (other) => selectorIn(other) + data.slice(10))),
+    // The arguments that a payload starts with.
+    ...[10, 74, 138]
+      .filter((at) => at + 64 <= data.length)
+      .map((at) =>
+        input(
+          'number',
+          wordOf(`0x${data.slice(at, at + 64)}`),
+          (word) => data.slice(0, at) + toBytes32(word).slice(2) + data.slice(at + 64),
+        ),
+      ),
   ];
 }
 
@@ -97,13 +107,16 @@ function surroundingsOf({ timestamp, blockNumber, chainId }: World, call: Call):
 }
 
 function isPlausible({ kind, word }: Input, value: bigint, isOrder: boolean): boolean {
-  if (kind === 'chainId' || kind === 'block') return value > 1n && value < 2n ** 63n && !isOffset(value);
+  if (kind === 'chainId') return value > 1n && value < 2n ** 63n && !(isOrder && isOffset(value));
+  if (kind === 'block') return value > word && value > 5n && value < LAST_BLOCK / 2n && !isOffset(value);
+  if (kind === 'time') return value > word && value < 2n ** 40n;
   if (kind === 'sender' || kind === 'account' || kind === 'origin')
     return !isOrder && word > 1n && value > BigInt(LAST_PRECOMPILE) && value >> 160n === 0n && !isMask(value);
   if (kind === 'selector')
     return value !== 0n && (word >> SELECTOR_SHIFT ? BigInt.asUintN(224, value) : value >> 32n) === 0n;
   // A small number is in too many places to be told by its value.
-  if (word < 0x400n && (word === 0n || isOffset(word) || isOffset(value) || value <= 5n)) return false;
+  const mayBeOffset = isOrder ? isOffset(word) || isOffset(value) : value === 32n || word === 32n;
+  if (word < 0x400n && (word === 0n || mayBeOffset || value <= 5n)) return false;
   // Every increment is compared with the greatest number, which mutations try in any case.
   return value > 2n && (!isMask(value) || (!isOrder && kind === 'number' && value > 0xffffn && value < MAX_UINT));
 }
@@ -121,25 +134,28 @@ export function cluesIn(
     inputs.set(input.word, [...(inputs.get(input.word) ?? []), input]);
   const clues: Clue[] = [];
 
-  function read({ member, isOrder, seen }: Comparison, word: bigint, value: bigint): void {
+  function read({ member, isOrder, seen, literal }: Comparison, word: bigint, value: bigint): void {
     const [own = NONE, stored = NONE] = [inputs.get(word), earlier.get(word)];
     if (own === NONE && stored === NONE) return;
     const present = own.filter(({ kind, with: put }) => put || seen.includes(kind as Surrounding));
     for (const input of [...present, ...stored]) {
       const isStored = !present.includes(input);
-      if (!isPlausible(input, value, isOrder) || (isStored && present.some(({ name }) => name === input.name))) continue;
+      if (!isPlausible(input, value, isOrder) || (isStored && present.some(({ name }) => name === input.name)))
+        continue;
       // The dispatcher compares selectors too.
-      if (word < 1n << 32n && value < 1n << 32n && [word, value].every((one) => member.functions.has(selectorIn(one))))
-        return;
-      const isConstant = dictionary.constants.get(member.name)?.all.has(value) === true;
-      clues.push({ value, input, isOrder, isStored, isConstant });
+      if (word < 1n << 32n && value < 1n << 32n && member.functions.has(selectorIn(value))) return;
+      // A small number was stored by too many calls to tell which.
+      if (isStored && (value < 100n || (word < 0x400n && BigInt.asUintN(224, value) === 0n && !isMask(value))))
+        continue;
+      const isConstant = dictionary.constants.get(member.name)?.all.has(literal ?? value) === true;
+      if (isConstant || literal === undefined) clues.push({ value, input, isOrder, isStored, isConstant });
     }
   }
 
   for (const comparison of comparisons) {
     const [a, b] = comparison.operands;
-    if (b > 2n && a !== 0n) read(comparison, a, b);
-    if (a > 2n && b !== 0n) read(comparison, b, a);
+    if (b > 2n && b <= MAX_UINT && a !== 0n) read(comparison, a, b);
+    if (a > 2n && b !== 0n && comparison.literal === undefined) read(comparison, b, a);
   }
   return clues;
 }

@@ -1,12 +1,12 @@
 /** Watches a call for what the tested contracts compare and look up, and for which of the block's values they look at. */
 import type { Member } from '../../model/core/member.ts';
-import type { System } from '../../model/core/system.ts';
 import { MAX_UINT } from '../../model/core/values.ts';
+import type { World } from '../../model/core/world.ts';
 import { toBigInt } from '../chain/bytes.ts';
 import type { Instruction, Tracer } from '../chain/tracer.ts';
 
-const [ADD, SUB, LT, SGT, EQ, ISZERO, XOR, JUMPI, PUSH1, PUSH3] = [
-  0x01, 0x03, 0x10, 0x13, 0x14, 0x15, 0x18, 0x57, 0x60, 0x62,
+const [ADD, SUB, DIV, MOD, LT, SGT, EQ, ISZERO, XOR, JUMPI, PUSH1, PUSH3] = [
+  0x01, 0x03, 0x04, 0x06, 0x10, 0x13, 0x14, 0x15, 0x18, 0x57, 0x60, 0x62,
 ];
 const SURROUNDINGS = new Map<number, Surrounding>([
   [0x32, 'origin'],
@@ -26,6 +26,15 @@ export interface Comparison {
   readonly isOrder: boolean;
   /** What the contract had looked at by then. */
   readonly seen: readonly Surrounding[];
+  /** It is worked back from a comparison of the first operand's quotient or the like with this number. */
+  readonly literal?: bigint;
+}
+
+/** A number that was worked out from another. */
+interface Derivation {
+  readonly result: bigint;
+  /** What it came from, each with what that would have to be for a wanted result. */
+  origins(wanted: bigint): (readonly [bigint, bigint])[];
 }
 
 /** The optimizer tests for equality by whether a difference is zero. */
@@ -40,7 +49,9 @@ export class Comparisons {
   readonly keys: { readonly member: Member; readonly key: bigint }[] = [];
   private seen: readonly Surrounding[] = [];
 
-  constructor(private readonly system: System) {}
+  private derivation: Derivation | undefined;
+
+  constructor(private readonly world: World) {}
 
   readonly tracer: Tracer = (instruction) => {
     const { op } = instruction;
@@ -48,22 +59,52 @@ export class Comparisons {
     if (op === KECCAK256) return this.noteKey(instruction);
     const isOrder = op >= LT && op <= SGT;
     const surrounding = op > XOR ? SURROUNDINGS.get(op) : undefined;
-    if (!(isOrder || surrounding || op === EQ || ((op === SUB || op === XOR || op === ADD) && isTested(instruction))))
-      return;
-    const member = this.system.at(instruction.address);
+    const compares = isOrder || op === EQ || ((op === SUB || op === XOR || op === ADD) && isTested(instruction));
+    const derives = op === DIV || op === MOD || op === XOR || (op === SUB && this.seen.length > 0);
+    if (!(compares || derives || surrounding)) return;
+    const member = this.world.system.at(instruction.address);
     if (!member?.placement.role?.testedWith || this.made.length >= MAX_COMPARISONS) return;
     if (surrounding) {
       if (!this.seen.includes(surrounding)) this.seen = [...this.seen, surrounding];
       return;
     }
     const [a, b] = [instruction.peek(0), instruction.peek(1)];
+    if (!compares) return this.noteDerivation(member, op, a, b);
     const operands =
       op !== ADD ? ([a, b] as const) : a > b ? ([-a & MAX_UINT, b] as const) : ([a, -b & MAX_UINT] as const);
-    if (operands[0] !== operands[1]) this.made.push({ member, operands, isOrder, seen: this.seen });
+    if (operands[0] === operands[1]) return;
+    const { derivation, seen } = this;
+    this.made.push({ member, operands, isOrder, seen });
+    if (derivation === undefined || !operands.includes(derivation.result)) return;
+    const literal = operands[0] === derivation.result ? operands[1] : operands[0];
+    for (const origin of derivation.origins(literal))
+      this.made.push({ member, operands: origin, isOrder, seen, literal });
   };
 
+  private noteDerivation(member: Member, op: number, a: bigint, b: bigint): void {
+    if (op === XOR)
+      this.derivation = {
+        result: a ^ b,
+        origins: (wanted) => [
+          [a, wanted ^ b],
+          [b, wanted ^ a],
+        ],
+      };
+    else if (op === SUB) {
+      // The time, or the number of blocks, since some moment.
+      if (a === this.world.timestamp || a === this.world.blockNumber)
+        this.derivation = { result: a - b, origins: (wanted) => [[a, wanted + b]] };
+    } else if (b < 2n) return;
+    else if (op === DIV) this.derivation = { result: a / b, origins: (wanted) => [[a, wanted * b]] };
+    else {
+      const multiple = a - (a % b) + b;
+      this.derivation = { result: a % b, origins: (wanted) => [[a, multiple + wanted]] };
+      this.made.push({ member, operands: [a, multiple], isOrder: false, seen: this.seen, literal: b });
+    }
+  }
+
   private noteKey(instruction: Instruction): void {
-    const member = this.system.at(instruction.address);
+    const member = this.world.system.at(instruction.address);
     if (member?.placement.role?.testedWith && instruction.peek(1) === 64n && this.keys.length < MAX_COMPARISONS)
       this.keys.push({ member, key: toBigInt(instruction.read(Number(instruction.peek(0)), 32)) });
   }

@@ -4,7 +4,10 @@ import type { System } from '../../model/core/system.ts';
 import { type Address, MAX_UINT } from '../../model/core/values.ts';
 import { toBigInt } from '../chain/bytes.ts';
 
-const [NOT, SLOAD, SSTORE, JUMPDEST, PUSH0, PUSH32] = [0x19, 0x54, 0x55, 0x5b, 0x5f, 0x7f];
+const [NOT, ORIGIN, CODECOPY, SLOAD, SSTORE, GAS, JUMPDEST, TSTORE, PUSH0, PUSH2, PUSH32, INVALID] = [
+  0x19, 0x32, 0x39, 0x54, 0x55, 0x5a, 0x5b, 0x5d, 0x5f, 0x61, 0x7f, 0xfe,
+];
+const CALLS = [0xf1, 0xf2, 0xf4, 0xfa];
 
 /** The optimizer spells a long constant as arithmetic on short ones. The first operand is the top of the stack. */
 const FOLDS = new Map<number, (a: bigint, b: bigint) => bigint>([
@@ -14,7 +17,11 @@ const FOLDS = new Map<number, (a: bigint, b: bigint) => bigint>([
   [0x1b, (a, b) => (a < 256n ? b << a : 0n)],
 ]);
 
+/** What few contracts use, and what is worth varying much more for those that do. */
+export type Facility = 'origin' | 'gas' | 'transient storage';
+
 export interface Constants {
+  readonly facilities: ReadonlySet<Facility>;
   readonly all: ReadonlySet<bigint>;
   /** Those that neither the compiler nor the ABI accounts for. */
   readonly unexplained: readonly bigint[];
@@ -46,7 +53,23 @@ function* valuesIn(code: Uint8Array): Generator<[value: bigint, isPlace: boolean
         yield [value, isSlot || (value < code.length && code[Number(value)] === JUMPDEST)];
       }
       pushed = [];
+      // A word that is used in several places is kept after the code, and copied from there.
+      if (op === CODECOPY && code[at - 4] === PUSH2) {
+        const offset = Number(toBigInt(code.subarray(at - 3, at - 1)));
+        yield [toBigInt(code.subarray(offset, offset + 32)), false];
+      }
     }
+  }
+}
+
+/** Solidity ends the code with `INVALID`, and what follows is data. */
+function* facilitiesIn(code: Uint8Array): Generator<Facility> {
+  for (let at = 0; at < code.length && code[at] !== INVALID; at++) {
+    const op = code[at] as number;
+    if (op >= PUSH0 && op <= PUSH32) at += op - PUSH0;
+    else if (op === ORIGIN) yield 'origin';
+    else if (op === TSTORE) yield 'transient storage';
+    else if (op === GAS && !CALLS.includes(code[at + 1] as number)) yield 'gas';
   }
 }
 
@@ -89,7 +112,8 @@ export function dictionaryOf(
         );
       const places = new Set(values.filter(([, isPlace]) => isPlace).map(([value]) => value));
       const all = new Set(values.map(([value]) => value));
-      return [name, { all, unexplained: [...all].filter((value) => !places.has(value) && !isExplained(value)) }];
+      const unexplained = [...all].filter((value) => !places.has(value) && !isExplained(value));
+      return [name, { all, unexplained, facilities: new Set(versions.flatMap((code) => [...facilitiesIn(code)])) }];
     }),
   );
   return { constants, unknownContracts: contracts.filter((address) => !system.at(address)) };

@@ -2,12 +2,14 @@
 import type { AbiFunction } from '../../model/core/abi.ts';
 import { canBeDirty, isDynamic, leastLengthFor } from '../../model/core/encoding.ts';
 import { someBytes } from '../../model/core/generate/boundaries.ts';
+import { mutate } from '../../model/core/generate/mutate.ts';
 import type { Random } from '../../model/core/generate/random.ts';
 import type { Scenario, Script } from '../../model/core/generate/scenario.ts';
 import type { Prediction } from '../../model/core/predict.ts';
 import { type Call, functionOf, type Wait } from '../../model/core/steps.ts';
 import type { Address, Hex, Value } from '../../model/core/values.ts';
 import { LAST_BLOCK } from '../../model/core/world.ts';
+import type { Dictionary, Facility } from './constants.ts';
 
 /** Ethereum's, some of the busiest others, two test chains, and the edges of some widths. */
 const CHAIN_IDS = [1n, 10n, 56n, 137n, 324n, 8453n, 31_337n, 42_161n, 11_155_111n, 2n ** 32n + 1n, 2n ** 63n - 1n];
@@ -27,13 +29,38 @@ export class Habits {
   constructor(
     private readonly scenario: Scenario,
     private readonly random: Random,
+    private readonly dictionary: Dictionary,
   ) {
-    this.joining = random.pick([0, 0, 0.4, 0.95]);
-    this.relaying = random.pick([0, 0.2, 0.6]);
+    const members = scenario.system.testedWith(scenario.subjects.map(({ name }) => name));
+    const isUsed = (facility: Facility): boolean => members.some(({ name }) => this.uses(name, facility));
+    this.joining = random.pick(isUsed('transient storage') ? [0.4, 0.95, 1, 1] : [0, 0, 0.4, 0.95]);
+    this.relaying = random.pick(isUsed('origin') ? [0.6, 0.9] : [0, 0.2, 0.6]);
     this.padding = random.pick([0, 0.2, 0.6]);
     this.forking = random.pick([0, 0, 0.3]);
     this.malforming = random.pick([0, 0.15, 0.3]);
-    this.squeezing = random.pick([0, 0, 0, 0, 0.3]);
+    this.squeezing = random.pick(isUsed('gas') ? [0, 0.3, 0.6] : [0, 0, 0, 0, 0.3]);
+  }
+
+  /** Some sequences take place on an old chain. */
+  *prelude(): Script {
+    const { random } = this;
+    if (random.chance(0.25)) yield { wait: 12n, blocks: random.pick([21_000_000n, 2n ** 32n, 2n ** 32n, 2n ** 40n]) };
+  }
+
+  /** What a call has left in transient storage may let through one that should be refused: itself, or an earlier one. */
+  *echoes(call: Call): Script {
+    const { random, scenario } = this;
+    const contract = this.testedFunctionOf(call)?.contract;
+    if (contract === undefined || !this.uses(contract, 'transient storage') || !random.chance(0.4)) return;
+    const earlier = scenario.history.slice(-60).filter((one) => this.testedFunctionOf(one)?.contract === contract);
+    const others = random.times(3, () => ({ ...(random.maybe(earlier) ?? call), from: call.from }));
+    for (const echo of [
+      call,
+      { ...call, from: scenario.system.definition.outsider },
+      mutate(scenario, call),
+      ...others,
+    ])
+      yield { ...echo, origin: undefined, sameTransaction: true };
   }
 
   /** Blocks need not keep pace with the time. */
@@ -64,7 +91,7 @@ export class Habits {
     const entitled = (isValid ? undefined : this.entitled.get(call.call)) ?? random.pick(actors);
     if (isValid) this.entitled.set(call.call, call.from);
     let sent = call;
-    if (call.origin === undefined) {
+    if (call.origin === undefined && !call.sameTransaction) {
       if (this.followsCall && random.chance(this.joining)) sent = { ...sent, sameTransaction: true };
       else if (random.chance(this.relaying) && !system.at(entitled) && entitled !== call.from)
         sent = { ...sent, origin: entitled };
@@ -107,6 +134,10 @@ export class Habits {
     if (outcome.ok) return !fn.view && this.isFirst('squeezed', call, this.squeezing);
     const isPassedOn = outcome.error !== '' && message?.inner.at(-1)?.error !== undefined;
     return isPassedOn && this.isFirst(`squeezed ${outcome.error}`, call, fn.view ? 0.5 : this.squeezing);
+  }
+
+  private uses(contract: string, facility: Facility): boolean {
+    return this.dictionary.constants.get(contract)?.facilities.has(facility) === true;
   }
 
   private isFirst(habit: string, { call }: Call, chance: number): boolean {

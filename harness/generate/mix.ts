@@ -1,10 +1,12 @@
 /** Which flows a sequence chooses from, and how often. */
+import type { AddedFlow } from '../../model/core/generate/added.ts';
 import { derivedFlows } from '../../model/core/generate/derived.ts';
 import type { Generators } from '../../model/core/generate/generators.ts';
 import type { Random, Weighted } from '../../model/core/generate/random.ts';
 import type { Flow } from '../../model/core/generate/scenario.ts';
 import type { Member } from '../../model/core/member.ts';
 import type { System } from '../../model/core/system.ts';
+import { entrancesOf, mayWrite } from './entrances.ts';
 
 export interface Entry {
   readonly flow: Flow;
@@ -43,7 +45,9 @@ function entriesOf(system: System, subject: Member): Weighted<Entry> {
   const flows = system
     .testedWith([subject.name])
     .flatMap((member) => [...generatorsOf(member).flatMap(({ flows = [] }) => flows), ...derivedFlows(member)]);
-  return [...entries(flows), ...handlersOf(subject)];
+  const applies = ({ needsAddedOn }: AddedFlow): boolean =>
+    needsAddedOn === undefined || entrancesOf(system).some((one) => one.member.name === needsAddedOn && mayWrite(one));
+  return [...entries(flows.filter(([, flow]) => applies(flow))), ...handlersOf(subject)];
 }
 
 /** Some flows are played down and others favoured, differently each time, so that rare combinations come together. */

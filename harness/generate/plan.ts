@@ -21,7 +21,7 @@ export interface SequenceId {
 /** Tours and marathons are much the same each time, so they take up only some rounds of each period. */
 const ROUNDS_PER_PERIOD = 60;
 const TOURS_PER_PERIOD = 12;
-const FIRST_MARATHON = 7;
+const FIRST_MARATHON = 5;
 const HANDLERS_EVERY = 32;
 const SURVEY_EVERY = 32;
 const FIRST_SURVEY = 3;

@@ -44,9 +44,10 @@ export type Sequence<Result = void> = Generator<Planned, Result, Feedback | unde
 const FAMILIAR_CHANCE = 0.2;
 
 function endingOf({ prediction }: Planned, execution: Execution | undefined): Ending {
-  if (execution === undefined) return { ok: prediction?.outcome.ok === true, error: '', wrote: false };
+  if (execution === undefined) return { ok: prediction?.outcome.ok === true, error: '', wrote: false, gas: 0n };
   const { ok, data } = execution.receipt;
-  return { ok, error: ok ? '' : data, wrote: !prediction && netWrites(execution.writes).length > 0 };
+  const wrote = !prediction && netWrites(execution.writes).length > 0;
+  return { ok, error: ok ? '' : data, wrote, gas: execution.gasUsed };
 }
 
 export class Player {
@@ -63,9 +64,9 @@ export class Player {
     dictionary: Dictionary,
     private readonly skipped: Record<string, Counts>,
   ) {
-    this.habits = new Habits(scenario, random);
-    this.specialValues = new SpecialValues(scenario, random, dictionary);
-    this.addedFunctions = new AddedFunctions(scenario, (member) => this.specialValues.selectorsOf(member));
+    this.habits = new Habits(scenario, random, dictionary);
+    this.specialValues = new SpecialValues(scenario, random, dictionary, (call) => this.addedFunctions.again(call));
+    scenario.added = this.addedFunctions = new AddedFunctions(scenario, this.specialValues);
   }
 
   /** @returns whether it took any step. */
@@ -95,6 +96,11 @@ export class Player {
     return (message !== undefined && this.novelty.notice(world, message)) || random.chance(FAMILIAR_CHANCE);
   }
 
+  /** What comes before the first flow. */
+  *start(): Sequence {
+    yield* this.play(() => this.habits.prelude());
+  }
+
   /** What comes between two flows. */
   *interlude(): Sequence {
     yield* this.play(() => this.habits.interlude());
@@ -120,6 +126,7 @@ export class Player {
     else if (habits.squeezes(step, prediction))
       yield* this.takeAll(underRisingGas(scenario, step, { refusal: prediction.revert?.data }));
     else yield* this.take({ step, prediction });
+    if (scenario.world !== world) yield* this.detour(habits.echoes(call));
   }
 
   /** Takes those of the steps that leave the contracts' state as it is. */
@@ -146,8 +153,9 @@ export class Player {
     const isWatched =
       isCall(plain) &&
       plain.gas === undefined &&
-      specialValues.watches(plain, outcome?.ok === false ? outcome.error : `${prediction?.changes.length}`);
-    const comparisons = isWatched ? new Comparisons(world.system) : undefined;
+      (outcome === undefined ||
+        specialValues.watches(plain, outcome.ok ? `${prediction?.changes.length}` : outcome.error));
+    const comparisons = isWatched ? new Comparisons(world) : undefined;
     const planned = { step, prediction, tracer: comparisons?.tracer };
     const feedback = yield planned;
     scenario.world = feedback?.world ?? prediction?.world ?? world;
@@ -155,7 +163,7 @@ export class Player {
     if (!isCall(plain)) return;
     for (const { slot } of feedback?.execution?.writes ?? [])
       if (slot.key === CODE) specialValues.noteCreated(slot.address);
-    if (comparisons) specialValues.learn(world, plain, comparisons);
+    if (comparisons) specialValues.learn(world, { ...plain, origin: (step as Call).origin }, comparisons);
     if (scenario.world !== world) specialValues.noteStored(world, plain);
   }
 

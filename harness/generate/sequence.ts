@@ -51,6 +51,7 @@ export function* generate(
   const flows = opening ? random.pick([0, 2, 4]) : ofHandlers.length > 0 ? 120 : random.pick([15, 30, 50, 80]);
   const upgradeAt = id.upgrades ? random.below(random.pick([2, Math.max(flows, 1)])) : -1;
 
+  if (ofHandlers.length === 0) yield* player.start();
   if (opening) yield* player.play(opening);
   for (let made = 0; made < flows; made++) {
     const { flow, handler } = random.weighted(mix);

@@ -7,7 +7,7 @@ import { type Flow, made, type Scenario, type Script, waitUntil } from '../../mo
 import { leavesIn } from '../../model/core/generate/state-values.ts';
 import type { ValueKind } from '../../model/core/generate/stories.ts';
 import type { Member } from '../../model/core/member.ts';
-import type { Call } from '../../model/core/steps.ts';
+import { type Call, functionOf } from '../../model/core/steps.ts';
 import {
   type Address,
   DAYS,
@@ -19,13 +19,15 @@ import {
 } from '../../model/core/values.ts';
 import { isReady, LAST_BLOCK, stateOf, type World } from '../../model/core/world.ts';
 import { type Clue, cluesIn, type Input, inputsOf, selectorIn } from './clues.ts';
-import type { Comparisons } from './comparisons.ts';
+import type { Comparison, Comparisons } from './comparisons.ts';
 import type { Dictionary } from './constants.ts';
 import { generatorsOf } from './mix.ts';
 
 const CENTURY = 36_500n * DAYS;
-/** How many clues a sequence follows, of those that are constants and of the others. */
-const [CONSTANT_CLUES, OTHER_CLUES] = [5, 1];
+/** How many clues a sequence follows: of constants, of other values for the time, the block or the origin, and of the rest. */
+const CLUES = { constant: 6, surrounding: 2, other: 1 };
+/** A refusal follows soon upon the comparison that caused it. */
+const LAST_COMPARISONS = 4;
 
 const KEY_NAMES = ['tokenId', 'type', 'role', 'account', 'token', 'predecessor'];
 
@@ -55,15 +57,20 @@ export class SpecialValues {
   private readonly watched = new Set<string>();
   private readonly followed = new Set<string>();
   private readonly pending: Flow[] = [];
-  private readonly left = { constant: CONSTANT_CLUES, other: OTHER_CLUES };
+  private readonly left = { ...CLUES };
+  private latest: { world: World; call: Call; comparisons: readonly Comparison[] } | undefined;
+  /** One check may stand behind another, so every call is watched while a clue is followed. */
+  private isFollowing = false;
   private readonly start: World;
   private readonly curiosity: number;
   private readonly unknownContracts: Set<bigint>;
 
+  /** @param again Tries a function that the model lacks again. */
   constructor(
     private readonly scenario: Scenario,
     private readonly random: Random,
     private readonly dictionary: Dictionary,
+    private readonly again: (call: Call) => Script,
   ) {
     this.start = scenario.world;
     this.curiosity = random.pick([0.2, 0.7]);
@@ -80,6 +87,7 @@ export class SpecialValues {
   /** Whether to watch a call's comparisons, which slows it down. @param outcome Anything that tells outcomes apart. */
   watches(call: Call, outcome: string): boolean {
     const key = call.call + outcome;
+    if (this.isFollowing) return true;
     if (!this.random.chance(this.watched.has(key) ? this.curiosity / 20 : this.curiosity)) return false;
     this.watched.add(key);
     return true;
@@ -105,6 +113,7 @@ export class SpecialValues {
   }
 
   learn(world: World, call: Call, { made: comparisons, keys }: Comparisons): void {
+    this.latest = { world, call, comparisons };
     // To look up a constant is to compare it with every key that was ever stored.
     for (const { member, key } of keys) {
       const isConstant =
@@ -115,19 +124,51 @@ export class SpecialValues {
         !leavesIn(stateOf(this.start, member)).includes(toBytes32(key)) &&
         !inputsOf(world, call).some(({ word }) => word === key)
       )
-        this.pending.push(() => this.tellAll(key, member));
+        this.pending.push(() => this.tellAll(key, member, call));
     }
     for (const clue of this.random.shuffled(cluesIn(comparisons, world, call, this.earlier, this.dictionary))) {
       const { value, input, isConstant } = clue;
       const key = `${value} ${input.kind} ${input.name}`;
-      const budget = isConstant ? 'constant' : 'other';
-      if (this.followed.has(key) || this.left[budget] === 0 || (!isConstant && this.isInPlay(value))) continue;
+      const isSurrounding = input.with === undefined;
+      const budget = isConstant ? 'constant' : isSurrounding ? 'surrounding' : 'other';
+      if (this.followed.has(key) || this.left[budget] === 0) continue;
       this.followed.add(key);
+      if (
+        budget === 'surrounding' &&
+        input.kind === 'time' &&
+        [world, this.scenario.world].some((one) => this.isInState(one, value))
+      )
+        continue;
       // A sum that is checked for overflow is no clue, and there are many of them.
-      if (!isConstant && !this.random.chance(clue.isOrder || value < 1n << 64n ? 0.08 : 1)) continue;
+      if (
+        budget === 'other' &&
+        (this.isInPlay(value) || !this.random.chance(clue.isOrder || value < 1n << 64n ? 0.08 : 1))
+      )
+        continue;
       this.left[budget]--;
       this.pending.push(() => this.follow(clue, call));
     }
+  }
+
+  /** The call that has just been refused, with an input set to what it was last compared with. That may be the time. */
+  *wayPastRefusal(call: Call): Script<Call | undefined> {
+    const { latest, random, scenario } = this;
+    if (latest?.call.args !== call.args) return undefined;
+    const last = latest.comparisons.slice(-LAST_COMPARISONS);
+    const clue = random.maybe(cluesIn(last, latest.world, call, new Map(), this.dictionary));
+    if (clue === undefined || this.unknownContracts.has(clue.value)) return undefined;
+    const value = clue.value + (clue.isOrder ? random.pick([-1n, 0n, 1n]) : 0n);
+    if (clue.input.kind !== 'time') return clue.input.with?.(value);
+    if (value < scenario.world.timestamp + CENTURY) yield* waitUntil(scenario, value + 1n);
+    return call;
+  }
+
+  /** The model's own flows go to the times that its state holds. */
+  private isInState(world: World, time: bigint): boolean {
+    const { subjects } = this.scenario;
+    return world.system
+      .testedWith(subjects.map(({ name }) => name))
+      .some((member) => leavesIn(stateOf(world, member)).includes(time));
   }
 
   private isInPlay(value: bigint): boolean {
@@ -145,22 +186,32 @@ export class SpecialValues {
   /** Between two flows: follows the clues so far, and sometimes tries a constant that nothing has pointed to. */
   *interlude(): Script {
     const { random, scenario } = this;
+    this.isFollowing = true;
     for (let flow; (flow = this.pending.shift());) yield* flow(scenario);
+    this.isFollowing = false;
     if (!random.chance(0.04)) return;
     const members = scenario.system.testedWith(scenario.subjects.map(({ name }) => name));
-    const value = random.maybe(members.flatMap(({ name }) => this.dictionary.constants.get(name)?.unexplained ?? []));
-    if (value !== undefined) yield* this.use(value, random.pick(kindsOf(value, scenario.world.timestamp)), '');
+    const values = members.flatMap(({ name }) => this.dictionary.constants.get(name)?.unexplained ?? []);
+    // One that several contracts hold comes from a library.
+    const weightOf = (value: bigint): number =>
+      (scenario.system.constantNameOf(value) ? 0.1 : 1) / values.filter((other) => other === value).length ** 2;
+    if (values.length === 0) return;
+    const value = random.weighted(values.map((one) => [weightOf(one), one]));
+    yield* this.use(value, random.pick(kindsOf(value, scenario.world.timestamp)), '');
   }
 
-  private *follow({ value, input, isOrder, isStored }: Clue, call: Call): Script {
+  private *follow({ value, input, isOrder, isStored, isConstant }: Clue, call: Call): Script {
     if (this.unknownContracts.has(value)) return;
     const nearby = (isOrder ? [value - 1n, value, value + 1n] : [value]).filter((word) => word <= MAX_UINT);
     for (const word of this.random.shuffled(nearby)) {
       const patched = input.with?.(word);
       if (patched) yield* isStored ? [patched, call] : [patched];
     }
-    const chosen = input.kind === 'chainId' || input.kind === 'time' ? value : this.random.pick(nearby);
-    yield* this.use(chosen, input.kind, input.name, call);
+    // An interface's id is no payload.
+    if (input.kind === 'selector' && functionOf(this.scenario.system, call)?.view) return;
+    const chosen = input.with === undefined ? value : this.random.pick(nearby);
+    if (isConstant || input.with === undefined || this.random.chance(0.3))
+      yield* this.use(chosen, input.kind, input.name, call);
   }
 
   /** @param call The one that made the comparison. */
@@ -176,8 +227,8 @@ export class SpecialValues {
       if (random.chance(0.5)) yield* this.tell('account', value, name);
     } else if (kind === 'chainId') yield* this.after({ wait: 0n, chainId: value }, call);
     else if (kind === 'block') {
-      if (value > blockNumber && value < LAST_BLOCK / 2n)
-        yield* this.after({ wait: 12n, blocks: value - blockNumber }, call);
+      const block = value > blockNumber ? value + random.pick([0n, 0n, 0n, 1n]) : blockNumber + value;
+      if (block < LAST_BLOCK / 2n) yield* this.after({ wait: 12n, blocks: block - blockNumber }, call);
     } else if (kind === 'time' || kind === 'duration') {
       const time = (kind === 'time' ? value : timestamp + value) + random.pick([0n, 0n, 1n]);
       if (time > timestamp + CENTURY) return;
@@ -190,7 +241,7 @@ export class SpecialValues {
     const { system } = this.scenario;
     yield { ...call, from: stranger };
     if (call.args.length > 0) yield { ...call, from: stranger, trailing: entitled };
-    if (!system.at(stranger) && this.random.chance(0.5))
+    if (!system.at(stranger))
       yield { ...call, from: system.definition.outsider, origin: stranger, sameTransaction: undefined };
   }
 
@@ -209,13 +260,14 @@ export class SpecialValues {
   }
 
   /** Every story of the contract in which the value could be a key. */
-  private *tellAll(key: bigint, member: Member): Script {
+  private *tellAll(key: bigint, member: Member, call: Call): Script {
     const { scenario } = this;
     const kinds = key >> 160n === 0n && key >> 128n > 0n ? ['account'] : ['word', 'number'];
     const subject = scenario.subjects.filter(({ name }) => name === member.placement.role?.testedWith);
     for (const { kind, about, tell } of subject.flatMap(generatorsOf).flatMap(({ stories = [] }) => stories))
       if (kinds.includes(kind) && KEY_NAMES.some((name) => about.test(name)) && !this.unknownContracts.has(key))
         yield* tell(scenario, key);
+    yield* this.again(call);
   }
 
   private *tell(kind: ValueKind, value: bigint, name: string): Script {
@@ -225,7 +277,7 @@ export class SpecialValues {
       .flatMap(generatorsOf)
       .flatMap(({ stories = [] }) => stories.filter((story) => story.kind === kind));
     const apt = stories.filter(({ about }) => about.test(name));
-    const story = random.maybe(apt.length > 0 ? apt : stories);
-    if (story) yield* story.tell(scenario, kind === 'selector' ? BigInt(selectorIn(value)) : value);
+    for (const story of apt.length > 0 ? apt : random.shuffled(stories).slice(0, 1))
+      yield* story.tell(scenario, kind === 'selector' ? BigInt(selectorIn(value)) : value);
   }
 }

@@ -1,4 +1,5 @@
 /** Flows for the asset manager. The escrow's own flows list and relist tokens too. */
+import { forAdded } from '../core/generate/added.ts';
 import { twin } from '../core/generate/boundaries.ts';
 import { type Change, everyError } from '../core/generate/every-error.ts';
 import { mutated, reading } from '../core/generate/flows.ts';
@@ -12,6 +13,7 @@ import { relist } from '../escrow/generators/token-calls.ts';
 import { assetOf, someAsset } from '../escrow/generators/tokens.ts';
 import { type Asset, ERC721 } from '../fixtures/assets.ts';
 import { accounts, contracts, PEOPLE } from '../names.ts';
+import { inPlaceOf } from '../shared/added-generators.ts';
 import { anyMask, ownershipGenerators } from '../shared/ownership-generators.ts';
 
 const { admin, outsider } = accounts;
@@ -98,6 +100,9 @@ export const generators: Generators<object> = {
     [0.1, listingLifetime],
     [0.2, reading(views)],
     ...ownership.flows.map(([weight, flow]) => [weight / 2, flow] as const),
+    ...forAdded('assets', [
+      [4, inPlaceOf([relist, withoutSetup((scenario) => setValidator(someAsset(scenario).token, validator))])],
+    ]),
   ],
   *survey(scenario) {
     const list = (enforcesIds: boolean): Call => call(admin, 'assets.setAsset', erc721, ERC721, true, enforcesIds);

@@ -112,11 +112,7 @@ function ordinaryMove(
   };
 }
 
-export const moves: readonly CallBuilder[] = [
-  ...singleAndBatch(['forcedTransfer', 'batchForcedTransfer'], lotsToSeize, FORCER),
-  ...singleAndBatch(['burn', 'burnBatch'], lotsToSeize),
-  ...singleAndBatch(['freezePartialTokens', 'batchFreezePartialTokens'], someLots, FREEZER),
-  ...singleAndBatch(['unfreezePartialTokens', 'batchUnfreezePartialTokens'], frozenLots, FREEZER),
+export const ordinaryMoves: readonly CallBuilder[] = [
   ordinaryMove(
     (scenario, spender, holder, { id, amounts: [amount = 1n] }) =>
       call(spender, 'bond.transferFrom', holder, someReceiver(scenario), id, amount),
@@ -129,6 +125,14 @@ export const moves: readonly CallBuilder[] = [
     const ids = amounts.map(() => (random.chance(0.7) ? id : random.pick(bondIds)));
     return call(spender, 'bond.batchTransferFrom', holder, random.pick(PEOPLE), ids, amounts);
   }),
+];
+
+export const moves: readonly CallBuilder[] = [
+  ...singleAndBatch(['forcedTransfer', 'batchForcedTransfer'], lotsToSeize, FORCER),
+  ...singleAndBatch(['burn', 'burnBatch'], lotsToSeize),
+  ...singleAndBatch(['freezePartialTokens', 'batchFreezePartialTokens'], someLots, FREEZER),
+  ...singleAndBatch(['unfreezePartialTokens', 'batchUnfreezePartialTokens'], frozenLots, FREEZER),
+  ...ordinaryMoves,
   withoutSetup((scenario) =>
     call(
       scenario.random.pick(users),

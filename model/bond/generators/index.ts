@@ -1,11 +1,13 @@
 /** Every flow for the bond, and how often it is chosen. Together they weigh a small part of what the escrow's do. */
+import { forAdded } from '../../core/generate/added.ts';
 import { mutated, reading } from '../../core/generate/flows.ts';
 import type { Generators } from '../../core/generate/generators.ts';
 import { type CallBuilder, type Flow, made, type Scenario } from '../../core/generate/scenario.ts';
 import { push } from '../../escrow/generators/token-calls.ts';
+import { inPlaceOf, underAddedSetting } from '../../shared/added-generators.ts';
 import { ownershipGenerators } from '../../shared/ownership-generators.ts';
 import { EVERY_ROLE } from '../roles.ts';
-import { mint, moves, settings, views } from './calls.ts';
+import { mint, moves, ordinaryMoves, settings, views } from './calls.ts';
 import { barredParties, eachFunction, heedsRegistry, history, obstructed, raid } from './stories.ts';
 
 const ownership = ownershipGenerators(
@@ -31,6 +33,15 @@ export const generators: Generators<object> = {
     [0.15, history],
     [0.15, reading(views)],
     ...ownership.flows.map(([weight, flow]) => [weight / 2, flow] as const),
+    ...forAdded('bond', [
+      [6, inPlaceOf([...moves, ...ordinaryMoves, ...ordinaryMoves, mint])],
+      [
+        6,
+        (scenario) =>
+          obstructed(scenario, scenario.random.pick(ordinaryMoves), (step) => scenario.added.tryLike([[step]])),
+      ],
+      [1.5, underAddedSetting('bond', ordinaryMoves)],
+    ]),
   ],
   *survey(scenario) {
     for (const flow of [eachFunction, history, raid, barredParties]) yield* flow(scenario);

@@ -85,7 +85,11 @@ export function* eachFunction(scenario: Scenario): Script {
 }
 
 /** A call that would succeed is made while the token or its id is paused, or while one of its parties is disabled. */
-export function* obstructed(scenario: Scenario, builder: CallBuilder): Script {
+export function* obstructed(
+  scenario: Scenario,
+  builder: CallBuilder,
+  beside = (step: Call): Script => offerMutations(scenario, step, 2),
+): Script {
   const { random } = scenario;
   const step = yield* builder(scenario);
   if (step === undefined) return;
@@ -97,7 +101,7 @@ export function* obstructed(scenario: Scenario, builder: CallBuilder): Script {
   ];
   const chosen = random.shuffled(obstacles).slice(0, random.pick([1, 1, 2]));
   for (const [change] of chosen) yield change;
-  yield* offerMutations(scenario, step, 2);
+  yield* beside(step);
   yield step;
   for (const obstacle of obstacles) if (chosen.includes(obstacle) && obstacle[1]) yield obstacle[1];
 }

@@ -26,18 +26,22 @@ function lookalikesOf({ system }: World, call: Call): Call[] {
   });
 }
 
+/** A mutation of the call for each error that one can end in, other than those that have been seen. */
+export function refusedMutantsOf(scenario: Scenario, call: Call, seen: readonly (string | undefined)[] = []): Call[] {
+  const errors = new Set([undefined, ...seen]);
+  return mutantsOf(scenario, call).filter((mutant) => {
+    const error = errorOf(scenario.world, mutant);
+    return !errors.has(error) && errors.add(error);
+  });
+}
+
 /** Tries the calls mutated, then behind each obstacle that stops them, and last as they are. */
 export function* everyError(scenario: Scenario, calls: readonly Call[], obstacles: readonly Change[] = []): Script {
   const { world } = scenario;
   for (const call of calls) {
     const lookalikes = lookalikesOf(world, call).filter((one) => errorOf(world, one) !== undefined);
-    const seen = new Set([undefined, ...[call, ...lookalikes].map((one) => errorOf(world, one))]);
-    yield* lookalikes;
-    for (const mutant of mutantsOf(scenario, call)) {
-      const error = errorOf(world, mutant);
-      if (!seen.has(error)) yield mutant;
-      seen.add(error);
-    }
+    const seen = [call, ...lookalikes].map((one) => errorOf(world, one));
+    yield* [...lookalikes, ...refusedMutantsOf(scenario, call, seen)];
   }
   const unobstructed = calls.map((call) => errorOf(world, call));
   for (const [change, undo] of obstacles) {

@@ -4,6 +4,7 @@ import type { Call, Step } from '../steps.ts';
 import type { System } from '../system.ts';
 import { type Address, MAX_UINT, min } from '../values.ts';
 import type { World } from '../world.ts';
+import { type AddedCalls, NO_ADDED_CALLS } from './added.ts';
 import type { Random } from './random.ts';
 import { actorsIn } from './state-values.ts';
 
@@ -28,6 +29,8 @@ export interface Ending {
   /** Its revert data. */
   readonly error: string;
   readonly wrote: boolean;
+  /** Of two refusals, the one that took more gas has come further. */
+  readonly gas: bigint;
 }
 
 /** The values that one sequence draws on. Each contract's folder adds its own, and fills them in `pools`. */
@@ -41,7 +44,8 @@ export class Scenario {
   /** The call being prepared may overstep its limits. */
   unclamped = false;
   /** How the latest step ended, for the flows that the model cannot guide. */
-  latest: Ending = { ok: true, error: '', wrote: false };
+  latest: Ending = { ok: true, error: '', wrote: false, gas: 0n };
+  added: AddedCalls = NO_ADDED_CALLS;
   /** The calls made so far. */
   readonly history: Call[] = [];
   /** Everyone who can make a call, directly or on orders. Accounts that the starting state names are among them. */

@@ -26,7 +26,7 @@ import { assetOf, balanceOf, mint, QUIRKY_TOKENS, someReceiver, unblock } from '
 const { user1 } = accounts;
 const { erc721, erc1155, escrow, puppet } = contracts;
 
-function behave({ token }: Asset, quirk: bigint, margin: bigint, hook: bigint): Call {
+export function behave({ token }: Asset, quirk: bigint, margin: bigint, hook: bigint): Call {
   return call(user1, `${quirkyName(token)}.behave`, quirk, margin, hook);
 }
 

@@ -12,6 +12,7 @@ import { trueTypes } from '../../fixtures/assets.ts';
 import { BOND_ID, constants, contracts, TEST_MODULE_TYPE } from '../../names.ts';
 import { passTime } from '../../timelock/generators/flows.ts';
 import { bondAsset } from '../invariants/readings.ts';
+import { addedFlows } from './added.ts';
 import * as escrow from './calls.ts';
 import { escrowHandlers } from './handlers.ts';
 import {
@@ -35,7 +36,7 @@ import {
 } from './lifetimes.ts';
 import { kindOfCaller, situation } from './situations.ts';
 import { changingHands, changingSurroundings, wronglyListedToken } from './surroundings.ts';
-import { changeApproval, push, pushBatchTo, relist, restrictBond } from './token-calls.ts';
+import { changeApproval, push, pushBatchTo, pushWithDataTo, relist, restrictBond } from './token-calls.ts';
 import { mint } from './tokens.ts';
 import { costlyCall, everyHabit, someHabits } from './weird.ts';
 
@@ -67,6 +68,7 @@ const flows: Weighted<Flow> = [
   [3, valid(push)],
   [0.3, mutated(push, 2)],
   [0.4, valid(pushBatchTo(contracts.escrow))],
+  [2, valid(pushWithDataTo('escrow'))],
   ...validAndMutated(0.5, changeApproval, 1),
   ...validAndMutated(0.6, restrictBond, 1),
   ...validAndMutated(0.6, relist, 1),
@@ -89,6 +91,7 @@ const flows: Weighted<Flow> = [
   [0.5, collidingKeys],
   [0.15, (scenario) => crowdOfEscrows(scenario, scenario.random.pick([6, 10, 18, 34]))],
   [0.05, crowdOfModules],
+  ...addedFlows,
 ];
 
 const LONG_TOUR = [escrow.deposit, escrow.claim, escrow.sweep, escrow.withdraw, escrow.register, escrow.deactivate];

@@ -57,6 +57,27 @@ function* withTokenId(scenario: Scenario, id: bigint): Script {
   }
 }
 
+/** So many escrows can be made in one story. */
+const MAX_NEW_ESCROWS = 130n;
+
+/** Escrows are made until one has the id. Strangers and its module then draw on it. */
+function* withEscrowId(scenario: Scenario, id: bigint): Script {
+  const lacking = id - scenario.world.escrow.lastId;
+  if (lacking > MAX_NEW_ESCROWS) return;
+  for (let i = 0n; i < lacking; i++) yield* made(depositOf(scenario, assetOf(scenario, erc20), 3n, user1));
+  for (const from of [outsider, accounts.marketplace]) yield call(from, 'escrow.withdraw', id, 1n);
+  for (const to of [user2, undefined, user2]) yield* made(payoutFrom(scenario, id, to, 1n));
+}
+
+/** The holder of just these roles tries what an ADMIN may do. */
+function* withRoles(scenario: Scenario, roles: bigint): Script {
+  const holder = toAddress(0x6000n + BigInt(scenario.history.length));
+  yield call(scenario.world.escrow.owner, 'escrow.grantRoles', holder, roles);
+  yield call(holder, 'escrow.setAssetManager', contracts.assets);
+  yield call(holder, 'escrow.registerModule', TEST_MODULE_TYPE, holder);
+  yield { ...(yield* sweepOf(scenario, assetOf(scenario, erc20), user2)), from: holder };
+}
+
 function* withParty(scenario: Scenario, value: bigint): Script {
   yield* roundTrip(scenario, assetOf(scenario, scenario.random.pick([erc20, erc20, bond, erc1155])), toAddress(value));
 }
@@ -115,6 +136,8 @@ export const stories: readonly Story[] = [
     about: /amount/i,
     tell: (scenario, amount) => withBonds(scenario, assetOf(scenario, bond), user1, amount),
   },
+  { kind: 'number', about: /escrowId/i, tell: withEscrowId },
+  { kind: 'number', about: /roles/i, tell: withRoles },
   { kind: 'number', about: /tokenId|^id/i, tell: withTokenId },
   {
     kind: 'number',

@@ -12,7 +12,8 @@ import { assetOf, provide, someAsset } from './tokens.ts';
 const { admin, issuer } = accounts;
 const { assets, bond, erc721, escrow, puppet, registry } = contracts;
 
-function changesTo({ random }: Scenario, { type, token, id }: Asset): Change[] {
+/** The first is its delisting. */
+export function changesTo({ random }: Scenario, { type, token, id }: Asset): Change[] {
   const listed = call(admin, 'assets.setAsset', token, type, true, false);
   const bondOnly: Change[] = [
     [call(admin, 'bond.pause'), call(admin, 'bond.unpause')],

@@ -1,9 +1,10 @@
 /** Calls that change the escrow's surroundings: token balances and approvals, the bond's switches, and the listings. */
+import { someBytes } from '../../core/generate/boundaries.ts';
 import { type CallBuilder, type Scenario, type Script, withoutSetup } from '../../core/generate/scenario.ts';
 import { call, type Call } from '../../core/steps.ts';
-import { type Address, MAX_UINT } from '../../core/values.ts';
+import { type Address, type Hex, MAX_UINT, toBytes32 } from '../../core/values.ts';
 import { type Asset, ERC721, trueTypes } from '../../fixtures/assets.ts';
-import { accounts, contracts, users } from '../../names.ts';
+import { accounts, contracts, TEST_MODULE_TYPE, users } from '../../names.ts';
 import { assetOf, balanceOf, freeBalanceOf, provide, someAmount, someAsset, someReceiver, transfer } from './tokens.ts';
 
 const { admin, issuer } = accounts;
@@ -39,6 +40,23 @@ export function pushBatchTo(receiver: Address): CallBuilder {
       [random.between(0n, 3n), 0n],
       '0x',
     );
+  });
+}
+
+/** Data comes with a transfer, or a receiver's hook is called by someone who is no token. */
+export function pushWithDataTo(receiver: 'escrow' | 'timelock'): CallBuilder {
+  return withoutSetup((scenario) => {
+    const { random, actors } = scenario;
+    const holder = random.pick(users);
+    const word = (): string => toBytes32(BigInt(random.pick([1n, random.pick(actors), TEST_MODULE_TYPE]))).slice(2);
+    const data: Hex = random.chance(0.7) ? `0x${random.times(1 + random.below(3), word).join('')}` : someBytes(random);
+    const [from, operator] = [random.pick(actors), random.pick([...actors, accounts.module, accounts.module])];
+    return random.pick([
+      call(holder, 'erc1155.safeTransferFrom', holder, contracts[receiver], 1n, 1n, data),
+      call(from, `${receiver}.onERC721Received`, operator, holder, 1n, data),
+      call(from, `${receiver}.onERC1155Received`, operator, holder, 1n, 1n, data),
+      call(from, `${receiver}.onERC1155BatchReceived`, operator, holder, [1n], [1n], data),
+    ]);
   });
 }
 

@@ -5,7 +5,7 @@ import { type Address, MAX_UINT, min } from '../../core/values.ts';
 import { type Asset, assetKey, ERC1155, ERC20, ERC6909, ERC721 } from '../../fixtures/assets.ts';
 import { muchGas, setGasNeed } from '../../fixtures/puppet-calls.ts';
 import { behave, calm } from '../../fixtures/weird-calls.ts';
-import { contracts, users } from '../../names.ts';
+import { accounts, contracts, users } from '../../names.ts';
 import { aModule, helpingAdmin, listed } from './calls.ts';
 import { burn, type Habit, habitsOf, type Parties } from './habits.ts';
 import { movement, WAYS } from './hostile.ts';
@@ -105,6 +105,9 @@ class Desk implements Parties {
   *adopt({ start }: Habit): Script {
     yield* calm(this.scenario.world, [start]);
     yield start;
+    // The asset manager may read the metadata when a token is listed.
+    if (start.call === 'weird.describe')
+      yield call(accounts.admin, 'assets.setAsset', weird, this.asset.type, true, false);
   }
 
   /** With the token back to normal, whatever was refused must still be there to pay out. */

@@ -79,7 +79,7 @@ export function mildPayload(scenario: Scenario): Payload {
     [1, () => ({ target: random.pick([timelock, puppet]), value: someEther(scenario), data: '0x' })],
     [2, () => payloadOf(scenario, call(timelock, 'erc20.mint', random.pick(PEOPLE), random.between(1n, 9n)))],
     [0.5, () => payloadOf(scenario, call(timelock, 'erc20.balanceOf', ZERO_ADDRESS))],
-    [0.5, () => payloadOf(scenario, call(timelock, 'erc20.approve', random.pick(PEOPLE), 1n))],
+    [0.5, () => payloadOf(scenario, call(timelock, 'erc20.approve', random.pick(PEOPLE), random.pick([1n, MAX_UINT])))],
   ])();
 }
 

@@ -8,15 +8,17 @@ import { everyMutation } from '../../core/generate/mutate.ts';
 import type { Weighted } from '../../core/generate/random.ts';
 import type { CallBuilder, Flow } from '../../core/generate/scenario.ts';
 import { type Bytes32, MAX_UINT, toBytes32, ZERO_ADDRESS } from '../../core/values.ts';
-import { pushBatchTo } from '../../escrow/generators/token-calls.ts';
+import { pushBatchTo, pushWithDataTo } from '../../escrow/generators/token-calls.ts';
 import { constants, contracts } from '../../names.ts';
 import { rolesIn, STANDARD_ROLES } from '../roles.ts';
+import { addedFlows } from './added.ts';
 import * as timelock from './calls.ts';
 import * as stories from './flows.ts';
 import { timelockHandlers } from './handlers.ts';
 import { collidingKeys, everyCollision } from './keys.ts';
 import type { Operation } from './operations.ts';
 import { costlyCall, everyPayload, oddPayload } from './payloads.ts';
+import { commonRoles } from './stories.ts';
 
 export { costlyCall };
 
@@ -39,6 +41,7 @@ const flows: Weighted<Flow> = [
   [0.4, valid(timelock.initializeTimelock)],
   [1, valid(stories.giveToTimelock)],
   [0.4, valid(pushBatchTo(contracts.timelock))],
+  [0.7, valid(pushWithDataTo('timelock'))],
   [3, revisit],
   [1.5, stories.passTime],
   [2.5, stories.operationLifetime],
@@ -59,6 +62,8 @@ const flows: Weighted<Flow> = [
   [0.3, costly(costlyCall)],
   [0.05, (scenario) => stories.crowdOfOperations(scenario, scenario.random.pick([9, 17, 34]))],
   [0.05, stories.crowdOfRoleHolders],
+  [0.1, commonRoles],
+  ...addedFlows,
 ];
 
 const LONG_TOUR = [timelock.schedule, timelock.execute, timelock.cancel, timelock.execute];
@@ -76,6 +81,7 @@ function tour(turn: number): Flow {
     for (const builders of [LONG_TOUR, SHORT_TOUR])
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
     if (turn >= PAYLOAD_TURNS) return;
+    if (turn === 0) yield* commonRoles(scenario);
     yield* everyPayload(scenario, turn);
     yield* everyCollision(scenario);
     for (let i = 0; i < 3; i++) yield* costly(costlyCall)(scenario);

@@ -1,11 +1,21 @@
 /** How the timelock is given a value that its bytecode singles out: in an operation, as a delay, a role or its holder. */
+import * as Hash from 'ox/Hash';
+import { fromString } from 'ox/Hex';
 import { made, type Scenario, type Script } from '../../core/generate/scenario.ts';
 import type { Story } from '../../core/generate/stories.ts';
 import { call } from '../../core/steps.ts';
-import { type Address, type Bytes32, type Hex, toAddress, toBytes32, ZERO_BYTES32 } from '../../core/values.ts';
+import {
+  type Address,
+  type Bytes32,
+  type Hex,
+  MAX_UINT,
+  toAddress,
+  toBytes32,
+  ZERO_BYTES32,
+} from '../../core/values.ts';
 import { accounts, constants, contracts } from '../../names.ts';
 import { adminOf, canceller, executing, holderOf, mildPayload, scheduling, shortenEndlessDelay } from './calls.ts';
-import { cancelCall, executeCall, minDelayOf, type Operation, type Payload, remember } from './operations.ts';
+import { cancelCall, executeCall, minDelayOf, type Operation, type Payload, remember, waitFor } from './operations.ts';
 
 const { admin, outsider, user1 } = accounts;
 const { timelock } = contracts;
@@ -37,13 +47,16 @@ function* withCalls(
 
 const plain = (changes: Partial<Payload>): Payload[] => [{ target: user1, value: 0n, data: '0x', ...changes }];
 
-function withSelector(scenario: Scenario, value: bigint): Script {
+function* withSelector(scenario: Scenario, value: bigint): Script {
   const { random, system } = scenario;
   const selector: Hex = `0x${value.toString(16).padStart(8, '0')}`;
   const fn = system.functionIn(selector);
-  const word = (type: string): string => (type === 'address' ? user1 : '0x1').slice(2).padStart(64, '0');
-  const data: Hex = `${selector}${(fn?.inputs ?? [{ type: 'address' }, { type: 'uint256' }]).map(({ type }) => word(type)).join('')}`;
-  return withCalls(scenario, plain({ target: random.pick([user1, fn?.address ?? timelock]), data }));
+  const types = (fn?.inputs ?? [{ type: 'address' }, { type: 'uint256' }]).map(({ type }) => type);
+  for (const number of [1n, random.pick([0n, MAX_UINT, MAX_UINT])]) {
+    const words = types.map((type) => toBytes32(type === 'address' ? BigInt(user1) : number).slice(2));
+    const target = random.pick([user1, fn?.address ?? timelock]);
+    yield* withCalls(scenario, plain({ target, data: `${selector}${words.join('')}` }));
+  }
 }
 
 function withLength(scenario: Scenario, length: bigint): Script {
@@ -64,19 +77,42 @@ function* withDelay(scenario: Scenario, delay: bigint): Script {
   yield call(timelock, 'timelock.updateDelay', before);
 }
 
-/** The holder tries every power, with the role and after it has lost it. */
-function* withRole(scenario: Scenario, role: Bytes32, holder: Address): Script {
-  const granter = yield* holderOf(scenario, adminOf(scenario, role));
+/** The holder tries every power. */
+function* everyPower(scenario: Scenario, holder: Address): Script {
   const operation = remember(scenario, [user1, 0n, '0x', ZERO_BYTES32, toBytes32(BigInt(scenario.history.length))]);
-  yield call(outsider, 'timelock.grantRole', role, holder);
-  yield call(granter, 'timelock.grantRole', role, holder);
   const schedule = yield* scheduling(scenario, operation, minDelayOf(scenario.world));
-  yield* [{ ...schedule, from: holder }, schedule, executeCall(holder, operation), cancelCall(holder, operation)];
+  yield* [{ ...schedule, from: holder, args: schedule.args.with(-1, 0n) }, { ...schedule, from: holder }, schedule];
+  yield* [executeCall(holder, operation), cancelCall(holder, operation)];
   yield call(holder, 'timelock.updateDelay', 1n);
   yield call(holder, 'timelock.grantRole', constants.PROPOSER_ROLE, outsider);
+  yield* waitFor(scenario, operation, 0n);
+  yield executeCall(holder, operation);
+}
+
+/** The role is lost once, and then kept, for the added functions that may ask for it. */
+function* withRole(scenario: Scenario, role: Bytes32, holder: Address): Script {
+  const granter = yield* holderOf(scenario, adminOf(scenario, role));
+  const grant = call(granter, 'timelock.grantRole', role, holder);
+  yield* [{ ...grant, from: outsider }, grant];
+  yield* everyPower(scenario, holder);
   yield scenario.random.chance(0.7)
     ? call(granter, 'timelock.revokeRole', role, holder)
     : call(holder, 'timelock.renounceRole', role, holder);
+  yield grant;
+}
+
+/** The optimizer folds a constant role into the hash of its slot, so that it cannot be read from the code. */
+const COMMON_ROLES = [
+  ...['TIMELOCK_ADMIN', 'ADMIN', 'DEFAULT_ADMIN', 'SUPER_ADMIN', 'OWNER', 'GUARDIAN', 'EMERGENCY', 'SECURITY_COUNCIL'],
+  ...['PAUSER', 'UPGRADER', 'OPERATOR', 'MANAGER', 'GOVERNOR', 'KEEPER', 'RELAYER', 'VETO', 'BYPASSER', 'MINTER'],
+].map((name) => Hash.keccak256(fromString(`${name}_ROLE`)));
+
+/** One account is given all the roles that contracts commonly have. */
+export function* commonRoles(scenario: Scenario): Script {
+  const holder = accounts.marketplace;
+  for (const role of COMMON_ROLES)
+    yield call(yield* holderOf(scenario, adminOf(scenario, role)), 'timelock.grantRole', role, holder);
+  yield* everyPower(scenario, holder);
 }
 
 export const stories: readonly Story[] = [
