@@ -21,6 +21,10 @@ function fail(error: unknown): void {
 
 // A search keeps little and discards much. Left alone, V8 lets the heap grow to many times what is in use.
 v8.setFlagsFromString('--heap-growing-percent=50');
+// With room for new objects, few live long enough to be copied.
+v8.setFlagsFromString('--min-semi-space-size=32 --max-semi-space-size=32');
+// No few functions are hot, so inlining costs the compiler more time than it saves in a run of seconds.
+v8.setFlagsFromString('--no-turbo-inlining');
 
 // Node's own status for a crash is 1, which would read as a finding.
 process.on('uncaughtException', (error) => {

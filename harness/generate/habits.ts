@@ -1,6 +1,7 @@
 /** The ways of sending a call that must not matter. They cost no extra step, so each sequence sends many of its calls so. */
 import type { AbiFunction } from '../../model/core/abi.ts';
-import { canBeDirty, isDynamic, leastLengthFor } from '../../model/core/encoding.ts';
+import { canBeDirty, leastLengthFor } from '../../model/core/encoding.ts';
+import { isDynamic } from '../../model/core/parameters.ts';
 import { someBytes } from '../../model/core/generate/boundaries.ts';
 import { mutate } from '../../model/core/generate/mutate.ts';
 import type { Random } from '../../model/core/generate/random.ts';

@@ -18,7 +18,7 @@ const derivedViews = (member: Member, types: string): AbiFunction[] =>
 
 /** A user's getters without arguments. They may be worked out from anything, so they are compared after every change. */
 const plainGettersOf = remembering((system: System): AbiFunction[] =>
-  [...system.members.values()].flatMap((member) => derivedViews(member, '()')),
+  [...system.members.values()].flatMap((member) => (member.placement.role ? derivedViews(member, '()') : [])),
 );
 
 function asQueries(given: readonly Query[], place: string): readonly Query[] {
@@ -76,11 +76,14 @@ function showingOne({ op, path, key = [] }: Change, before: World, after: World)
     throw new ModelError(
       `${contract}: a rule writes state.${name}, which "state" does not declare, so nothing would compare it`,
     );
-  const queries = field.shownBy.flatMap((showing) =>
-    typeof showing === 'string'
-      ? { kind: member.getterFor(showing, key.length), args: key }
-      : asQueries(showing(change as FieldChange<never>), `${contract}: state.${name}.shownBy`),
-  );
+  const queries: Query[] = [];
+  for (const showing of field.shownBy) {
+    if (typeof showing === 'string') queries.push({ kind: member.getterFor(showing, key.length), args: key });
+    else {
+      const given = asQueries(showing(change as FieldChange<never>), `${contract}: state.${name}.shownBy`);
+      for (const query of given) queries.push(query);
+    }
+  }
   for (const [other, observation] of system.observations)
     if (observation.afterOthersChange && other !== member && isReady(after, other))
       queries.push(...observation.afterOthersChange(contract, name, change));
@@ -91,9 +94,9 @@ function showingOne({ op, path, key = [] }: Change, before: World, after: World)
 export function showingChanges(changes: readonly Change[], before: World, after: World): Query[] {
   if (changes.length === 0) return [];
   const { system } = after;
-  const plain = plainGettersOf(system).filter(({ contract }) => isReady(after, system.member(contract)));
-  return [
-    ...changes.flatMap((change) => showingOne(change, before, after)),
-    ...plain.map(({ label }) => ({ kind: label, args: [] })),
-  ];
+  const queries: Query[] = [];
+  for (const change of changes) for (const query of showingOne(change, before, after)) queries.push(query);
+  for (const { contract, label } of plainGettersOf(system))
+    if (isReady(after, system.member(contract))) queries.push({ kind: label, args: [] });
+  return queries;
 }

@@ -35,7 +35,11 @@ const MAX_PAYLOAD_DEPTH = 16;
 const MAX_DECODED_LENGTH = 2 * 64 * 1024;
 
 /** The decoder reads every integer at full width, but a trace may hold only what the declared type can. */
-function exactly(parameters: readonly Parameter[], data: Hex, decoder: () => Value[] | undefined): Value[] | undefined {
+function exactly<Values extends readonly Value[]>(
+  parameters: readonly Parameter[],
+  data: Hex,
+  decoder: () => Values | undefined,
+): Values | undefined {
   const values = data.length <= MAX_DECODED_LENGTH ? decoder() : undefined;
   return values && allFit(parameters, values) ? values : undefined;
 }
@@ -65,7 +69,7 @@ export function recognizeLog(system: System, log: RawLog): Decoded<ContractEntry
 }
 
 /** The values in return data, provided that encoding them gives exactly the same bytes. */
-export function recognizeValues(parameters: readonly Parameter[], data: Hex): Value[] | undefined {
+export function recognizeValues(parameters: readonly Parameter[], data: Hex): readonly Value[] | undefined {
   const values = exactly(parameters, data, () => decode(parameters, data));
   return values && encode(parameters, values) === data ? values : undefined;
 }

@@ -13,15 +13,15 @@ const at = (world: World, path: Patch['path']): unknown =>
 
 /** To immer, a mapping changes as a whole. Such a patch becomes one change for each entry. */
 export function changesBetween(before: World, after: World, patches: readonly Patch[]): Change[] {
-  return patches.flatMap((patch): Change[] => {
+  const changes: Change[] = [];
+  for (const patch of patches) {
     const path = patch.path.slice(0, -1);
-    const [old, mapping] = [at(before, path), at(after, path)];
-    if (!(old instanceof Mapping && mapping instanceof Mapping)) return [patch];
-    return (mapping as Mapping<Scalar[], unknown>).changedSince(old).map(([key, value]) => ({
-      op: old.has(...key) ? 'replace' : 'add',
-      path: [...path, keyText(key)],
-      value,
-      key,
-    }));
-  });
+    const old = at(before, path);
+    const mapping = at(after, path);
+    if (!(old instanceof Mapping && mapping instanceof Mapping)) changes.push(patch);
+    else
+      for (const [key, value] of (mapping as Mapping<Scalar[], unknown>).changedSince(old))
+        changes.push({ op: old.has(...key) ? 'replace' : 'add', path: [...path, keyText(key)], value, key });
+  }
+  return changes;
 }

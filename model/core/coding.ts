@@ -1,6 +1,6 @@
 /** Between the model's values and the bytes on the wire. */
-import * as AbiParameters from 'ox/AbiParameters';
 import type { AbiEntry, Parameter } from './abi.ts';
+import { decode, encode, isOneWord } from './parameters.ts';
 import { remembering } from './remembering.ts';
 import type { Address, Answer, Hex, Value } from './values.ts';
 
@@ -20,64 +20,7 @@ export interface Receipt {
   readonly halt?: string | undefined;
 }
 
-/** The types that take one word, in place. A list of them is coded word by word, so each word can be remembered. */
-const ONE_WORD = /^(uint256|address|bool|bytes\d+)$/;
-const WORD_DIGITS = 64;
-
-interface WordCoder {
-  encode(value: Value): string;
-  decode(word: string): Value;
-}
-
-interface Layout {
-  readonly parameters: Parameter[];
-  readonly words: WordCoder[] | undefined;
-}
-
-const encodeAll = (parameters: Parameter[], values: readonly Value[]): Hex =>
-  AbiParameters.encode(parameters, values as Value[]);
-const decodeAll = (parameters: Parameter[], data: Hex): Value[] =>
-  AbiParameters.decode(parameters, data, { checksumAddress: false }) as Value[];
-
-/** ox works out a type afresh on every call, and the same few values come up all the time. */
-const wordCoder = remembering((type: string): WordCoder => ({
-  encode: remembering((value) => encodeAll([{ type }], [value]).slice(2)),
-  decode: remembering((word) => decodeAll([{ type }], `0x${word}`)[0] as Value),
-}));
-
-/** Without names and narrow integers, ox decodes every struct as a list and every integer as a bigint. */
-function plain({ type, components }: Parameter): Parameter {
-  return components ? { type, components: components.map(plain) } : { type: type.replace(/int\d+/, 'int256') };
-}
-
-const layoutOf = remembering((declared: readonly Parameter[]): Layout => {
-  const parameters = declared.map(plain);
-  return {
-    parameters,
-    words: parameters.every(({ type }) => ONE_WORD.test(type))
-      ? parameters.map(({ type }) => wordCoder(type))
-      : undefined,
-  };
-});
-
-export function encode(declared: readonly Parameter[], values: readonly Value[]): Hex {
-  const { parameters, words } = layoutOf(declared);
-  if (words?.length !== values.length) return encodeAll(parameters, values);
-  return `0x${words.map((word, i) => word.encode(values[i] as Value)).join('')}`;
-}
-
-/** The values that the data holds, or nothing if it is too short or malformed. */
-export function decode(declared: readonly Parameter[], data: Hex): Value[] | undefined {
-  const { parameters, words } = layoutOf(declared);
-  try {
-    return (
-      words?.map((word, i) => word.decode(data.slice(2 + i * WORD_DIGITS, 2 + (i + 1) * WORD_DIGITS))) ??
-      decodeAll(parameters, data)
-    );
-  } catch {
-    return undefined;
-  }
-}
+export { decode, encode };
 
 export function selectorOf(data: Hex): Hex {
   return data.slice(0, 10) as Hex;
@@ -89,14 +32,14 @@ export function encodeCall(entry: AbiEntry, args: readonly Value[]): Hex {
 }
 
 /** The arguments in calldata, wherever its offsets point and whatever follows them. */
-export function argumentsIn(entry: AbiEntry, data: Hex): Value[] | undefined {
+export function argumentsIn(entry: AbiEntry, data: Hex): readonly Value[] | undefined {
   return decode(entry.inputs, `0x${data.slice(10)}`);
 }
 
 /** The arguments in calldata or revert data, provided that encoding them gives exactly the same bytes. */
 export function decodeCall(entry: AbiEntry, data: Hex): Value[] | undefined {
   const args = argumentsIn(entry, data);
-  return args && encodeCall(entry, args) === data ? args : undefined;
+  return args && encodeCall(entry, args) === data ? [...args] : undefined;
 }
 
 const WORD: readonly Parameter[] = [{ type: 'uint256' }];
@@ -118,7 +61,7 @@ export function decodeAnswer(fn: AbiEntry, data: Hex): Answer {
 /** A function's outputs. A struct of single words that is returned alone is coded as its fields are. */
 export const fieldsOf = remembering(({ outputs }: AbiEntry): readonly Parameter[] => {
   const fields = (outputs.length === 1 && outputs[0]?.type === 'tuple' && outputs[0].components) || [];
-  return fields.length > 1 && layoutOf(fields).words ? fields : outputs;
+  return fields.length > 1 && fields.every(isOneWord) ? fields : outputs;
 });
 
 const partsOf = remembering(({ inputs }: AbiEntry): { topics: Parameter[][]; data: Parameter[] } => ({
@@ -128,17 +71,20 @@ const partsOf = remembering(({ inputs }: AbiEntry): { topics: Parameter[][]; dat
 
 export function encodeLog(address: Address, event: AbiEntry, args: readonly Value[]): RawLog {
   const parts = partsOf(event);
-  const indexed = args.filter((_, i) => event.inputs[i]?.indexed);
-  const rest = args.filter((_, i) => !event.inputs[i]?.indexed);
-  const topics = parts.topics.map((parameter, i) => encode(parameter, indexed.slice(i, i + 1)));
-  return { address, topics: [event.selector, ...topics], data: encode(parts.data, rest) };
+  const topics = [event.selector];
+  const rest: Value[] = [];
+  args.forEach((arg, i) => {
+    if (event.inputs[i]?.indexed) topics.push(encode(parts.topics[topics.length - 1] as Parameter[], [arg]));
+    else rest.push(arg);
+  });
+  return { address, topics, data: encode(parts.data, rest) };
 }
 
 /** The event's arguments in order, provided that encoding them gives exactly this log. */
 export function decodeLog(event: AbiEntry, log: RawLog): Value[] | undefined {
   const parts = partsOf(event);
   const indexed = parts.topics.map((parameter, i) => decode(parameter, log.topics[i + 1] ?? '0x')?.[0]);
-  const rest = decode(parts.data, log.data) ?? [];
+  const rest = [...(decode(parts.data, log.data) ?? [])];
   const args = event.inputs.map((input) => (input.indexed ? indexed : rest).shift());
   if (!args.every((arg) => arg !== undefined)) return undefined;
   return sameLog(encodeLog(log.address, event, args), log) ? args : undefined;

@@ -23,7 +23,8 @@ const hasSlash = (part: Scalar): boolean => typeof part === 'string' && part.inc
 
 export function keyText(key: readonly Scalar[]): string {
   if (key.length === 1) return `${key[0]}`;
-  return key.some(hasSlash) ? JSON.stringify(key.map(String)).replaceAll('/', '\\u002f') : key.join('/');
+  if (key.some(hasSlash)) return JSON.stringify(key.map(String)).replaceAll('/', '\\u002f');
+  return key.length === 2 ? `${key[0]}/${key[1]}` : key.join('/');
 }
 
 /**
@@ -41,7 +42,7 @@ export class Mapping<Key extends readonly Scalar[], Item> {
 
   get(...key: Key): Item {
     const { entries, zero } = this.contents;
-    return entries.get(keyText(key))?.[1] ?? zero;
+    return entries.size === 0 ? zero : (entries.get(keyText(key))?.[1] ?? zero);
   }
 
   set(...keyAndItem: [...Key, Item]): void {

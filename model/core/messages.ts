@@ -205,11 +205,11 @@ export class Frame {
   /** A search skips what is not modelled. If a user's rule relies on a helper, it would skip every call to that rule. */
   private requireHelperRule(to: Address, signature: string): void {
     const callee = this.context.system.at(to);
-    if (callee?.placement.role?.testedWith !== '' || this.message.args.flat().includes(to)) return;
+    if (callee?.placement.role?.testedWith !== '') return;
     const { model, placement } = this.member;
     const isUsers = placement.bundled === undefined || this.level >= model.layers.length - model.extensions.length;
     const fn = callee.functions.get(signature);
-    if (isUsers && fn?.status === 'unmodelled')
+    if (isUsers && fn?.status === 'unmodelled' && !this.message.args.flat().includes(to))
       throw new ModelError(`a rule calls ${fn.label}, which has no rule; give it one in helpers.${callee.name}.model`);
   }
 

@@ -10,3 +10,11 @@ export function remembering<From, To>(convert: (from: From) => To, capacity = 10
     return to;
   };
 }
+
+const LONGEST_TEXT = 8192;
+
+/** For texts of any length. A long one is not kept, so that memory stays bounded. */
+export function rememberingShort<From extends string, To>(convert: (from: From) => To): (from: From) => To {
+  const remembered = remembering(convert, 1000);
+  return (from) => (from.length > LONGEST_TEXT ? convert : remembered)(from);
+}

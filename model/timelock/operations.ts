@@ -1,7 +1,7 @@
 /** A timelock operation: its id, and the states that it passes through. */
-import * as Hash from 'ox/Hash';
 import { parseEntry } from '../core/abi.ts';
 import { encode } from '../core/coding.ts';
+import { keccak256 } from '../core/hash.ts';
 import { remembering } from '../core/remembering.ts';
 import { type Address, type Bytes32, type Hex, toBytes32, type Value } from '../core/values.ts';
 
@@ -46,8 +46,8 @@ const SINGLE = parseEntry('function single(address, uint256, bytes, bytes32, byt
 const BATCH = parseEntry('function batch(address[], uint256[], bytes[], bytes32, bytes32)').inputs;
 
 const hashed = remembering(
-  (args: readonly Value[]) => Hash.keccak256(encode(Array.isArray(args[0]) ? BATCH : SINGLE, args.slice(0, 5))),
-  8,
+  (args: readonly Value[]) => keccak256(encode(Array.isArray(args[0]) ? BATCH : SINGLE, args.slice(0, 5))),
+  64,
 );
 
 /**

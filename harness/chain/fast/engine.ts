@@ -1,5 +1,7 @@
 /** The fast engine: the same rules and the same gas as the plain one, with the overhead cut. */
 import type { Common } from '@ethereumjs/common';
+import * as Primitives from 'ox/Engine';
+import * as WasmHash from 'ox/wasm/Hash';
 import { remembering } from '../../../model/core/remembering.ts';
 import type { Engine } from '../engine.ts';
 import type { Recorder } from '../recorder.ts';
@@ -7,6 +9,8 @@ import { NONCE } from '../slots.ts';
 import { TransientStorageTap } from '../transient.ts';
 import { FastEvm } from './evm.ts';
 import type { FlatState } from './state.ts';
+
+let fastHashing: Promise<unknown> | undefined;
 
 /** The EVM asks these at almost every step, and the answers never change. */
 function rememberRules(common: Common): void {
@@ -22,6 +26,7 @@ export async function createFastEngine(
   state: FlatState,
   now: () => bigint,
 ): Promise<Engine> {
+  await (fastHashing ??= Primitives.install({ Hash: WasmHash.engine() }));
   const evm = await FastEvm.create(common, state, recorder, now);
   rememberRules(common);
   return {

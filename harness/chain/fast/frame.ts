@@ -22,6 +22,8 @@ interface Analysis {
   readonly jumps: Uint8Array;
   /** The word that starts at each position after a PUSH. */
   readonly pushes: readonly bigint[];
+  /** The same as a number, where it is a place that can be jumped to. Otherwise -1. */
+  readonly targets: Int32Array;
 }
 
 /** Where a frame stands, apart from its gas. */
@@ -42,8 +44,12 @@ const analyses = new WeakMap<Uint8Array, Analysis>();
 function analyse(interpreter: Interpreter, code: Uint8Array): Analysis {
   const { jumps, pushes } = interpreter._getValidJumpDestinations(code);
   const dense = new Array<bigint>(code.length + 1).fill(0n);
-  for (const position in pushes) dense[Number(position)] = pushes[position] as bigint;
-  const analysis = { jumps, pushes: dense };
+  const targets = new Int32Array(code.length + 1).fill(-1);
+  for (const position in pushes) {
+    const word = (dense[Number(position)] = pushes[position] as bigint);
+    if (word < code.length && jumps[Number(word)] === 1) targets[Number(position)] = Number(word);
+  }
+  const analysis = { jumps, pushes: dense, targets };
   analyses.set(code, analysis);
   return analysis;
 }
@@ -55,7 +61,7 @@ export class Frame implements Instruction {
   gas = 0;
   memoryEnd = 0;
   memory: DataView;
-  pushes: readonly bigint[] = [];
+  analysis!: Analysis;
   error: EVMError | undefined;
   /** Follows the time through a getter, from the moment that it reads the clock. */
   clock: ClockTracker | undefined;
@@ -123,10 +129,9 @@ export class Frame implements Instruction {
     result.selfdestruct = destroyed ?? this.noneDestroyed;
     env.createdAddresses = result.createdAddresses = created ?? this.noneCreated;
 
-    const { jumps, pushes } = analyses.get(env.code) ?? analyse(this.interpreter, env.code);
+    this.analysis = analyses.get(env.code) ?? analyse(this.interpreter, env.code);
     state.code = env.code;
-    state.validJumps = jumps;
-    this.pushes = pushes;
+    state.validJumps = this.analysis.jumps;
   }
 
   /** Hands the loop's counters to the library. */

@@ -37,13 +37,17 @@ const enum Op {
 const STACK_LIMIT = 1024;
 
 export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common: Common, recorder: Recorder): Stop {
-  const { state, pushes } = frame;
-  const { code, stack, validJumps } = state;
+  const { state } = frame;
+  const { jumps: validJumps, pushes, targets } = frame.analysis;
+  const { code, stack } = state;
   const words = stack['_store'];
   const { watchdog, tracer } = recorder;
   let { gas, clock } = frame;
   let pc = state.programCounter;
   let height = stack.length;
+  // Most jumps follow the PUSH of their target, which saves converting it.
+  let pushEnd = -1;
+  let pushed = -1;
   while (pc < code.length) {
     const op = code[pc] as number;
     const fee = fees[op] as number;
@@ -61,7 +65,9 @@ export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common
       if (op < Op.DUP1 || reached >= 0) {
         if (op < Op.DUP1) {
           words[height++] = op === Op.PUSH0 ? 0n : (pushes[pc + 1] as bigint);
+          pushed = targets[pc + 1] as number;
           pc += op - Op.PUSH0;
+          pushEnd = pc + 1;
         } else if (op < Op.SWAP1) words[height++] = words[reached] as bigint;
         else {
           const top = words[height - 1] as bigint;
@@ -82,7 +88,7 @@ export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common
       const taken = op === Op.JUMP ? 1 : 2;
       if (height >= taken) {
         const jumps = op === Op.JUMP || words[height - 2] !== 0n;
-        const next = jumps ? Number(words[height - 1]) : pc + 1;
+        const next = !jumps ? pc + 1 : pushEnd === pc && pushed >= 0 ? pushed : Number(words[height - 1]);
         if (!jumps || (next < code.length && validJumps[next] === 1)) {
           height -= taken;
           gas -= fee;

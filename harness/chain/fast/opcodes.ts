@@ -165,7 +165,8 @@ function memoryHandlers(gas: Gas): Record<string, Handler> {
       const length = Number(stack.pop());
       gas.reach(frame, offset, length);
       charge(frame, perHashedWord * wordsIn(length));
-      stack.push(length === 2 * WORD ? hashPair(frame.memory, offset) : hashToWord(memory._store, offset, length));
+      if (length === 2 * WORD) stack.push(hashPair(frame.memory, offset));
+      else stack.push(hashToWord(memory._store.subarray(offset, offset + length)));
     },
     LOG(state, _, frame) {
       refuseIfStatic(state);

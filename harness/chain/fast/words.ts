@@ -1,6 +1,7 @@
 /** 256-bit words in byte arrays, without the detour through hex text that @ethereumjs/util takes. */
 import * as Hash from 'ox/Hash';
-import { remembering } from '../../../model/core/remembering.ts';
+import { keccak256 } from '../../../model/core/hash.ts';
+import { toHex } from '../bytes.ts';
 
 export function readWord(bytes: DataView, at: number): bigint {
   let start = at;
@@ -11,35 +12,28 @@ export function readWord(bytes: DataView, at: number): bigint {
   return word;
 }
 
+const ONE_LIMB = 1n << 64n;
+
 export function writeWord(bytes: DataView, at: number, word: bigint): void {
+  let start = at + 24;
   let rest = word;
-  for (let start = at + 24; start >= at; start -= 8) {
-    bytes.setBigUint64(start, rest);
-    if (rest !== 0n) rest >>= 64n;
-  }
+  for (; rest >= ONE_LIMB; start -= 8, rest >>= 64n) bytes.setBigUint64(start, rest);
+  bytes.setBigUint64(start, rest);
+  for (start -= 8; start >= at; start -= 8) bytes.setBigUint64(start, 0n);
 }
 
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-const keccak = (bytes: Uint8Array): bigint => readWord(viewOf(Hash.keccak256(bytes)), 0);
-const hashOf = remembering((latin1: string) => keccak(Buffer.from(latin1, 'latin1')));
-const SHORT = 1024;
-
-/** Keccak-256. Contracts hash the same keys over and over, so the answers for short inputs are kept. */
-export function hashToWord(bytes: Uint8Array, offset = 0, length = bytes.length): bigint {
-  if (length === 0) return hashOf('');
-  const input = Buffer.from(bytes.buffer, bytes.byteOffset + offset, length);
-  return length > SHORT ? keccak(input) : hashOf(input.toString('latin1'));
-}
+export const hashToWord = (bytes: Uint8Array): bigint => BigInt(keccak256(toHex(bytes)));
 
 const PLACE_BITS = 13;
 const PAIR = 16;
 const pairs = new Int32Array(PAIR << PLACE_BITS);
 const pairHashes = new Array<bigint | undefined>(1 << PLACE_BITS).fill(undefined);
 
-/** The same for two words, as a mapping hashes them. Each pair has one place in a table, so a look-up builds no text. */
+/** Mappings hash the same two words over and over. Each pair has one place in a table, so a look-up builds no text. */
 export function hashPair(memory: DataView, offset: number): bigint {
   let mixed = 0;
   for (let i = 0; i < PAIR; i++)
@@ -51,5 +45,6 @@ export function hashPair(memory: DataView, offset: number): bigint {
     if (pairs[PAIR * place + i] !== part) hash = undefined;
     pairs[PAIR * place + i] = part;
   }
-  return (pairHashes[place] = hash ?? keccak(new Uint8Array(memory.buffer, memory.byteOffset + offset, 4 * PAIR)));
+  hash ??= readWord(viewOf(Hash.keccak256(new Uint8Array(memory.buffer, memory.byteOffset + offset, 4 * PAIR))), 0);
+  return (pairHashes[place] = hash);
 }
