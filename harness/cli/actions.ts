@@ -1,6 +1,7 @@
 /** A command from start to end: check where its output goes, do its work, and write the result. */
 import type { ExportOptions } from '../commands/export.ts';
 import type { InitOptions } from '../commands/init.ts';
+import { InputError } from '../errors.ts';
 import { printable, shellWord } from '../printable.ts';
 import { checkReportPaths, isStream, writeToStream } from './destination.ts';
 import { Exit } from './exit.ts';
@@ -9,11 +10,19 @@ import { perform, type TestJob } from './job.ts';
 import { noteFailedWrite, type OutputOptions, publish } from './output.ts';
 import { print } from './streams.ts';
 
+function withCoverage<Job extends TestJob & { options: OutputOptions }>(job: Job): Job {
+  const { coverage, html, lcov, cobertura } = job.options;
+  const isNeeded = lcov !== undefined || cobertura !== undefined;
+  if (isNeeded && coverage === false)
+    throw new InputError('--no-coverage cannot be combined with --lcov or --cobertura');
+  return { ...job, options: { ...job.options, coverage: coverage ?? (isNeeded || html !== undefined) } };
+}
+
 export async function testAction(job: TestJob & { options: OutputOptions }, interruption: Interruption): Promise<void> {
   const { options } = job;
   checkReportPaths(options);
   let failedWrite: unknown;
-  const report = await perform(job, interruption, (text) => {
+  const report = await perform(withCoverage(job), interruption, (text) => {
     print(options.json ? process.stderr : process.stdout, text).catch((error: unknown) => (failedWrite ??= error));
   });
   const isCutShort = report.verdict === 'passed' && interruption.signal.aborted;

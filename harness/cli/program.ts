@@ -45,9 +45,13 @@ function withTestOptions(command: Command): Command {
       '--verbose',
       "add the tables of counts and all that is folded; in a replay, each step's calls, events and changes",
     )
+    .option('--coverage', 'measure which lines and branches of the Solidity run; slower')
+    .option('--no-coverage', 'with --html, leave the coverage out')
     .option('--json', 'print the report as one JSON object')
     .option('--junit <file>', 'write a JUnit XML report')
-    .option('--html <file>', 'write a self-contained HTML report')
+    .option('--html <file>', 'write a self-contained HTML report; implies --coverage')
+    .option('--lcov <file>', 'write the coverage as LCOV; implies --coverage')
+    .option('--cobertura <file>', 'write the coverage as Cobertura XML; implies --coverage')
     .addHelpText('after', EXIT_HELP);
 }
 

@@ -216,6 +216,7 @@ async function runIn(project: Project<RunOptions>): Promise<Report> {
   const { tally, seconds, found, crash } = await search(testRun.tester, plan, {
     ...limits,
     configFile,
+    meter: testRun.measurement?.meter,
     signal,
     onProgress,
   });

@@ -1,8 +1,11 @@
 /** What every command does alike: load the builds, turn a divergence into a confirmed failure, and make the report. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Invariant } from '../../model/core/invariant.ts';
+import { measuredArtifacts, Measurement } from '../coverage/measure.ts';
 import { InputError, Unconfirmed } from '../errors.ts';
 import { saveWithoutOverwriting } from '../files.ts';
+import { locate } from '../locate/locate.ts';
+import type { Place } from '../locate/place.ts';
 import { formatEntry } from '../lockstep/accept.ts';
 import { type Divergence, identityOf } from '../lockstep/divergence.ts';
 import { callsIn, count, emptyTally } from '../lockstep/tally.ts';
@@ -12,6 +15,7 @@ import { functionReach, invariantsToList, neverCalled, unreachedOutcomes } from 
 import type { Failure, Report, StepAccount } from '../report/report.ts';
 import { fileHash, sourcesOf, version } from '../report/sources.ts';
 import type { Counterexample } from '../shrink/shrink.ts';
+import { Sources } from '../source/sources.ts';
 import type { Trace } from '../trace/trace.ts';
 import { formatTrace } from '../trace/write.ts';
 import { type Project, type ProjectOptions, targetWith } from './project.ts';
@@ -23,6 +27,8 @@ export interface CommonOptions extends ProjectOptions {
   readonly reread?: boolean | undefined;
   /** Fail on a write to a tested contract's storage that no getter shows. Off by default. */
   readonly strictWrites?: boolean | undefined;
+  /** Measure which lines and branches of the contracts run in compared calls. It slows the command. Off by default. */
+  readonly coverage?: boolean | undefined;
   /** Invariants of your own, checked beside the built-in ones and the config's. */
   readonly invariants?: readonly Invariant[] | undefined;
   /** Stops the command early. The report then holds what was found so far, and is not a pass. */
@@ -54,6 +60,11 @@ export class TestRun {
   /** What the command has compared so far, and the time that it took. */
   readonly tally = emptyTally();
   seconds = 0;
+  /** Nothing unless coverage is asked for. */
+  readonly measurement: Measurement | undefined;
+  private readonly sources = new Sources();
+  private readonly places = new Map<Divergence, readonly Place[]>();
+  private readonly notes: string[] = [];
   private readonly invariants: readonly Invariant[];
   /** A finding at the start belongs to every trace, and is confirmed once. */
   private readonly confirmations = new Map<Divergence, Confirmation>();
@@ -81,7 +92,9 @@ export class TestRun {
     const repeated = ids.find((id, i) => ids.indexOf(id) !== i);
     if (repeated !== undefined) throw new InputError(`two invariants have the ID ${repeated}`);
     this.subjects = subjectsOf(target.system, scopes);
-    this.tester = new Tester(target, this.invariants);
+    if (this.options.coverage)
+      this.measurement = new Measurement(this.sources, measuredArtifacts(target, this.subjects));
+    this.tester = new Tester(target, this.invariants, this.measurement?.meter?.monitorOfStart);
   }
 
   /** Replays a trace from a file. A step that cannot be run is the user's error. */
@@ -93,7 +106,12 @@ export class TestRun {
     await this.tester.prepare(trace.setup, signal);
     const startedAt = performance.now();
     try {
-      const divergence = await this.tester.replay(trace, { tally: this.tally, signal, onStep });
+      const divergence = await this.tester.replay(trace, {
+        tally: this.tally,
+        monitor: this.measurement?.meter?.monitor,
+        signal,
+        onStep,
+      });
       if (divergence) onFinding?.();
       return this.tester.findingsAtStart(trace.setup).find((one) => identityOf(one) === trace.title) ?? divergence;
     } catch (error) {
@@ -130,7 +148,7 @@ export class TestRun {
   async failureIn(file: string, found: Counterexample): Promise<Failure> {
     const finding = await this.confirm(found);
     if (finding === undefined) throw new Unconfirmed(file);
-    return this.locate(finding, file, found.divergence);
+    return this.withTrace(finding, file, found.divergence);
   }
 
   /** Confirms a failure and saves its trace. One that is refuted is kept under a name that no run replays. */
@@ -146,10 +164,14 @@ export class TestRun {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (finding === undefined) throw new Unconfirmed(`A trace that could not be saved (${title})`);
-      return { ...this.locate(finding, UNSAVED_NAME, divergence), trace: '', unsaved: { reason: error.message, text } };
+      return {
+        ...this.withTrace(finding, UNSAVED_NAME, divergence),
+        trace: '',
+        unsaved: { reason: error.message, text },
+      };
     }
     if (finding === undefined) throw new Unconfirmed(file);
-    return this.locate(finding, file, divergence);
+    return this.withTrace(finding, file, divergence);
   }
 
   /** @returns nothing if the unmodified VM refutes it. */
@@ -170,6 +192,7 @@ export class TestRun {
     const story = confirmed
       ? heard
       : trace.steps.slice(Math.max(0, step - MAX_STORY), step).map((taken) => narrator.accountOf(taken));
+    const places = confirmed ? await this.placesOf({ trace, divergence }) : [];
     return {
       steps: trace.steps.length,
       title: identityOf(divergence),
@@ -178,6 +201,7 @@ export class TestRun {
       during,
       differences: nicknames.applyTo(differences),
       broken,
+      places: places.map((place) => ({ ...place, about: nicknames.applyTo(place.about) })),
       accept,
       ...(remedy !== undefined && { remedy }),
       story,
@@ -185,7 +209,20 @@ export class TestRun {
     };
   }
 
-  private locate(finding: Finding, file: string, divergence: Divergence): Failure {
+  /** A fault in this must not cost the finding. */
+  private async placesOf(found: Counterexample): Promise<readonly Place[]> {
+    const { tester, sources, invariants } = this;
+    const places =
+      this.places.get(found.divergence) ??
+      (await locate(tester, found, { sources, invariants, signal: this.options.signal }).catch((error: unknown) => {
+        this.notes.push(`The place of "${identityOf(found.divergence)}" could not be found: ${String(error)}`);
+        return [];
+      }));
+    this.places.set(found.divergence, places);
+    return places;
+  }
+
+  private withTrace(finding: Finding, file: string, divergence: Divergence): Failure {
     const { invariants = [], config } = this.options;
     const needsCode =
       typeof config === 'object' || onlyBreaks(divergence, (id) => invariants.some((one) => one.id === id));
@@ -227,7 +264,7 @@ export class TestRun {
       invariants: Object.fromEntries(listed.map(({ id }) => [id, tally.invariants[id] ?? 0])),
       traces: [],
       ...details,
-      notes: [...refusals, ...(details.notes ?? [])],
+      notes: [...refusals, ...this.sources.notes(), ...this.notes, ...(details.notes ?? [])],
       engine,
       sources: sourcesOf(
         tester.target,
@@ -248,6 +285,7 @@ export class TestRun {
       neverCalled: [...new Set(neverCalled(tally, bothBuilds))],
       handlers: tally.handlers,
       unexplainedWrites: tally.unexplainedWrites,
+      ...(this.measurement && { wantsCoverage: true, coverage: this.measurement.coverage() }),
     };
   }
 }

@@ -58,3 +58,6 @@ export function totalsOf(files: readonly FileCoverage[]): Totals {
 
 export const countedFiles = (coverage: Coverage | undefined): FileCoverage[] =>
   coverage?.files.filter(({ counted }) => counted) ?? [];
+
+export const branchesOn = ({ branches }: FileCoverage, line: number): Ratio =>
+  ratioOf(branches.filter((branch) => branch.line === line).flatMap(({ hits }) => hits));

@@ -34,7 +34,8 @@ function linesOf(file: SourceFile, { definitions, statements }: FileCounts): Map
 }
 
 export class Measurement {
-  readonly meter: Meter;
+  /** Nothing if no contract can be measured. */
+  readonly meter: Meter | undefined;
   private readonly programs: readonly Program[];
 
   constructor(
@@ -42,13 +43,12 @@ export class Measurement {
     private readonly artifacts: readonly Artifact[],
   ) {
     this.programs = sources.programsOf(artifacts);
-    this.meter = new Meter(this.programs.map(({ pattern }) => pattern));
+    if (this.programs.length > 0) this.meter = new Meter(this.programs.map(({ pattern }) => pattern));
   }
 
-  /** @returns nothing if no contract could be measured. */
   coverage(): Coverage | undefined {
     const { programs, meter } = this;
-    if (programs.length === 0) return undefined;
+    if (meter === undefined) return undefined;
     const { compared } = meter;
     const all = [...new Set(programs.flatMap(({ files }) => files))];
     const counts = new Map(all.map((file) => [file, this.countsOf(file, compared)]));
@@ -63,7 +63,12 @@ export class Measurement {
     const files = Array.from(counts, ([file, own]) => {
       // Where two builds have different texts under one path, that of the first build stands for the file.
       const isFirst = all.find(({ path }) => path === file.path) === file;
-      return this.fileCoverage(file, own, isFirst && isCounted(file));
+      return this.fileCoverage(
+        file,
+        own,
+        this.countsOf(file, meter.measurements.uncompared),
+        isFirst && isCounted(file),
+      );
     })
       .filter(({ lines }) => lines.length > 0)
       .sort(
@@ -85,7 +90,10 @@ export class Measurement {
   }
 
   private countsOf(file: SourceFile, hits: Hits): FileCounts {
-    const parts = hitsByPattern(this.meter.patterns, hits).flatMap((own, i) => {
+    const parts = hitsByPattern(
+      this.programs.map(({ pattern }) => pattern),
+      hits,
+    ).flatMap((own, i) => {
       const program = this.programs[i] as Program;
       return program.files.includes(file) ? countsIn(program, own, file) : [];
     });
@@ -106,17 +114,22 @@ export class Measurement {
     };
   }
 
-  private fileCoverage(file: SourceFile, counts: FileCounts, counted: boolean): FileCoverage {
-    const uncompared = linesOf(file, this.countsOf(file, this.meter.measurements.uncompared));
+  private fileCoverage(file: SourceFile, counts: FileCounts, ofUncompared: FileCounts, counted: boolean): FileCoverage {
+    const lines = linesOf(file, counts);
+    const uncompared = linesOf(file, ofUncompared);
     const byStart = <Key extends { start: number }, Count>(map: Map<Key, Count>): [Key, Count][] =>
       [...map].sort(([a], [b]) => a.start - b.start);
     return {
       path: file.path,
       counted,
-      lines: Array.from(linesOf(file, counts), ([line, hits]) =>
+      lines: Array.from(lines, ([line, hits]) =>
         hits === 0 && uncompared.get(line) ? { line, hits, uncompared: true } : { line, hits },
       ),
-      branches: byStart(counts.decisions).map(([{ start, kind }, hits]) => ({ line: file.lineAt(start), kind, hits })),
+      // The formats want each branch on a line that is counted, so one in a long statement is put at its start.
+      branches: byStart(counts.decisions).flatMap(([decision, hits]) => {
+        const line = file.lineAt((file.statementAround(decision) ?? file.definitionAround(decision) ?? decision).start);
+        return lines.has(line) ? { line, kind: decision.kind, hits } : [];
+      }),
       functions: byStart(counts.definitions).map(([definition, hits]) => ({
         name: qualifiedName(definition),
         line: file.lineAt(definition.start),

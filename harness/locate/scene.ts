@@ -11,7 +11,7 @@ import { type CallFrame, netWrites } from '../chain/recorder.ts';
 import type { Slot } from '../chain/slots.ts';
 import { observedCall } from '../lockstep/calls.ts';
 import { firstWrongOutcome } from '../lockstep/culprit.ts';
-import type { Difference, Divergence } from '../lockstep/divergence.ts';
+import type { FieldDifference, Divergence } from '../lockstep/divergence.ts';
 import type { Session } from '../lockstep/session.ts';
 import { contrast, type Fact } from '../observe/fact.ts';
 import type { Program } from '../source/program.ts';
@@ -141,7 +141,7 @@ export class Scene {
     return [...inBytecode(about, 'no check', functionFor([call], refusal)), ...rule];
   }
 
-  private ofLog({ field: about, model: expected, bytecode: actual }: Difference): Place[] {
+  private ofLog({ field: about, model: expected, bytecode: actual }: FieldDifference): Place[] {
     const { prediction, model, bytecode } = this.evidence;
     const { system } = this.world;
     const predicted = (prediction?.outcome.ok ? prediction.outcome.logs : []).map((log) => ({

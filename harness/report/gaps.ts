@@ -1,5 +1,6 @@
 /** What a verdict does not cover. The text and the page's banner both list these, so that neither says less. */
 import type { Report } from './report.ts';
+import { oneWayBranches } from './source-wording.ts';
 import { number, sum } from './wording.ts';
 
 export interface Gap {
@@ -27,6 +28,7 @@ export function gapsOf(report: Report): Gap[] {
     listed('Checked by guarantees only', functions.guaranteesOnly),
     listed('Never succeeded', functions.neverSucceeded),
     listed('Never called', neverCalled),
+    listed('Branches that went only one way', oneWayBranches(report.coverage)),
     listed('Invariants never evaluated', notEvaluated),
     counted('Model outcomes never reached', outcomes),
     counted('Storage writes that no getter shows', Object.entries(unexplainedWrites)),

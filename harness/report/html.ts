@@ -1,14 +1,16 @@
 /** Reports as one self-contained HTML page. */
 import { createHash } from 'node:crypto';
 import { gapsOf } from './gaps.ts';
+import { annotatedSource } from './html/annotated-source.ts';
+import { checks } from './html/checks.ts';
 import { contracts } from './html/contracts.ts';
 import { counterexample } from './html/counterexample.ts';
-import { coverage } from './html/coverage.ts';
 import { type Content, Markup, markup } from './html/markup.ts';
 import { code, list, prose, type Section, table, type Tone } from './html/parts.ts';
 import { SCRIPT } from './html/script.ts';
 import { STYLE } from './html/style.ts';
 import type { Report } from './report.ts';
+import { coverageFigures, coverageLimits, unreachedLines } from './source-wording.ts';
 import { acceptedLines, dateOf, number } from './wording.ts';
 
 const VERDICTS: Record<Report['verdict'], { tone: Tone; word: string; meaning: string }> = {
@@ -52,6 +54,15 @@ function figures({ steps, unpredictedSteps, seconds, failures, search, traces, e
   return Object.entries(shown).map(([name, value]) => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`);
 }
 
+function coverageLine({ coverage }: Report): Content {
+  if (coverage === undefined) return false;
+  const lines = unreachedLines(coverage);
+  const more = lines.length > MAX_UNFOLDED && ` and ${number(lines.length - MAX_UNFOLDED)} more`;
+  const unreached =
+    lines.length > 0 && markup` Never reached: ${code(lines.slice(0, MAX_UNFOLDED).join(', '))}${more}.`;
+  return markup`<p class="figure"><a href="#coverage">${coverageFigures(coverage)}</a>${unreached} ${coverageLimits(coverage).join(' ')}</p>`;
+}
+
 /** A long list is folded, and its heading still has the count. */
 function gapList(report: Report): Content {
   const items = gapsOf(report).map(({ title, items: names, count }) => {
@@ -81,7 +92,8 @@ function sectionsOf(report: Report): Section[] {
     { id: 'contracts', title: 'Contracts', body: contracts(report) },
     { id: 'starts', title: 'Starting state', body: starts.length > 0 && starts },
     { id: 'accepted', title: 'Accepted differences', body: list(acceptedLines(report)) },
-    ...coverage(report),
+    annotatedSource(report.coverage),
+    ...checks(report),
     { id: 'traces', title: 'Traces', body: table('counts', ['File', 'Steps', 'Result'], traceRows) },
   ].filter(({ body }) => body !== false);
 }
@@ -112,7 +124,7 @@ export function formatHtml(report: Report): string {
 <p class="quiet">${code(`lockstep ${report.command}`)} · version ${report.version} · <time datetime="${report.date}">${dateOf(report)}</time></p>
 <h1>${word}</h1>
 <p>${report.verdict === 'passed' && report.steps === 0 ? NOTHING_PREDICTED : meaning}${report.verdict === 'passed' && report.accepted.some(({ count }) => count > 0) && ' The accepted differences below are the exception.'}</p>
-${gapList(report)}
+${coverageLine(report)}${gapList(report)}
 <dl>${figures(report)}</dl>
 </header>
 <nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>

@@ -1,5 +1,7 @@
 /** The result of a command, as plain JSON data. The terminal summary, JUnit and HTML are all made from it. */
 import type { EngineName } from '../chain/engine.ts';
+import type { Coverage } from '../coverage/coverage.ts';
+import type { Place } from '../locate/place.ts';
 import type { FieldDifference } from '../lockstep/divergence.ts';
 import type { Counts } from '../lockstep/tally.ts';
 
@@ -53,6 +55,8 @@ export interface Failure {
   readonly differences: readonly FieldDifference[];
   /** The IDs of the broken invariants. */
   readonly broken: readonly string[];
+  /** Where it is in the Solidity and in the model. Without source maps, only the model's places. */
+  readonly places: readonly Place[];
   /** The entries of a config's `accept` that would let it pass, if it is meant. */
   readonly accept: readonly string[];
   /** Another entry of a config that would. */
@@ -160,6 +164,10 @@ export interface Report {
   readonly handlers: Record<string, Counts>;
   /** Per step function, the changed storage slots that no getter or probe reads. */
   readonly unexplainedWrites: Counts;
+  /** Present if it was asked for, and a tested contract has source maps and sources. */
+  readonly coverage?: Coverage | undefined;
+  /** Coverage was asked for. If there is none, a note says why. */
+  readonly wantsCoverage?: boolean;
   /** Anything else that the reader should know. */
   readonly notes: readonly string[];
 }

@@ -4,6 +4,7 @@ import type { CallAccount, Claims, Failure, StepAccount } from '../report.ts';
 import { configFor, consequences, IF_INTENDED, NO_COMMAND, NOT_CONFIRMED, notSaved } from '../wording.ts';
 import { type Content, type Markup, markup } from './markup.ts';
 import { badge, claim, code, list, type Row, table } from './parts.ts';
+import { where } from './places.ts';
 
 /** Marks the words of a value that are not the same in the value beside it. */
 function against(text: string, other: string): Content {
@@ -98,6 +99,7 @@ function divergence(failure: Failure, { claims, preconditions }: Claims): Markup
       'Broken invariants',
       list(failure.broken.map((id) => markup`${badge('bad', id)} ${claim(claims[id], preconditions[id])}`)),
     ),
+    where(failure.places),
   ]}</div>`;
 }
 

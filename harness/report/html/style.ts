@@ -20,7 +20,7 @@ body {
 }
 h1, h2, h3, h4, h5, p, ul, ol, dl, dd { margin: 0; }
 ul, ol { padding: 0; list-style: none; }
-code, tbody th, .sides td { font: .85rem/1.5 var(--mono); }
+code, pre, tbody th, .sides td { font: .85rem/1.5 var(--mono); }
 a { color: var(--accent); text-decoration: none; }
 a:hover { text-decoration: underline; }
 mark { border-radius: 3px; background: var(--bad-mark); color: inherit; font-weight: 600; }
@@ -103,6 +103,27 @@ h5 { margin: 1.1rem 0 .2rem; font-size: .9rem; }
 .tree { font-size: .85rem; }
 .tree li { padding: .1rem 0 .1rem .7rem; border-left: 2px solid var(--line); }
 
+.places { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); gap: 0 1rem; }
+.place { margin-bottom: .5rem; font-size: .85rem; }
+.place pre { margin: .25rem 0; padding: .4rem .6rem; border-radius: 6px; background: var(--wash); white-space: pre-wrap; tab-size: 4; }
+.place li { margin: 0; color: var(--quiet); }
+.place li code { font-size: .78rem; }
+
+.figure { margin-top: .4rem; }
+.file:first-child > summary { border-top: 0; }
+.card > .file + p { border-top: 1px solid var(--line); }
+.listing { padding-block: .4rem; border-top: 1px solid var(--line); font: .78rem/1.5 var(--mono); }
+.listing > div { display: grid; grid-template-columns: 5ch 9ch minmax(0, 1fr); gap: 1ch; padding-right: .5rem; }
+.listing i, .listing b { color: var(--quiet); font: inherit; text-align: right; white-space: nowrap; user-select: none; }
+.listing b { padding-right: .5ch; }
+.listing code { font: inherit; white-space: pre-wrap; tab-size: 4; }
+.listing .badge { border: 1px solid; font-size: .7rem; line-height: 1.2; user-select: none; }
+.ran b { background: var(--good-wash); color: var(--good); }
+.partly { background: var(--warn-wash); }
+.partly b { color: var(--warn); }
+.missed { background: var(--bad-wash); box-shadow: inset 3px 0 var(--bad); }
+.missed b { color: var(--bad); font-weight: 700; }
+
 @media (min-width: 62rem) {
   .stepper.live { display: grid; grid-template-columns: 21rem minmax(0, 1fr); }
   .sequence { border-right: 1px solid var(--line); border-bottom: 0; }
@@ -126,6 +147,9 @@ h5 { margin: 1.1rem 0 .2rem; font-size: .9rem; }
     content: attr(data-heading); flex: 0 0 4.2rem; color: var(--quiet); font: .78rem system-ui, sans-serif;
   }
   td > div { flex: 1; min-width: 0; }
+  .listing { overflow-x: auto; }
+  .listing > div { grid-template-columns: 4ch 8ch max-content; width: max-content; min-width: 100%; }
+  .listing code { white-space: pre; }
 }
 @media print {
   nav, .live .sequence { display: none; }

@@ -15,6 +15,7 @@ import {
   whenever,
 } from '../wording.ts';
 import { indent, listWithin, section, type Style, table, WIDTH } from './layout.ts';
+import { whereSections } from './places.ts';
 import { effectsOf, headline } from './step.ts';
 
 const MAX_LINES = 12;
@@ -83,6 +84,7 @@ export function formatFailure(
       ...section(`${place} diverges:`, differences(failure, verbose), String),
       ...section(`The model has no rule for step ${step}. What it did:`, unpredictedEffects(failure, verbose), String),
       ...section('Broken invariants:', table(brokenRows), String),
+      ...whereSections(failure.places, verbose),
       ...(confirmed ? [] : [palette.yellow(NOT_CONFIRMED)]),
       ...Object.entries(names).map(([name, id]) => printable(`${`${name}:`.padEnd(8)} ${id}`)),
       `Trace:   ${printable(unsaved ? notSaved(unsaved.reason) : trace)}`,

@@ -2,6 +2,7 @@
 import { printable } from '../../printable.ts';
 import { gapsOf, showsCoverage } from '../gaps.ts';
 import type { Report } from '../report.ts';
+import { coverageFigures, coverageLimits, unreachedLines } from '../source-wording.ts';
 import { buildsOf, compilerOf, configOf, dateOf, number, plural, withSource } from '../wording.ts';
 import { listWithin, type Palette, section, table, wrapped } from './layout.ts';
 
@@ -31,6 +32,18 @@ function testedLine({ functions, invariants, notEvaluated }: Report): string {
   return `${plural(functions.predicted.length, 'state-changing function')} predicted by the model, ${evaluated}`;
 }
 
+const FIRST_UNREACHED = 3;
+
+function coverageLines({ coverage, verdict, wantsCoverage }: Report, verbose: boolean): string[] {
+  if (coverage === undefined)
+    return verdict === 'passed' && !wantsCoverage ? ['Add --coverage to see which lines of Solidity ran'] : [];
+  const lines = unreachedLines(coverage);
+  const shown = verbose ? lines : lines.slice(0, FIRST_UNREACHED);
+  const more = lines.length > shown.length ? ` and ${number(lines.length - shown.length)} more` : '';
+  const unreached = lines.length > 0 ? ` Never reached: ${shown.join(', ')}${more}` : '';
+  return [coverageFigures(coverage) + unreached, ...coverageLimits(coverage)];
+}
+
 /** Each way of deploying has a state of its own. The usual one comes first. */
 function startingStates({ sources }: Report, verbose: boolean, { bold }: Palette): string[] {
   return sources.flatMap(({ contract, startsRead = [] }) =>
@@ -49,7 +62,11 @@ export function summary(report: Report, verbose: boolean, palette: Palette): str
   const gaps = gapsOf(report).flatMap(({ title, count, items }) =>
     listWithin(`${title} (${number(count)}):`, items, maxLines),
   );
-  const tested = [...contractLines(report, verbose), ...(showsCoverage(report) ? [testedLine(report)] : [])];
+  const tested = [
+    ...contractLines(report, verbose),
+    ...(showsCoverage(report) ? [testedLine(report)] : []),
+    ...coverageLines(report, verbose),
+  ];
   return [
     printable(`Lockstep ${version}, ${dateOf(report)}, config: ${configOf(report)}${hash}`),
     ...section('Tested', tested, palette.bold),

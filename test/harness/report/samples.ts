@@ -1,4 +1,5 @@
 /** Hand-made reports, so that the formats are tested without a chain. */
+import { type Coverage, type FileCoverage, totalsOf } from '../../../harness/coverage/coverage.ts';
 import type { Failure, Report, StepAccount } from '../../../harness/report/report.ts';
 
 export const HASH = `0x${'c0de'.repeat(16)}`;
@@ -44,6 +45,23 @@ export const failure: Failure = {
   step: 3,
   differences: [{ field: 'escrow.getEscrow(1).amount', model: '3', bytecode: '5' }],
   broken: ['ESCR-40'],
+  places: [
+    {
+      about: 'escrow.getEscrow(1).amount',
+      side: 'bytecode',
+      action: 'wrote',
+      stack: [
+        { file: 'src/Escrow.sol', line: 12, function: 'Escrow._payOut', text: 'escrow.amount = amount;' },
+        { file: 'src/Escrow.sol', line: 7, function: 'Escrow.claim', text: '_payOut(escrow, amount);' },
+      ],
+    },
+    {
+      about: 'escrow.getEscrow(1).amount',
+      side: 'model',
+      action: 'writes',
+      stack: [{ file: 'model/escrow/rules.ts', line: 30, function: 'payOut', text: 'escrows.set(id, left);' }],
+    },
+  ],
   accept: [],
   story,
   names: {},
@@ -95,6 +113,35 @@ export const passed: Report = {
 export const failed: Report = { ...passed, verdict: 'failed', failures: [failure] };
 export const interrupted: Report = { ...passed, verdict: 'interrupted' };
 
+const file: FileCoverage = {
+  path: 'src/Escrow.sol',
+  counted: true,
+  text: 'contract Escrow {\n  function claim(uint a) {\n    if (a < 1) revert();\n  }\n  function claim() {\n    require(a > 0);\n  }\n}\n',
+  lines: [
+    { line: 2, hits: 1200 },
+    { line: 3, hits: 1200 },
+    { line: 5, hits: 0, uncompared: true },
+    { line: 6, hits: 0 },
+  ],
+  branches: [
+    { line: 3, kind: 'if', hits: [0, 1200] },
+    { line: 6, kind: 'require', hits: [0, 0] },
+  ],
+  functions: [
+    { name: 'Escrow.claim', line: 2, hits: 1200 },
+    { name: 'Escrow.claim', line: 5, hits: 0 },
+  ],
+};
+
+const coverageOf = (own: FileCoverage): Coverage => ({
+  ...totalsOf([own]),
+  files: [own, { ...file, path: 'lib/Base.sol', counted: false }],
+  unmeasured: [],
+  viaIR: false,
+});
+
+export const measured: Report = { ...passed, wantsCoverage: true, coverage: coverageOf(file) };
+
 export const withAddedFunctions: Report = {
   ...passed,
   unpredictedSteps: 30,
@@ -133,10 +180,15 @@ export function saying(text: string): Report {
   const calls = [{ call: text, outcome: text, inner: [] }];
   const changes = [{ field: text, before: text, model: text, bytecode: `${text}!` }];
   const differences = [{ field: text, model: text, bytecode: '', recording: text }];
+  const line = { file: text, line: 1, function: text, text };
   const told = {
     story: [{ step: text, id: text, model: side, bytecode: side, calls, changes }],
     differences,
     broken: [text],
+    places: [
+      { about: text, side: 'bytecode', action: 'wrote', stack: [line, line] },
+      { about: `${text}!`, side: 'model', action: 'claim', stack: [line] },
+    ] as const,
   };
   return {
     ...failed,
@@ -183,5 +235,6 @@ export function saying(text: string): Report {
     handlers: { [text]: { ran: 1 } },
     unexplainedWrites: { [text]: 1 },
     notes: [text],
+    coverage: { ...coverageOf({ ...file, path: text, text }), unmeasured: [text] },
   };
 }

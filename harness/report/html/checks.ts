@@ -50,7 +50,7 @@ function outcomeGrid(report: Report): Content {
   return labels.length > 0 && [grid(labels.filter((label) => isTested(report, label))), folded];
 }
 
-export function coverage(report: Report): Section[] {
+export function checks(report: Report): Section[] {
   const handlers = Object.entries(report.handlers).sort();
   return [
     {
