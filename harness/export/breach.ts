@@ -12,7 +12,7 @@ import { contrast, type Fact } from '../observe/fact.ts';
 import { describeStep } from '../trace/describe.ts';
 import type { Taken } from './replayed.ts';
 import { type Routine, routine } from './routine.ts';
-import { type Sending, type Sent, waiting } from './sending.ts';
+import type { Sending, Sent } from './sending.ts';
 import { block, comment, stringLiteral } from './text.ts';
 import { byTransaction, type PlacedStep, replacesCode, type Transaction } from './transactions.ts';
 
@@ -72,7 +72,7 @@ export function breachRoutine(
     const { written } = first;
     const { before, prediction } = resultOf(first);
     const comments = group.map((one) => comment(describeStep(before.system, one.written)));
-    if ('wait' in written) return [...comments, ...waiting(written, prediction?.world as World)];
+    if ('wait' in written) return [...comments, ...sending.wait(written, prediction?.world as World)];
     const { origin } = first.transaction as Transaction;
     const unlessRefused = (result: string): string[] => (group.at(-1)?.fails ? [`if (!${result}.ok) return;`] : []);
     if (group.length > 1) {

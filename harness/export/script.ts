@@ -21,7 +21,7 @@ import { callChecks, type PredictedCall } from './call-checks.ts';
 import { addressLiteral, type Expressions } from './expressions.ts';
 import type { Replayed } from './replayed.ts';
 import { callsTo, type Routine, routine, UNLESS_ENDED } from './routine.ts';
-import { mayBeRefused, Sending, waiting } from './sending.ts';
+import { mayBeRefused, Sending } from './sending.ts';
 import { StateChecks } from './state-checks.ts';
 import { comment } from './text.ts';
 import { Tolerance } from './tolerance.ts';
@@ -230,7 +230,7 @@ class Walk {
   }
 
   private pass(step: Step): string[] {
-    if ('wait' in step) return waiting(step, this.world);
+    if ('wait' in step) return this.sending.wait(step, this.world);
     return Object.keys(this.replayed.target.upgrade).map(
       (name) => `upgrade(${this.expressions.address(this.world.system.member(name).address)});`,
     );

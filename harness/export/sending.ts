@@ -21,16 +21,17 @@ const gasLiteral = (gas: number): string => (gas === ORDINARY.gas ? 'TX_GAS' : `
 export const mayBeRefused = ({ system }: World, step: Call): boolean =>
   earlyFailureOf(system, { ...step, gas: undefined }) === 'may';
 
-export function waiting({ chainId }: Wait, after: World): string[] {
-  return [
-    `vm.warp(${after.timestamp});`,
-    `vm.roll(${after.blockNumber});`,
-    ...(chainId === undefined ? [] : [`vm.chainId(${chainId});`]),
-  ];
-}
-
 export class Sending {
   constructor(private readonly expressions: Expressions) {}
+
+  wait({ chainId, tokenAt }: Wait, { timestamp, blockNumber, system }: World): string[] {
+    const { expressions } = this;
+    const lines = [`vm.warp(${timestamp});`, `vm.roll(${blockNumber});`];
+    if (chainId !== undefined) lines.push(`vm.chainId(${chainId});`);
+    if (tokenAt === undefined) return lines;
+    const token = system.member(system.definition.movableToken as string).address;
+    return [...lines, `vm.etch(${expressions.address(tokenAt)}, ${expressions.address(token)}.code);`];
+  }
 
   /** An expression for the result of a call that is a transaction of its own. */
   alone(origin: Address, sent: Sent): string {
