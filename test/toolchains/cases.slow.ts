@@ -4,6 +4,7 @@ import { expect } from 'chai';
 import { assertPassed, run } from '../../harness/index.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import { protocolTargets } from '../../tools/solidity/bundled.ts';
+import { addMember, type Edit, insertBefore, remove, replace } from '../../tools/solidity/edits.ts';
 import { collectSources } from '../../tools/solidity/sources.ts';
 import { folderWith } from '../harness/trace/scratch.ts';
 import { loadBuild } from '../support/load.ts';
@@ -11,7 +12,7 @@ import { builtProject, lockstep, timelockCase } from './support/cases.ts';
 import type { FoundryProject } from './support/foundry.ts';
 import { releaseSources } from './support/openzeppelin.ts';
 import { type Finished, writeFiles } from './support/shell.ts';
-import { solidity, sourcesOf } from './support/sources.ts';
+import { protocolSources, solidity, sourcesOf } from './support/sources.ts';
 
 const SEARCH = ['run', '--seed', '1', '--sequences', '6', '--workers', '1'];
 
@@ -25,6 +26,8 @@ const TIMELOCKS: [name: string, exit: number, says: RegExp][] = [
   ['NoRoleChecks', 1, /AccessControlUnauthorizedAccount/],
   ['SwappedLists', 1, /timelock.hasRole\(PROPOSER_ROLE, user1\) +true +false/],
   ['FixedWalletIsAdmin', 1, /hasRole\(0x0, 0x0+c0ffee1234567\) +false +true/],
+  ['AnyoneRushes', 1, /FAILED timelock.rush: TL-CALLS/],
+  ['AnyoneUpgrades', 1, /FAILED timelock.upgradeToAndCall: TL-CODE[^]*the code of timelock/],
   ['CostlyConstructor', 0, /CostlyConstructor/],
   ['KeepsOldRoleName', 0, /KeepsOldRoleName/],
 ];
@@ -128,6 +131,39 @@ describe('timelocks on OpenZeppelin 4, as protocols write them', () => {
       calls: [{ call: 'timelock.grantRole', args: ['EXECUTOR_ROLE', 'user3'] }],
     } }`;
     expectExit(lockstep(withConfig(project, config), ...SEARCH), 0, /ERC-1967[^]*hasRole\(EXECUTOR_ROLE, user3\)/);
+  });
+});
+
+describe('an edit to the bundled contracts, built by forge', () => {
+  const searched = (variant: Record<string, Edit[]>, sequences = 60): Finished =>
+    lockstep(builtProject(protocolSources(variant)), ...SEARCH, '--suite', 'escrow', '--sequences', `${sequences}`);
+  const topUp = (reserve: string): Edit =>
+    addMember(`function topUp(uint256 id, uint256 amount) external nonReentrant {
+      Escrow storage one = _payableEscrow(id, 1);
+      require(one.assetType != AssetType.ERC721);
+      one.amount += amount;
+      ${reserve}
+      _collect(one.assetType, one.tokenAddress, one.tokenId, amount, one.depositor);
+    }`);
+
+  it('fails a topUp that leaves the reserve alone', () =>
+    expectExit(searched({ escrow: [topUp('')] }), 1, /FAILED escrow.topUp[^]*Broken invariants:[^]*ESCR-01/));
+
+  it('passes a topUp that raises the reserve, and says how it was checked', () => {
+    const raising = topUp('_storage().reserved[_assetKey(one.assetType, one.tokenAddress, one.tokenId)] += amount;');
+    expectExit(searched({ escrow: [raising] }, 20), 0, /Checked by guarantees only \(1\): escrow.topUp\n/);
+  });
+
+  it('fails a transient lock that is never cleared', () => {
+    const lock = `bool isLocked; assembly { isLocked := tload(0) tstore(0, 1) } if (isLocked) revert Reentrancy();`;
+    const edit = insertBefore('bytes32 moduleType = $.moduleTypes[msg.sender];', lock);
+    expectExit(searched({ escrow: [edit] }), 1, /unexpected Reentrancy[^]*in the same transaction/);
+  });
+
+  it('fails a bond whose forcedTransfer anyone may call, even on the protected escrow', () => {
+    const open = replace(/(function forcedTransfer\([^)]*\)\s+external)\s+onlyRoles\(FORCE_TRANSFER_ROLE\)/, '$1');
+    const unprotected = remove('if (isAddressProtected(from)) revert Token__AddressProtected(from);');
+    expectExit(searched({ bond: [open, unprotected] }), 1, /FAILED bond.forcedTransfer: missing Unauthorized/);
   });
 });
 

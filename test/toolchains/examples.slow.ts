@@ -145,7 +145,8 @@ describe("a config's types", () => {
 
   /** The configs in the docs, each with the imports that it leaves out. */
   function documented(example: Example): Record<string, string> {
-    const names = 'checked, constants, DAYS, defineConfig, defineContract, HOURS, invariant, Mapping, timelock, WEEKS';
+    const names =
+      'call, checked, constants, contracts, DAYS, defineConfig, defineContract, HOURS, invariant, Mapping, query, timelock, WEEKS';
     const imports = `import { type Address, type Bytes32, ${names} } from 'lockstep';\n`;
     const blocks = ['changing-the-model', 'config']
       .flatMap((page) => [...example.read(`node_modules/lockstep/docs/${page}.md`).matchAll(/```ts\n([^]*?)```/g)])

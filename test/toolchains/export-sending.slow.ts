@@ -12,7 +12,8 @@ function escrow(isFaulty: boolean) {
     if (amount == 1 && gasleft() < 300_000) amount = 2;
     if (amount == 3 && tx.origin == depositor && block.chainid == 10 && block.number == 1001) amount = 2;
     if (amount == 4) { assembly { amount := add(amount, tload(7)) tstore(7, 1) } }
-    if (amount == 6 && msg.data.length > 132) amount = 2;`;
+    if (amount == 6 && msg.data.length > 132) amount = 2;
+    if (amount == 7 || amount == 8) amount = 2;`;
   const added = `
     function rescue(IERC20 token) external onlyRoles(ADMIN) {
       token.safeTransfer(msg.sender, ${ifFaulty('_held', '_surplus')}(AssetType.ERC20, address(token), 0));
@@ -47,7 +48,41 @@ const deposit = (amount: number, options = {}) => ({
 const joined = { sameTransaction: true };
 const batch = [['user1'], ['0'], ['0x'], '0x0', '0x0', '172800'];
 
+const weird = (name: string, ...args: string[]) => step('user1', `weird.${name}`, ...args);
+const weirdDeposit = (amount: number, token: string) =>
+  step('module', 'escrow.createEscrow', `${amount}`, 'user1', token, '0');
+const weirdTokenAs = (token: string) => [
+  step('admin', 'assets.setAsset', token, '1', true, false),
+  weird('mint', 'user1', '0', '100'),
+  weird('approve', 'escrow', 'MAX'),
+];
+const PLACEHOLDER = `0x${'ee'.repeat(20)}`;
+
 const CASES = {
+  tokenAt: [
+    [
+      ...weirdTokenAs(PLACEHOLDER),
+      weirdDeposit(5, PLACEHOLDER),
+      { wait: '0', tokenAt: PLACEHOLDER },
+      weirdDeposit(5, PLACEHOLDER),
+      weirdDeposit(7, PLACEHOLDER),
+    ],
+    /step 7, .*log 1 differs/,
+  ],
+  weird: [
+    [
+      ...weirdTokenAs('weird'),
+      weird('behave', 'paused', '0', 'huge'),
+      weirdDeposit(5, 'weird'),
+      weird('behave', 'needs gas', '2000000', ''),
+      weirdDeposit(5, 'weird'),
+      weird('behave', 'answers', '64', ''),
+      weird('report', 'answers', '96'),
+      step('admin', 'escrow.sweep', '1', 'weirdAlias', '0', '1', 'user2'),
+      weirdDeposit(8, 'weird'),
+    ],
+    /step 11, .*log 1 differs/,
+  ],
   gas: [
     [deposit(5, { gas: '30000' }), deposit(1, { gas: '330000' }), deposit(1, { gas: '20000' })],
     /step 2, .*log 1 differs/,

@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { expect } from 'chai';
 import { packageRoot } from '../../harness/package-root.ts';
@@ -12,6 +12,40 @@ describe('the generated files', () => {
     for (const [file, text] of await freshFiles()) {
       expect(published(file), `${file} is stale: run \`npm run docs\``).to.equal(text);
     }
+  });
+});
+
+describe('the links in the docs', () => {
+  const proseOf = (page: string): string => published(page).replace(/^```[^]*?^```/gm, '');
+  const anchorsOf = (page: string): string[] =>
+    Array.from(proseOf(page).matchAll(/^#+ (.*)/gm), ([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+
+  it('all lead to a file or a heading of the installed package', () => {
+    const packed = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], {
+      cwd: packageRoot,
+      encoding: 'utf8',
+    });
+    // Some versions of npm run `prepare` all the same, and its output comes first.
+    const files: string[] = JSON.parse(packed.slice(packed.search(/^\[/m)))[0].files.map((file) => file.path);
+    const links = files
+      .filter((file) => file.endsWith('.md'))
+      .flatMap((page) => Array.from(proseOf(page).matchAll(/\]\(([^):]+)\)/g), ([, link]) => ({ page, link })));
+    const broken = links.filter(({ page, link }) => {
+      const [relative, anchor] = link.split('#');
+      const target = relative ? path.posix.join(path.posix.dirname(page), relative).replace(/\/$/, '') : page;
+      if (!files.some((file) => file === target || file.startsWith(`${target}/`))) return true;
+      return anchor !== undefined && !anchorsOf(target).includes(anchor);
+    });
+    expect(links).to.have.length.above(100);
+    expect(
+      broken.map(({ page, link }) => `${page}: ${link}`),
+      'mend the link, or add its target to "files" in package.json',
+    ).to.deep.equal([]);
   });
 });
 
@@ -36,13 +70,10 @@ describe('the lists of reverts', () => {
 });
 
 describe('the readable spec', () => {
-  for (const subject of subjects.map(folderOf)) {
-    it(`links docs/${subject}.md only to files that exist`, () => {
-      const links = [...published(`docs/${subject}.md`).matchAll(/\]\(([^)#:]+)[)#]/g)].map(([, link = '']) => link);
-      expect(links).to.include(`../model/${subject}/rules.ts`);
-      expect(links.filter((link) => !fs.existsSync(path.join(packageRoot, 'docs', link)))).to.deep.equal([]);
-    });
-  }
+  it("links each contract's page to its rules", () => {
+    for (const subject of subjects.map(folderOf))
+      expect(published(`docs/${subject}.md`)).to.include(`](../model/${subject}/rules.ts)`);
+  });
 
   it('follows helpers and callbacks, and keeps the guards in order', () => {
     const { rules = [] } = described.escrow.find(({ name }) => name === 'claim') ?? {};

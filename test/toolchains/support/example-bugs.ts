@@ -27,19 +27,19 @@ export const BUGS = {
       name: 'the constructor refuses the ceiling itself',
       from: '(delay > MAX_DELAY)',
       to: '(delay >= MAX_DELAY)',
-      shows: /DelayTooLong\(2592000\)/,
+      shows: /DelayTooLong\(30 days\)/,
     },
     {
       name: 'updateDelay refuses the ceiling itself',
       from: 'newDelay > MAX_DELAY',
       to: 'newDelay >= MAX_DELAY',
-      shows: /DelayTooLong\(2592000\)/,
+      shows: /DelayTooLong\(30 days\)/,
     },
     {
       name: 'updateDelay allows a second more than the ceiling',
       from: 'newDelay > MAX_DELAY',
       to: 'newDelay > MAX_DELAY + 1',
-      shows: /DelayTooLong\(2592001\)/,
+      shows: /DelayTooLong\(30 days 1 second\)/,
     },
     {
       name: 'a proposer may veto too',
