@@ -20,7 +20,7 @@ interface Attempt {
 const TRIES = 6;
 const RECENT = 24;
 /** How often a call that suits an added function well is followed up. */
-const EAGERNESS = 0.06;
+const EAGERNESS = 0.04;
 
 /** About what it costs to read one more slot. */
 const ONE_MORE_CHECK = 1500n;

@@ -23,6 +23,9 @@ interface Loan {
   readonly weight: number;
 }
 
+/** The weight of a loan whose name has much in common with the parameter's. */
+const CLEAR_LIKENESS = 1;
+
 const SYNONYMS: Record<string, string> = {
   ...Object.fromEntries(['to', 'recipient', 'receiver', 'destination'].map((word) => [word, 'beneficiary'])),
   ...Object.fromEntries(['from', 'holder', 'user', 'who'].map((word) => [word, 'account'])),
@@ -80,11 +83,15 @@ export function affinity({ system }: Scenario, fn: AbiFunction, call: Call): num
 export class Borrower {
   private readonly loans: readonly (readonly Loan[])[];
 
-  /** @param lenders One for each item of a list. The first also lends all that is not in a list. */
+  /**
+   * @param lenders One for each item of a list. The first also lends all that is not in a list.
+   * @param isFaithful Takes the value with the likest name, if there is one. Many arguments are seldom all right by chance.
+   */
   constructor(
     private readonly scenario: Scenario,
     private readonly contract: string,
     lenders: readonly Lender[],
+    private readonly isFaithful = false,
   ) {
     this.loans = lenders.map((lender) => loansOf(scenario, lender));
   }
@@ -97,7 +104,7 @@ export class Borrower {
   /** A function that takes two of a kind, as a merge does, may have them from different calls. */
   valueFor(
     parameter: Parameter,
-    item = this.scenario.random.chance(this.knows(parameter) ? 0.15 : 0.5) ? 1 : 0,
+    item = this.scenario.random.chance(this.knows(parameter) ? (this.isFaithful ? 0 : 0.15) : 0.5) ? 1 : 0,
   ): Value {
     const { random } = this.scenario;
     const loans = this.loans[item % this.loans.length] ?? [];
@@ -110,6 +117,9 @@ export class Borrower {
     if (parameter.components && !array) return parameter.components.map((field) => this.valueFor(field, item));
     if (array && offered.length === 0)
       return Array.from({ length: array.length ?? this.loans.length }, (_, i) => this.valueFor(array.item, i));
+    const likest = Math.max(...offered.map(([weight]) => weight));
+    if (this.isFaithful && likest > CLEAR_LIKENESS)
+      return random.pick(offered.filter(([weight]) => weight === likest))[1];
     const own = array ? 0.01 : parameter.type === 'address' ? 0.4 : 0.12;
     return random.weighted<Value | undefined>([...offered, [own, undefined]]) ?? this.anyValueFor(parameter);
   }

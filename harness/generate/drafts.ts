@@ -50,7 +50,7 @@ export class Drafts {
       const trailing = `${selector}${random.pick([data.slice(10), data.slice(10), data.slice(2), this.words(entrance, lenders), ''])}`;
       return { from, call: member.name, args: [], value: random.pick([0n, 0n, 0n, 1n]), trailing: trailing as Hex };
     }
-    const borrower = new Borrower(this.scenario, member.name, lenders);
+    const borrower = new Borrower(this.scenario, member.name, lenders, random.chance(0.65));
     const value = fn.payable ? random.pick([0n, lent.value, lent.value, 1000n]) : 0n;
     // What no modelled call has a name for, such as a code, is mostly kept once it has worked.
     const args = fn.inputs.map((input, i) =>

@@ -64,6 +64,11 @@ export function mixFor(system: System, subjects: readonly Member[], index: numbe
   return all.map(([weight, entry]) => [weight * random.pick([0.1, 0.5, 1, 1, 1, 1, 2, 3]), entry]);
 }
 
+/** Those of a mix that are about added functions. */
+export function addedIn(mix: Weighted<Entry>): Weighted<Flow> {
+  return mix.flatMap(([weight, { flow }]) => ((flow as AddedFlow).needsAddedOn ? [[weight, flow] as const] : []));
+}
+
 /** The handlers alone, as in the harness that they come from. */
 export function handlerMix(subjects: readonly Member[]): Weighted<Entry> {
   return subjects.flatMap((subject) => {

@@ -1,14 +1,16 @@
 /** Generates one sequence of steps from a seed and an index. */
 import { Random, type Weighted } from '../../model/core/generate/random.ts';
 import { type Flow, Scenario } from '../../model/core/generate/scenario.ts';
-import type { World } from '../../model/core/world.ts';
+import { isReady, type World } from '../../model/core/world.ts';
 import { countIn, type Counts } from '../lockstep/tally.ts';
 import { type Dictionary, EMPTY_DICTIONARY } from './constants.ts';
-import { type Entry, handlerMix, mixFor } from './mix.ts';
+import { addedIn, type Entry, handlerMix, mixFor } from './mix.ts';
 import { isForHandlers, openingFor, type SequenceId } from './plan.ts';
 import { Player, type Sequence } from './player.ts';
 
 type Table = Record<string, Counts>;
+
+const ADDED_TURNS = 3;
 
 /** Half of the time through the beacons' owner. If that does not come off, the beacons are switched all the same. */
 function upgrading(meanwhile: Flow): Flow {
@@ -52,6 +54,12 @@ export function* generate(
   const upgradeAt = id.upgrades ? random.below(random.pick([2, Math.max(flows, 1)])) : -1;
 
   if (ofHandlers.length === 0) yield* player.start();
+  // What a build adds is the code that has been tested least, so every sequence gives it a turn.
+  const added = subjects.every((subject) => isReady(world, subject)) ? addedIn(mix) : [];
+  for (let turn = 0; turn < (added.length > 0 ? ADDED_TURNS : 0); turn++) {
+    yield* player.play(random.weighted(added));
+    yield* player.interlude();
+  }
   if (opening) yield* player.play(opening);
   for (let made = 0; made < flows; made++) {
     const { flow, handler } = random.weighted(mix);

@@ -31,8 +31,9 @@ export function inPlaceOf(builders: readonly CallBuilder[]): Flow {
 export function underAddedSetting(contract: string, builders: readonly CallBuilder[]): Flow {
   return function* (scenario) {
     const { random, added } = scenario;
+    if (added.effectiveOn(contract).length === 0) yield* inPlaceOf(builders)(scenario);
     const setter = random.maybe(added.effectiveOn(contract));
-    if (setter === undefined) return yield* inPlaceOf(builders)(scenario);
+    if (setter === undefined) return;
     const calls: Call[] = [];
     for (const builder of random.shuffled(builders).slice(0, 3)) {
       // The puppet has no right to some of those that are made for another sender.

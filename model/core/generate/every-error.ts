@@ -11,7 +11,9 @@ export type Change = readonly [change: Call, undo?: Call];
 
 /** The name of the error that the model ends the call in, if it does. */
 function errorOf(world: World, call: Call): string | undefined {
-  const outcome = world.system.canSend(call.from) ? tryPredict(world, call)?.outcome : undefined;
+  const { system } = world;
+  const step = system.canSend(call.from) ? call : system.at(call.from)?.traits.order?.(call, system);
+  const outcome = step && tryPredict(world, step)?.outcome;
   return outcome?.ok === false ? outcome.error : undefined;
 }
 
