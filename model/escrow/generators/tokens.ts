@@ -54,7 +54,9 @@ export function assetOf(scenario: Scenario, token: Address): Asset {
 export function someAsset(scenario: Scenario): Asset {
   const { random, world } = scenario;
   const escrowed = random.chance(0.35) ? world.escrow.escrows.get(random.between(0n, world.escrow.lastId)) : undefined;
-  return escrowed?.asset ?? assetOf(scenario, random.pick(random.chance(0.8) ? HONEST_TOKENS : QUIRKY_TOKENS));
+  // Nothing here can mint a token that a wait has put at some address.
+  if (escrowed && world.system.at(escrowed.asset.token)) return escrowed.asset;
+  return assetOf(scenario, random.pick(random.chance(0.8) ? HONEST_TOKENS : QUIRKY_TOKENS));
 }
 
 export function someAmount({ random, wideness }: Scenario): bigint {
