@@ -40,6 +40,15 @@ function descend(caller: Activation | undefined, route: readonly Callee[]): Acti
   );
 }
 
+/** No optimizer runs it anywhere but where the source has it. */
+const isDecisive = ({ op, jump }: Site): boolean =>
+  jump === 'i' || op === OP.JUMPI || op === OP.SSTORE || op >= OP.LOG0;
+
+/** It comes after what the function is at, or is a statement nested in that. */
+function isFurtherOn(site: Site, { file, at }: Activation): boolean {
+  return site.start >= at.end || (contains(at, site) && site.statement !== file.statementAround(at));
+}
+
 export class CallStack {
   top: Activation | undefined;
   /** The names that the outermost function may have. */
@@ -101,7 +110,8 @@ export class CallStack {
     if (this.isBeyondItsDecision(site.statement, callee.file, running)) return undefined;
     // A value is often made again where it is used, under the line that first made it.
     if (isWeak && !running && this.top && callee.definition.isReadOnly) return undefined;
-    if (isWeak && running && running.at !== running.definition && site.start < running.at.end) return undefined;
+    const mayGoBack = this.program.isViaIR ? isDecisive(site) : !isWeak;
+    if (running && !mayGoBack && !isFurtherOn(site, running)) return undefined;
     const activation = running ?? this.entered(callee);
     return activation && { ...activation, at: site };
   }

@@ -20,7 +20,7 @@ interface Spy {
 
 /** Methods run on the real object, so no proxy gets into the model's state. */
 function overlaid<T extends object>(real: T, overrides: Record<PropertyKey, (real: never) => unknown>): T {
-  return new Proxy({} as T, {
+  return new Proxy(Object.create(Object.getPrototypeOf(real) as object) as T, {
     get(_, key) {
       const value: unknown = Reflect.get(real, key);
       const own = typeof value === 'function' ? (value.bind(real) as unknown) : value;

@@ -26,6 +26,12 @@ export function shownPath(file: string): string {
   return (relative.startsWith('..') ? file : relative).split(path.sep).join('/');
 }
 
+/** Outside the working folder, a bundled file goes by the name under which it would be imported. */
+function bundledPath(name: string, file: string): string {
+  if (!path.isAbsolute(shownPath(file))) return shownPath(file);
+  return name.startsWith('contracts/') ? `lockstep/${name}` : name;
+}
+
 /** An artifact, and the libraries that it is linked to. */
 function withLibraries(artifact: Artifact): Artifact[] {
   return [artifact, ...[...artifact.links, ...artifact.prelinked].flatMap(({ library }) => withLibraries(library))];
@@ -41,7 +47,7 @@ function find({ file, bundled }: Artifact, { sources }: Compilation, name: strin
     const text = place === undefined ? undefined : content === undefined ? hash && asCompiled(place, hash) : content;
     if (place === undefined || !text) continue;
     const fromRoot = path.relative(root, place).split(path.sep).join('/');
-    return { path: bundled ? shownPath(place) : fromRoot, content: Buffer.from(text) };
+    return { path: bundled ? bundledPath(name, place) : fromRoot, content: Buffer.from(text) };
   }
   return content === undefined ? undefined : { path: name.replace(/^project\//, ''), content: Buffer.from(content) };
 }
