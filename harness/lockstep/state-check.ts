@@ -122,9 +122,8 @@ export class StateCheck implements Timeline {
     };
     (this.books ??= new Map()).set(name, books);
     // Nobody watches a record that a revert has since taken away. Each took a write, which bounds a faulty counter.
-    const undone = Array.from({ length: Math.min(Number(last - books.last), end) }, (_, i) =>
-      facts.get(total.record, [books.last + BigInt(i + 1)]),
-    );
+    const undone: Fact[] = [];
+    for (let id = books.last + 1n; id <= last && undone.length < end; id++) undone.push(facts.get(total.record, [id]));
     const changed = this.readersBetween(books.position, moment.position).filter(({ kind }) => kind === total.record);
     const records = [...new Set([...changed, ...undone])];
     const unread = records.filter((fact) => moment.known(fact) === undefined);
@@ -146,7 +145,10 @@ export class StateCheck implements Timeline {
   }
 
   readersBetween(one: number, other: number): Fact[] {
-    return [...this.history.slotsBetween(one, other)].flatMap((slot) => [...this.observer.readersOf(slot)]);
+    const readers: Fact[] = [];
+    for (const slot of this.history.slotsBetween(one, other))
+      for (const fact of this.observer.readersOf(slot)) readers.push(fact);
+    return readers;
   }
 
   /** A hidden counter comes first, since the getters that are worked out from it differ only in some states. */

@@ -68,7 +68,7 @@ export class Observer {
   /** Hands over the facts whose time has come. */
   due(): Fact[] {
     const due: Fact[] = [];
-    while ((this.reminders.peek()?.time ?? END_OF_TIME) <= this.chain.timestamp)
+    while (this.reminders.length > 0 && (this.reminders.peek() as Reminder).time <= this.chain.timestamp)
       due.push((this.reminders.pop() as Reminder).fact);
     return due.filter((fact) => this.entries.has(fact));
   }

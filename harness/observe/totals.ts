@@ -19,7 +19,7 @@ export class Sums {
   }
 
   get(name: string, key: readonly Value[]): bigint {
-    return this.sums.get(`${name}/${key.join('/')}`) ?? 0n;
+    return this.sums.size === 0 ? 0n : (this.sums.get(`${name}/${key.join('/')}`) ?? 0n);
   }
 
   /** Puts one reading of a record in the place of another. Either may be nothing. */

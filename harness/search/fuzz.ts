@@ -65,7 +65,12 @@ export async function takeSequence(
   for (let next = sequence.next(); !next.done && mayGoOn(); next = sequence.next(feedback)) {
     const { step, prediction, tracer } = next.value;
     steps.push(step);
-    const { divergence, execution } = await monitor.step(session, step, { ...options, prediction, tracer });
+    // A spread would give each of these a hidden class of its own.
+    const { divergence, execution } = await monitor.step(
+      session,
+      step,
+      Object.assign({}, options, { prediction, tracer }),
+    );
     feedback = { world: session.world, execution };
     if (divergence) {
       const placed = { ...divergence, step: steps.length };

@@ -126,7 +126,9 @@ export function fits(parameter: Parameter, value: unknown): value is Value {
 }
 
 export function allFit(parameters: readonly Parameter[], values: readonly unknown[]): boolean {
-  return values.length === parameters.length && parameters.every((parameter, i) => fits(parameter, values[i]));
+  if (values.length !== parameters.length) return false;
+  for (let i = 0; i < values.length; i++) if (!fits(parameters[i] as Parameter, values[i])) return false;
+  return true;
 }
 
 export function declarationOf(parameters: readonly Parameter[]): string {

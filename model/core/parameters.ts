@@ -3,6 +3,7 @@
  * so it codes each single value once, and lists are put together from those.
  */
 import * as AbiParameters from 'ox/AbiParameters';
+import * as HexText from 'ox/Hex';
 import { arrayOf, type Parameter } from './abi.ts';
 import { remembering, rememberingShort } from './remembering.ts';
 import type { Hex, Value } from './values.ts';
@@ -37,13 +38,23 @@ function plain({ type, components }: Parameter): Parameter {
 const decodeAll = (parameters: Parameter[], data: Hex): Value[] =>
   AbiParameters.decode(parameters, data, { checksumAddress: false }) as Value[];
 
-const encoderOf = remembering((type: string): ((value: Value) => string) => {
-  const encodeOne = (value: Value): string => AbiParameters.encode([{ type }], [value]).slice(2);
-  // A text's encoding begins with its offset.
-  return isText({ type })
-    ? (rememberingShort((text) => encodeOne(text).slice(WORD_DIGITS)) as typeof encodeOne)
-    : remembering(encodeOne);
-});
+const wordEncoderOf = remembering((type: string) =>
+  remembering((value: Value) => AbiParameters.encode([{ type }], [value]).slice(2)),
+);
+const encodeWord = wordEncoderOf('uint256');
+const wordFor = (number: number): string => encodeWord(BigInt(number));
+
+/** Their length, and then whole words. */
+function encodeBytes(data: Value): string {
+  const digits = (data as Hex).slice(2).toLowerCase();
+  return wordFor(digits.length / 2) + digits.padEnd(Math.ceil(digits.length / WORD_DIGITS) * WORD_DIGITS, '0');
+}
+
+function encoderOf(type: string): (value: Value) => string {
+  if (type === 'string') return (text) => encodeBytes(HexText.fromString(text as string));
+  return type === 'bytes' ? encodeBytes : wordEncoderOf(type);
+}
+
 const wordDecoderOf = remembering((type: string) =>
   remembering((word: string) => decodeAll([{ type }], `0x${word}`)[0] as Value),
 );
@@ -53,8 +64,6 @@ const shapeOf = remembering((parameter: Parameter) => ({
   array: arrayOf(parameter),
   encodeSingle: arrayOf(parameter) || parameter.components ? undefined : encoderOf(plain(parameter).type),
 }));
-
-const wordFor = (number: number): string => encoderOf('uint256')(BigInt(number));
 
 function encodeValue(parameter: Parameter, value: Value, tampering: Tampering, isChanged: boolean): string {
   const { array, encodeSingle } = shapeOf(parameter);

@@ -6,8 +6,19 @@ import type { Address } from '../../../model/core/values.ts';
 import type { Inspection } from '../chain.ts';
 import type { Slot, Slots } from '../slots.ts';
 
-type Node =
-  { readonly answer: unknown } | { readonly address: Address; readonly key: bigint; readonly next: Map<bigint, Node> };
+/** A read, and what follows from one value that it may find. Most reads only ever find one, which needs no table. */
+interface Read {
+  readonly address: Address;
+  readonly key: bigint;
+  readonly value: bigint;
+  readonly next: Node;
+  others: Map<bigint, Node> | undefined;
+}
+
+type Node = Read | { readonly answer: unknown };
+
+const after = (read: Read, value: bigint): Node | undefined =>
+  value === read.value ? read.next : read.others?.get(value);
 
 const MAX_ANSWERS = 20_000;
 
@@ -23,7 +34,7 @@ export class AnswerCache {
     while (node !== undefined && 'next' in node) {
       const slot = this.slots.at(node.address, node.key);
       slots.push(slot);
-      node = node.next.get(earlier?.get(slot) ?? slot.value);
+      node = after(node, earlier?.get(slot) ?? slot.value);
     }
     return node && { answer: node.answer as T, slots, expiry: undefined };
   }
@@ -34,14 +45,19 @@ export class AnswerCache {
       this.questions.clear();
       this.size = 0;
     }
-    let level: Map<string | bigint, Node> = this.questions;
-    let branch: string | bigint = question;
-    for (const { address, key, value } of slots) {
-      const node: Node = level.get(branch) ?? { address, key, next: new Map() };
+    const pathFrom = (start: number): Node =>
+      slots
+        .slice(start)
+        .reduceRight<Node>((next, { address, key, value }) => ({ address, key, value, next, others: undefined }), {
+          answer,
+        });
+    let node = this.questions.get(question);
+    if (node === undefined) return void this.questions.set(question, pathFrom(0));
+    for (const [i, { value }] of slots.entries()) {
       if (!('next' in node)) return;
-      level.set(branch, node);
-      [level, branch] = [node.next, value];
+      const read: Read = node;
+      node = after(read, value);
+      if (node === undefined) return void (read.others ??= new Map()).set(value, pathFrom(i + 1));
     }
-    level.set(branch, { answer });
   }
 }

@@ -6,6 +6,7 @@ import type { EVMError, ExecResult } from '@ethereumjs/evm';
 import type { Address } from '../../../model/core/values.ts';
 import type { KnownAddress } from '../bytes.ts';
 import type { Instruction } from '../tracer.ts';
+import { type Analysis, analysisOf } from './analysis.ts';
 import type { ClockTracker } from './clock-tracker.ts';
 import { viewOf } from './words.ts';
 
@@ -17,14 +18,6 @@ export type Environment = Omit<RunState['env'], 'address' | 'caller'> & {
   address: KnownAddress;
   caller: KnownAddress;
 };
-
-interface Analysis {
-  readonly jumps: Uint8Array;
-  /** The word that starts at each position after a PUSH. */
-  readonly pushes: readonly bigint[];
-  /** The same as a number, where it is a place that can be jumped to. Otherwise -1. */
-  readonly targets: Int32Array;
-}
 
 /** Where a frame stands, apart from its gas. */
 export interface Progress {
@@ -38,21 +31,6 @@ export const NO_BYTES: Uint8Array = new Uint8Array();
 /** A program counter past the end of any code. */
 const HALTED = 2 ** 29;
 const KEPT_MEMORY = 2 ** 16;
-
-const analyses = new WeakMap<Uint8Array, Analysis>();
-
-function analyse(interpreter: Interpreter, code: Uint8Array): Analysis {
-  const { jumps, pushes } = interpreter._getValidJumpDestinations(code);
-  const dense = new Array<bigint>(code.length + 1).fill(0n);
-  const targets = new Int32Array(code.length + 1).fill(-1);
-  for (const position in pushes) {
-    const word = (dense[Number(position)] = pushes[position] as bigint);
-    if (word < code.length && jumps[Number(word)] === 1) targets[Number(position)] = Number(word);
-  }
-  const analysis = { jumps, pushes: dense, targets };
-  analyses.set(code, analysis);
-  return analysis;
-}
 
 export class Frame implements Instruction {
   readonly state: RunState;
@@ -117,7 +95,7 @@ export class Frame implements Instruction {
     const { state, env, result } = this;
     const { memory } = state;
     if (memory._store.length > KEPT_MEMORY) this.memory = viewOf((memory._store = new Uint8Array(KEPT_MEMORY)));
-    else memory._store.fill(0, 0, this.memoryEnd);
+    else if (this.memoryEnd > 0) memory._store.fill(0, 0, this.memoryEnd);
     state.stack['_len'] = state.programCounter = this.memoryEnd = 0;
     state.gasRefund = refund;
     state.returnBytes = NO_BYTES;
@@ -129,7 +107,7 @@ export class Frame implements Instruction {
     result.selfdestruct = destroyed ?? this.noneDestroyed;
     env.createdAddresses = result.createdAddresses = created ?? this.noneCreated;
 
-    this.analysis = analyses.get(env.code) ?? analyse(this.interpreter, env.code);
+    this.analysis = analysisOf(env.code, this.interpreter);
     state.code = env.code;
     state.validJumps = this.analysis.jumps;
   }
@@ -138,7 +116,7 @@ export class Frame implements Instruction {
   moveTo(pc: number, height: number, gas: number): void {
     const { state } = this;
     state.programCounter = pc;
-    state.opCode = state.code[pc] ?? 0;
+    state.opCode = this.analysis.ops[pc] ?? 0;
     state.stack['_len'] = height;
     this.gas = gas;
   }

@@ -5,6 +5,7 @@
 import type { Common } from '@ethereumjs/common';
 import { MAX_UINT } from '../../../model/core/values.ts';
 import type { Recorder } from '../recorder.ts';
+import { destinationAt, NOWHERE } from './analysis.ts';
 import type { Frame } from './frame.ts';
 import { charge, type OpcodeTable } from './opcodes.ts';
 
@@ -16,100 +17,113 @@ export const enum Stop {
   ForPause,
 }
 
-const enum Op {
-  ADD = 0x01,
-  SUB = 0x03,
-  LT = 0x10,
-  GT = 0x11,
-  EQ = 0x14,
-  ISZERO = 0x15,
-  AND = 0x16,
-  POP = 0x50,
-  JUMP = 0x56,
-  JUMPI = 0x57,
-  JUMPDEST = 0x5b,
-  PUSH0 = 0x5f,
-  DUP1 = 0x80,
-  SWAP1 = 0x90,
-  LOG0 = 0xa0,
+const enum Kind {
+  Push,
+  Dup,
+  Swap,
+  JumpDest,
+  Pop,
+  Jump,
+  JumpIf,
+  IsZero,
+  Add,
+  Sub,
+  Less,
+  Greater,
+  Equal,
+  And,
 }
 
+const [PUSH0, DUP1, SWAP1] = [0x5f, 0x80, 0x90];
 const STACK_LIMIT = 1024;
+
+/** By opcode: what is done in place, and how many words that needs. The rest need more than any stack has. */
+const kinds = new Uint8Array(256);
+const needs = new Int32Array(256).fill(STACK_LIMIT);
+
+function inPlace(op: number, kind: Kind, words: number): void {
+  kinds[op] = kind;
+  needs[op] = words;
+}
+
+for (let i = 0; i <= 32; i++) inPlace(PUSH0 + i, Kind.Push, 0);
+for (let i = 0; i < 16; i++) inPlace(DUP1 + i, Kind.Dup, i + 1);
+for (let i = 0; i < 16; i++) inPlace(SWAP1 + i, Kind.Swap, i + 2);
+inPlace(0x01, Kind.Add, 2);
+inPlace(0x03, Kind.Sub, 2);
+inPlace(0x10, Kind.Less, 2);
+inPlace(0x11, Kind.Greater, 2);
+inPlace(0x14, Kind.Equal, 2);
+inPlace(0x15, Kind.IsZero, 1);
+inPlace(0x16, Kind.And, 2);
+inPlace(0x50, Kind.Pop, 1);
+inPlace(0x56, Kind.Jump, 1);
+inPlace(0x57, Kind.JumpIf, 2);
+inPlace(0x5b, Kind.JumpDest, 0);
 
 export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common: Common, recorder: Recorder): Stop {
   const { state } = frame;
-  const { jumps: validJumps, pushes, targets } = frame.analysis;
-  const { code, stack } = state;
+  const { ops, jumps, pushes, targets } = frame.analysis;
+  const { stack } = state;
   const words = stack['_store'];
   const { watchdog, tracer } = recorder;
   let { gas, clock } = frame;
+  let isWatched = tracer !== undefined || clock !== undefined;
   let pc = state.programCounter;
   let height = stack.length;
-  // Most jumps follow the PUSH of their target, which saves converting it.
-  let pushEnd = -1;
-  let pushed = -1;
-  while (pc < code.length) {
-    const op = code[pc] as number;
+  while (pc < ops.length) {
+    const op = ops[pc] as number;
     const fee = fees[op] as number;
-    if (tracer !== undefined || clock !== undefined) {
+    const needed = needs[op] as number;
+    if (isWatched) {
       frame.moveTo(pc, height, gas);
       tracer?.(frame);
       clock?.step(op, stack);
     }
 
-    if (gas < fee || height >= STACK_LIMIT) {
-      // For the handler.
-    } else if (op >= Op.PUSH0 && op < Op.LOG0) {
-      // The height of the word that a DUP or a SWAP reaches.
-      const reached = height - (op & 0x0f) - (op >= Op.SWAP1 ? 2 : 1);
-      if (op < Op.DUP1 || reached >= 0) {
-        if (op < Op.DUP1) {
-          words[height++] = op === Op.PUSH0 ? 0n : (pushes[pc + 1] as bigint);
-          pushed = targets[pc + 1] as number;
-          pc += op - Op.PUSH0;
-          pushEnd = pc + 1;
-        } else if (op < Op.SWAP1) words[height++] = words[reached] as bigint;
-        else {
+    if (gas >= fee && height >= needed && height < STACK_LIMIT) {
+      const kind = kinds[op] as Kind;
+      let next = pc + 1;
+      switch (kind) {
+        case Kind.Push:
+          words[height++] = pushes[next] as bigint;
+          next += op - PUSH0;
+          break;
+        case Kind.Dup:
+          words[height] = words[height - needed] as bigint;
+          height++;
+          break;
+        case Kind.Swap: {
           const top = words[height - 1] as bigint;
-          words[height - 1] = words[reached] as bigint;
-          words[reached] = top;
+          words[height - 1] = words[height - needed] as bigint;
+          words[height - needed] = top;
+          break;
         }
-        gas -= fee;
-        pc++;
-        continue;
+        case Kind.JumpDest:
+          if (!watchdog.noteJump(frame, gas - fee)) break;
+          frame.moveTo(next, height, gas - fee);
+          return Stop.ForPause;
+        case Kind.Pop:
+          height--;
+          break;
+        case Kind.Jump:
+        case Kind.JumpIf:
+          if (kind === Kind.Jump || words[height - 2] !== 0n) {
+            next = targets[pc] as number;
+            if (next === NOWHERE) next = destinationAt(jumps, words[height - 1] as bigint);
+          }
+          if (next !== NOWHERE) height -= needed;
+          break;
+        case Kind.IsZero:
+          words[height - 1] = words[height - 1] === 0n ? 1n : 0n;
+          break;
+        default:
+          height--;
+          words[height - 1] = combined(kind, words[height] as bigint, words[height - 1] as bigint);
       }
-    } else if (op === Op.JUMPDEST) {
-      gas -= fee;
-      pc++;
-      if (!watchdog.noteJump(frame, gas)) continue;
-      frame.moveTo(pc, height, gas);
-      return Stop.ForPause;
-    } else if (op === Op.JUMP || op === Op.JUMPI) {
-      const taken = op === Op.JUMP ? 1 : 2;
-      if (height >= taken) {
-        const jumps = op === Op.JUMP || words[height - 2] !== 0n;
-        const next = !jumps ? pc + 1 : pushEnd === pc && pushed >= 0 ? pushed : Number(words[height - 1]);
-        if (!jumps || (next < code.length && validJumps[next] === 1)) {
-          height -= taken;
-          gas -= fee;
-          pc = next;
-          continue;
-        }
-      }
-    } else if (op === Op.POP || op === Op.ISZERO) {
-      if (height >= 1) {
-        if (op === Op.POP) height--;
-        else words[height - 1] = words[height - 1] === 0n ? 1n : 0n;
+      if (next !== NOWHERE) {
         gas -= fee;
-        pc++;
-        continue;
-      }
-    } else if (op <= Op.AND && height >= 2) {
-      const result = combined(op, words[height - 1] as bigint, words[height - 2] as bigint);
-      if (result !== undefined) {
-        words[--height - 1] = result;
-        gas -= fee;
-        pc++;
+        pc = next;
         continue;
       }
     }
@@ -121,31 +135,29 @@ export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common
     state.programCounter++;
     handler(state, common, frame);
     ({ gas, clock } = frame);
+    isWatched ||= clock !== undefined;
     pc = state.programCounter;
-    height = stack.length;
+    height = stack['_len'];
   }
   frame.gas = gas;
   return Stop.Ended;
 }
 
-/** Nothing for any but the commonest operations. */
-function combined(op: number, a: bigint, b: bigint): bigint | undefined {
-  switch (op) {
-    case Op.ADD: {
+function combined(kind: Kind, a: bigint, b: bigint): bigint {
+  switch (kind) {
+    case Kind.Add: {
       const sum = a + b;
       return sum > MAX_UINT ? sum & MAX_UINT : sum;
     }
-    case Op.SUB:
+    case Kind.Sub:
       return a >= b ? a - b : (a - b) & MAX_UINT;
-    case Op.LT:
+    case Kind.Less:
       return a < b ? 1n : 0n;
-    case Op.GT:
+    case Kind.Greater:
       return a > b ? 1n : 0n;
-    case Op.EQ:
+    case Kind.Equal:
       return a === b ? 1n : 0n;
-    case Op.AND:
-      return a & b;
     default:
-      return undefined;
+      return a & b;
   }
 }

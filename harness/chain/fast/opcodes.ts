@@ -6,7 +6,6 @@
 import { types } from 'node:util';
 import type { Common } from '@ethereumjs/common';
 import { type EVM, EVMError } from '@ethereumjs/evm';
-import { remembering } from '../../../model/core/remembering.ts';
 import { addressIn } from '../bytes.ts';
 import { ETHER, type Slot } from '../slots.ts';
 import { type Frame, NO_BYTES, type RunState } from './frame.ts';
@@ -40,17 +39,24 @@ export class Gas {
   private readonly coldSlot: number;
   private readonly memoryWord: number;
   private readonly memoryDivisor: number;
+  private readonly storing: Record<'sentry' | 'fresh' | 'changed' | 'clearing', number>;
 
   constructor(
-    private readonly common: Common,
+    common: Common,
     private readonly state: FlatState,
   ) {
-    this.price = remembering((name) => Number(common.param(name)));
+    this.price = (name) => Number(common.param(name));
     this.warm = this.price('warmstoragereadGas');
     this.coldAccount = this.price('coldaccountaccessGas');
     this.coldSlot = this.price('coldsloadGas');
     this.memoryWord = this.price('memoryGas');
     this.memoryDivisor = this.price('quadCoefficientDivGas');
+    this.storing = {
+      sentry: this.price('sstoreSentryEIP2200Gas'),
+      fresh: this.price('sstoreInitEIP2200Gas'),
+      changed: this.price('sstoreCleanEIP2200Gas'),
+      clearing: this.price('sstoreClearRefundEIP2200Gas'),
+    };
   }
 
   ofMemory(bytes: number): number {
@@ -79,16 +85,17 @@ export class Gas {
 
   /** EIP-2200, as EIP-2929 and EIP-3529 changed it. */
   write(frame: Frame, slot: Slot, value: bigint): void {
-    if (frame.gas <= this.price('sstoreSentryEIP2200Gas')) throw new EVMError(OUT_OF_GAS);
+    const { sentry, fresh, changed, clearing } = this.storing;
+    if (frame.gas <= sentry) throw new EVMError(OUT_OF_GAS);
     this.accessStorage(frame, slot, 0);
     const { original, value: current } = slot;
     if (value === current) return charge(frame, this.warm);
-    const first = this.price(original === 0n ? 'sstoreInitEIP2200Gas' : 'sstoreCleanEIP2200Gas');
+    const first = original === 0n ? fresh : changed;
     charge(frame, current === original ? first : this.warm);
-    const clearing = this.common.param('sstoreClearRefundEIP2200Gas');
-    if (original !== 0n && value === 0n) frame.state.gasRefund += clearing;
-    if (original !== 0n && current === 0n) frame.state.gasRefund -= clearing;
-    if (value === original) frame.state.gasRefund += BigInt(first - this.warm);
+    let refund = value === original ? first - this.warm : 0;
+    if (original !== 0n && value === 0n) refund += clearing;
+    if (original !== 0n && current === 0n) refund -= clearing;
+    if (refund !== 0) frame.state.gasRefund += BigInt(refund);
   }
 }
 
@@ -96,7 +103,10 @@ const scratch = new Uint8Array(WORD);
 const scratchView = viewOf(scratch);
 
 function copyBytes(source: Uint8Array, from: number, target: Uint8Array, to: number, length: number): void {
-  target.set(length === source.length ? source : source.subarray(from, from + length), to);
+  // For a word or two, making a view costs more than the loop does.
+  if (length <= 2 * WORD && source !== target)
+    for (let i = 0; i < length; i++) target[to + i] = source[from + i] as number;
+  else target.set(length === source.length ? source : source.subarray(from, from + length), to);
 }
 
 function loadCalldata({ stack, env: { callData } }: RunState): void {

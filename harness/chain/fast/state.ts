@@ -18,7 +18,18 @@ export interface Access extends Pick<Slot, 'address' | 'key' | 'value'> {
 }
 
 const ALWAYS = Infinity;
+const MAX_CODES = 1000;
 const NO_CODE: Code = { bytes: new Uint8Array(), hash: KECCAK256_NULL };
+
+const recentCode = new Map<bigint, Code>();
+
+/** The same object on every chain, so that each deployment of a build shares what is worked out about its code. */
+function codeFor(hash: bigint, bytes: Uint8Array): Code {
+  if (recentCode.size >= MAX_CODES) recentCode.clear();
+  const code = recentCode.get(hash) ?? { bytes, hash: toBytes(toBytes32(hash)) };
+  recentCode.set(hash, code);
+  return code;
+}
 
 export class FlatState extends SimpleStateManager {
   /** Where each access is listed, while that is wanted. */
@@ -111,7 +122,7 @@ export class FlatState extends SimpleStateManager {
 
   /** Drops the code that no account has any more, so that memory stays flat over many sequences. */
   forgetCode(): void {
-    if (this.codes.size < 1000) return;
+    if (this.codes.size < MAX_CODES) return;
     const needed = new Set(this.lasting.values());
     for (const hash of this.codes.keys()) if (!needed.has(hash)) this.codes.delete(hash);
   }
@@ -153,7 +164,7 @@ export class FlatState extends SimpleStateManager {
 
   override async putCode(address: Address, bytes: Uint8Array): Promise<void> {
     const hash = bytes.length === 0 ? 0n : hashToWord(bytes);
-    if (hash !== 0n && !this.codes.has(hash)) this.codes.set(hash, { bytes, hash: toBytes(toBytes32(hash)) });
+    if (hash !== 0n && !this.codes.has(hash)) this.codes.set(hash, codeFor(hash, bytes));
     this.store(this.codeSlot(hexOf(address)), hash);
   }
 

@@ -40,6 +40,12 @@ const SHOW = `80${push(96n)}52${push(128n)}51${push(31n)}0201${push(128n)}52`;
 const op = (code, operands, result = '') => fc.tuple(...operands).map((all) => all.reverse().join('') + code + result);
 const answering = (code, ...operands) => op(code, operands, SHOW);
 
+const greatest = fc.constant(push(MAX_UINT));
+/** Over a `JUMPDEST` in a push and an `INVALID`. Any distance but 9 lands where it may not. */
+const jump = fc
+  .tuple(key, fc.constantFrom('09', '09', '09', '09', '09', '09', '07', '08'), fc.constantFrom('56', '57'))
+  .map(([condition, distance, code]) => `${condition}5860${distance}01${code}5b605bfe5b`);
+
 const simple = fc.oneof(
   often(8, op('55', [key, key])),
   often(2, answering('54', key)),
@@ -62,6 +68,13 @@ const simple = fc.oneof(
   ),
   often(1, fc.oneof(op('3e', [place, key, key]), op('3c', [account, place, word, place]))),
   often(1, fc.oneof(answering('20', place, place), answering('0a', word, word))),
+  often(
+    4,
+    fc
+      .constantFrom('01', '03', '10', '11', '14', '16', '15', '90', '91', '8150', '82', '9f', '8f', '5b50')
+      .chain((code) => answering(code, fc.oneof(word, key, greatest), fc.oneof(word, key, greatest))),
+  ),
+  often(2, jump),
   often(1, fc.oneof(op('a0', [place, place]), op('a2', [place, small, word, word]))),
 );
 
