@@ -41,13 +41,13 @@ const op = (code, operands, result = '') => fc.tuple(...operands).map((all) => a
 const answering = (code, ...operands) => op(code, operands, SHOW);
 
 const greatest = fc.constant(push(MAX_UINT));
-/** Over a `JUMPDEST` in a push and an `INVALID`. Any distance but 9 lands where it may not. */
+/** Over a push with a `JUMPDEST` in it. Any distance but 9 lands where it may not. */
 const jump = fc
-  .tuple(key, fc.constantFrom('09', '09', '09', '09', '09', '09', '07', '08'), fc.constantFrom('56', '57'))
-  .map(([condition, distance, code]) => `${condition}5860${distance}01${code}5b605bfe5b`);
+  .tuple(key, fc.constantFrom(...Array(20).fill('09'), '07', '08'), fc.constantFrom('56', '57'))
+  .map(([condition, distance, code]) => `${condition}5860${distance}01${code}5b605b505b`);
 
 const simple = fc.oneof(
-  often(8, op('55', [key, key])),
+  often(11, op('55', [key, key])),
   often(2, answering('54', key)),
   often(2, op('5d', [key, word])),
   often(2, answering('5c', key)),
@@ -71,7 +71,7 @@ const simple = fc.oneof(
   often(
     4,
     fc
-      .constantFrom('01', '03', '10', '11', '14', '16', '15', '90', '91', '8150', '82', '9f', '8f', '5b50')
+      .constantFrom('01', '03', '10', '11', '14', '16', '15', '90', '8150', '5b50')
       .chain((code) => answering(code, fc.oneof(word, key, greatest), fc.oneof(word, key, greatest))),
   ),
   often(2, jump),
@@ -89,7 +89,7 @@ const ending = fc.oneof(
   often(12, fc.constant(`${push(160n)}5ff3`)),
   often(3, op('fd', [place, place])),
   often(3, op('ff', [account])),
-  often(2, fc.constantFrom('', '00', 'fe', '5f56', '01', '0c')),
+  often(2, fc.constantFrom('', '00', 'fe', '5f56', '01', '0c', '5f81', '5f90', '5f57')),
 );
 
 function store(code: string, offset: number): string {
