@@ -17,4 +17,8 @@ export interface Instruction {
   read(offset: number, length: number): Uint8Array;
 }
 
-export type Tracer = (instruction: Instruction) => void;
+export interface Tracer {
+  (instruction: Instruction): void;
+  /** It ignores any opcode above this one, so an engine need not show it those. */
+  readonly highestOp?: number;
+}

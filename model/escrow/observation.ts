@@ -4,7 +4,17 @@ import type { Fields } from '../core/description.ts';
 import { keyText, Mapping } from '../core/mapping.ts';
 import { type FieldChange, type Observation, type Query, query, type Total } from '../core/observation.ts';
 import { type Address, toBytes32, type Value, ZERO_ADDRESS, ZERO_BYTES32 } from '../core/values.ts';
-import { type Asset, type AssetKey, assetKey, ERC1155, ERC20, ERC6909, ERC721, trueTypes } from '../fixtures/assets.ts';
+import {
+  type Asset,
+  type AssetKey,
+  assetKey,
+  ERC1155,
+  ERC20,
+  ERC6909,
+  ERC721,
+  isWeird,
+  trueTypes,
+} from '../fixtures/assets.ts';
 import { accounts, BOND_ID, constants, contracts, TEST_MODULE_TYPE } from '../names.ts';
 import { initializable } from '../shared/initializable.ts';
 import { ownership, powersOf, rolesNamedIn, watchedPowers } from '../shared/ownership.ts';
@@ -82,6 +92,21 @@ function idHeld(token: string, field: string, { key, before, after }: FieldChang
     : undefined;
 }
 
+/** The weird token follows any standard, and may misreport. So this is the surplus of whatever it has been escrowed as. */
+function weirdSurpluses(field: string, change: FieldChange): Query[] {
+  const { reserved } = change.after.escrow;
+  const id = idHeld('weird', field, change) as bigint | undefined;
+  let keys: AssetKey[] = [];
+  if (field === 'reporting' || field === 'reportSetting') keys = reserved.entries().map(([key]) => key);
+  else if (id !== undefined)
+    keys = [contracts.weird, contracts.weirdAlias].flatMap((token) =>
+      [ERC20, ERC721, ERC1155, ERC6909].map((type): AssetKey => [type, token, id]),
+    );
+  return keys
+    .filter((key) => isWeird(key[1]) && reserved.has(...key))
+    .map((key) => query('escrow.getSweepableAmount', ...key));
+}
+
 function share(answer: Value): ReturnType<Total['share']> {
   const [, type, token, id, amount] = answer as AnswerOf<'escrow.getEscrow'>;
   return amount === 0n ? undefined : { key: [type, token, id], amount };
@@ -116,6 +141,7 @@ export const observation: Observation = {
 
   afterOthersChange(contract, field, change) {
     const token = change.after.system.member(contract).address;
+    if (isWeird(token)) return weirdSurpluses(field, change);
     const type = trueTypes.get(token);
     const id = type === undefined ? undefined : (idHeld(contract, field, change) as bigint | undefined);
     return type === undefined || id === undefined ? [] : books([type, token, type === ERC20 ? 0n : id]);

@@ -9,7 +9,12 @@ export interface LockstepResult extends Usage {
   readonly report: Report;
 }
 
-export interface LockstepSearch extends Pick<LaunchOptions, 'oneCore'> {
+interface Launch extends LaunchOptions {
+  /** The folder of another built version. */
+  readonly root?: string | undefined;
+}
+
+export interface LockstepSearch extends Pick<Launch, 'oneCore' | 'root'> {
   readonly seed: number;
   readonly time: number;
   readonly workers: number;
@@ -28,17 +33,17 @@ async function reportOf(what: string, nodeArgs: readonly string[], options: Laun
 export function lockstep(
   words: readonly string[],
   flags: Flags = {},
-  options: LaunchOptions = {},
+  { root = packageRoot, ...options }: Launch = {},
 ): Promise<LockstepResult> {
   const given = Object.entries(flags).flatMap(([flag, value]) =>
     value === undefined ? [] : [`--${flag}`, String(value)],
   );
   const args = [...words, ...given, '--json'];
-  return reportOf(`lockstep ${args.join(' ')}`, [path.join(packageRoot, 'bin', 'lockstep.js'), ...args], options);
+  return reportOf(`lockstep ${args.join(' ')}`, [path.join(root, 'bin', 'lockstep.js'), ...args], options);
 }
 
-export function runLockstep({ oneCore, ...flags }: LockstepSearch): Promise<LockstepResult> {
-  return lockstep(['run'], { ...flags, out: freshFolder() }, { oneCore });
+export function runLockstep({ oneCore, root, ...flags }: LockstepSearch): Promise<LockstepResult> {
+  return lockstep(['run'], { ...flags, out: freshFolder() }, { oneCore, root });
 }
 
 /** A script that imports the package and calls `run`. */
@@ -57,6 +62,7 @@ export function passing<Result extends { readonly report: Report }>(result: Resu
   );
 }
 
-export function stepsPerSecond({ report }: LockstepResult): number {
-  return report.steps / report.seconds;
+/** Calls that the model has no rule for count too. An earlier version may not make any. */
+export function stepsPerSecond({ report: { steps, unpredictedSteps = 0, seconds } }: LockstepResult): number {
+  return (steps + unpredictedSteps) / seconds;
 }

@@ -2,6 +2,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { preamble } from './preamble.ts';
 import type { Section, Settings } from './section.ts';
+import { baseline } from './sections/baseline.ts';
 import { bugs } from './sections/bugs.ts';
 import { commands } from './sections/commands.ts';
 import { growth } from './sections/growth.ts';
@@ -10,7 +11,7 @@ import { soak } from './sections/soak.ts';
 import { startup } from './sections/startup.ts';
 import { workers } from './sections/workers.ts';
 
-const SECTIONS = { rates, workers, startup, growth, commands, bugs } satisfies Record<string, Section>;
+const SECTIONS = { rates, baseline, workers, startup, growth, commands, bugs } satisfies Record<string, Section>;
 type SectionName = keyof typeof SECTIONS;
 const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];
 
@@ -47,9 +48,10 @@ for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => process.exit(13
 
 const program = new Command('bench')
   .description('Measures Lockstep beside a Foundry invariant suite. A missed target is printed, and is not an error.')
-  .option('--seconds <n>', 'the length of each run in the rates and workers sections', wholeNumberFrom(1), 10)
+  .option('--seconds <n>', 'the length of each run in the rates, baseline and workers sections', wholeNumberFrom(1), 10)
   .option('--seed <n>', 'the seed for both tools', wholeNumberFrom(0), 1)
   .option('--artifacts <dir>', 'the build for the rates, the workers and the soak (default: the bundled contracts)')
+  .option('--baseline <commit>', 'the earlier commit to compare the step rate with', '4ed559b')
   .option('--bugs <n>', 'how many planted bugs to search for (default: a fixed set of 60)', wholeNumberFrom(1))
   .addOption(new Option('--only <section...>', 'the sections to run (default: all)').choices(SECTION_NAMES))
   .option('--soak <minutes>', 'follow the memory of one long run, and leave out the default sections', positiveNumber)

@@ -4,6 +4,8 @@ export interface Settings {
   readonly seed: number;
   /** The build for the rates and the soak. The bundled one by default. */
   readonly artifacts?: string | undefined;
+  /** The earlier commit to compare with. */
+  readonly baseline: string;
   /** How many planted bugs to search for. */
   readonly bugs?: number | undefined;
 }

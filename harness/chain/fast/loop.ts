@@ -68,14 +68,14 @@ export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common
   const words = stack['_store'];
   const { watchdog, tracer } = recorder;
   let { gas, clock } = frame;
-  let isWatched = tracer !== undefined || clock !== undefined;
+  let highestWatched = clock ? 0xff : tracer ? (tracer.highestOp ?? 0xff) : -1;
   let pc = state.programCounter;
   let height = stack.length;
   while (pc < ops.length) {
     const op = ops[pc] as number;
     const fee = fees[op] as number;
     const needed = needs[op] as number;
-    if (isWatched) {
+    if (op <= highestWatched) {
       frame.moveTo(pc, height, gas);
       tracer?.(frame);
       clock?.step(op, stack);
@@ -135,7 +135,7 @@ export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common
     state.programCounter++;
     handler(state, common, frame);
     ({ gas, clock } = frame);
-    isWatched ||= clock !== undefined;
+    if (clock !== undefined) highestWatched = 0xff;
     pc = state.programCounter;
     height = stack['_len'];
   }

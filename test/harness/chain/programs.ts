@@ -47,7 +47,12 @@ const jump = fc
   .map(([condition, distance, code]) => `${condition}5860${distance}01${code}5b605b505b`);
 
 const simple = fc.oneof(
-  often(11, op('55', [key, key])),
+  often(8, op('55', [key, key])),
+  // A refund takes a second write to one slot.
+  often(
+    4,
+    fc.tuple(key, key, key).map(([slot, first, second]) => `${first}${slot}55${second}${slot}55`),
+  ),
   often(2, answering('54', key)),
   often(2, op('5d', [key, word])),
   often(2, answering('5c', key)),
