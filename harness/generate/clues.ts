@@ -121,35 +121,49 @@ function isPlausible({ kind, word }: Input, value: bigint, isOrder: boolean): bo
   return value > 2n && (!isMask(value) || (!isOrder && kind === 'number' && value > 0xffffn && value < MAX_UINT));
 }
 
-/** @param earlier The inputs of earlier calls by their value. The contract may have stored one, and compare it only now. */
+/** The inputs of the latest of the calls that have the word for a sender or an argument. */
+export function inputsWith(word: bigint, world: World, calls: readonly Call[]): Input[] {
+  const [address, bytes32] = [word >> 160n === 0n && toAddress(word), toBytes32(word)];
+  const isIn = (arg: Value): boolean =>
+    typeof arg === 'object' ? arg.some(isIn) : arg === word || arg === address || arg === bytes32;
+  const byName = new Map<string, Input>();
+  const latest = calls.filter(({ from, args }) => from === address || args.some(isIn)).slice(-4);
+  for (const input of latest.flatMap((call) => inputsOf(world, call)))
+    if (input.word === word && input.kind !== 'length') byName.set(input.name, input);
+  return [...byName.values()].slice(-3);
+}
+
+export interface Sources {
+  readonly dictionary: Dictionary;
+  /** The calls that have changed something. The contract may have stored an input of one, and compare it only now. */
+  readonly earlier: readonly Call[];
+  /** Whether a value is wanted that is neither in the code nor compared with the surroundings. */
+  readonly wantsVariables: boolean;
+}
+
 export function cluesIn(
   comparisons: readonly Comparison[],
   world: World,
   call: Call,
-  earlier: ReadonlyMap<bigint, readonly Input[]>,
-  dictionary: Dictionary,
+  { dictionary, earlier, wantsVariables }: Sources,
 ): Clue[] {
-  const inputs = new Map<bigint, Input[]>();
-  for (const input of [...inputsOf(world, call), ...surroundingsOf(world, call)])
-    inputs.set(input.word, [...(inputs.get(input.word) ?? []), input]);
+  let own: Input[] | undefined;
+  const around = comparisons.at(-1)?.seen.length ? surroundingsOf(world, call) : NONE;
   const clues: Clue[] = [];
 
   function read({ member, isOrder, seen, literal }: Comparison, word: bigint, value: bigint): void {
-    const [own = NONE, stored = NONE] = [inputs.get(word), earlier.get(word)];
-    if (own === NONE && stored === NONE) return;
-    const present = own.filter(({ kind, with: put }) => put || seen.includes(kind as Surrounding));
-    for (const input of [...present, ...stored]) {
-      const isStored = !present.includes(input);
-      if (!isPlausible(input, value, isOrder) || (isStored && present.some(({ name }) => name === input.name)))
-        continue;
-      // The dispatcher compares selectors too.
-      if (word < 1n << 32n && value < 1n << 32n && member.functions.has(selectorIn(value))) return;
-      // A small number was stored by too many calls to tell which.
-      if (isStored && (value < 100n || (word < 0x400n && BigInt.asUintN(224, value) === 0n && !isMask(value))))
-        continue;
-      const isConstant = dictionary.constants.get(member.name)?.all.has(literal ?? value) === true;
-      if (isConstant || literal === undefined) clues.push({ value, input, isOrder, isStored, isConstant });
-    }
+    const isConstant = dictionary.constants.get(member.name)?.all.has(literal ?? value) === true;
+    if (!isConstant && literal !== undefined) return;
+    const present = around.filter((input) => input.word === word && seen.includes(input.kind as Surrounding));
+    const isBound = isOrder && (isMask(value) || (word < 0x400n && isOffset(value)));
+    if ((isConstant || wantsVariables) && !isBound)
+      present.push(...(own ??= inputsOf(world, call)).filter((input) => input.word === word));
+    // Too many calls have stored a small number to tell which one did.
+    const isTelling = value >= 100n && (word >= 0x400n || BigInt.asUintN(224, value) !== 0n || isMask(value));
+    const stored = isConstant && !isBound && isTelling ? inputsWith(word, world, earlier) : NONE;
+    for (const input of [...present, ...stored.filter(({ name }) => !present.some((one) => one.name === name))])
+      if (isPlausible(input, value, isOrder))
+        clues.push({ value, input, isOrder, isStored: stored.includes(input), isConstant });
   }
 
   for (const comparison of comparisons) {

@@ -4,9 +4,10 @@ import { MAX_UINT } from '../../model/core/values.ts';
 import type { World } from '../../model/core/world.ts';
 import { toBigInt } from '../chain/bytes.ts';
 import type { Instruction, Tracer } from '../chain/tracer.ts';
+import { isOffset } from './constants.ts';
 
-const [ADD, SUB, DIV, MOD, LT, SGT, EQ, ISZERO, XOR, JUMPI, PUSH1, PUSH3] = [
-  0x01, 0x03, 0x04, 0x06, 0x10, 0x13, 0x14, 0x15, 0x18, 0x57, 0x60, 0x62,
+const [ADD, SUB, DIV, MOD, LT, SGT, EQ, ISZERO, XOR, JUMPI, PUSH1, PUSH3, PUSH4, DUP1] = [
+  0x01, 0x03, 0x04, 0x06, 0x10, 0x13, 0x14, 0x15, 0x18, 0x57, 0x60, 0x62, 0x63, 0x80,
 ];
 const SURROUNDINGS = new Map<number, Surrounding>([
   [0x32, 'origin'],
@@ -15,7 +16,13 @@ const SURROUNDINGS = new Map<number, Surrounding>([
   [0x46, 'chainId'],
 ]);
 const KECCAK256 = 0x20;
+const IS_WATCHED = Uint8Array.from({ length: 256 }, (_, op) =>
+  Number([ADD, SUB, DIV, MOD, EQ, XOR, KECCAK256].includes(op) || (op >= LT && op <= SGT) || SURROUNDINGS.has(op)),
+);
 const MAX_COMPARISONS = 400;
+/** By then, a comparison has told what it can. */
+const MAX_VISITS = 6;
+const LONGEST_OFFSET = 2n ** 64n - 1n;
 
 export type Surrounding = 'origin' | 'time' | 'block' | 'chainId';
 
@@ -43,19 +50,37 @@ function isTested({ code, pc }: Instruction): boolean {
   return next === ISZERO || (next >= PUSH1 && next <= PUSH3 && code[pc + 3 + next - PUSH1] === JUMPI);
 }
 
+/** Most comparisons are the compiler's: of the selector in the dispatcher, and of offsets and lengths in the decoder. */
+function isRoutine(
+  { code, pc }: Instruction,
+  member: Member,
+  [a, b]: readonly [bigint, bigint],
+  isOrder: boolean,
+): boolean {
+  if (isOrder && (a === LONGEST_OFFSET || b === LONGEST_OFFSET || (isOffset(a) && isOffset(b)))) return true;
+  return (
+    code[pc - 6] === DUP1 && code[pc - 5] === PUSH4 && member.functions.has(`0x${a.toString(16).padStart(8, '0')}`)
+  );
+}
+
 export class Comparisons {
   readonly made: Comparison[] = [];
   /** What it has looked up in its mappings. */
   readonly keys: { readonly member: Member; readonly key: bigint }[] = [];
   private seen: readonly Surrounding[] = [];
-
   private derivation: Derivation | undefined;
 
-  constructor(private readonly world: World) {}
+  private readonly places = new Set<number>();
+
+  /** @param visits In how many of the sequence's calls each place in the code has been watched. */
+  constructor(
+    private readonly world: World,
+    private readonly visits = new Map<number, number>(),
+  ) {}
 
   readonly tracer: Tracer = (instruction) => {
     const { op } = instruction;
-    if (op > 0x46) return;
+    if (IS_WATCHED[op] === 0) return;
     if (op === KECCAK256) return this.noteKey(instruction);
     const isOrder = op >= LT && op <= SGT;
     const surrounding = op > XOR ? SURROUNDINGS.get(op) : undefined;
@@ -68,18 +93,28 @@ export class Comparisons {
       if (!this.seen.includes(surrounding)) this.seen = [...this.seen, surrounding];
       return;
     }
+    if (this.isFamiliar(instruction)) return;
     const [a, b] = [instruction.peek(0), instruction.peek(1)];
     if (!compares) return this.noteDerivation(member, op, a, b);
     const operands =
       op !== ADD ? ([a, b] as const) : a > b ? ([-a & MAX_UINT, b] as const) : ([a, -b & MAX_UINT] as const);
     if (operands[0] === operands[1]) return;
     const { derivation, seen } = this;
-    this.made.push({ member, operands, isOrder, seen });
+    if (!isRoutine(instruction, member, operands, isOrder)) this.made.push({ member, operands, isOrder, seen });
     if (derivation === undefined || !operands.includes(derivation.result)) return;
     const literal = operands[0] === derivation.result ? operands[1] : operands[0];
     for (const origin of derivation.origins(literal))
       this.made.push({ member, operands: origin, isOrder, seen, literal });
   };
+
+  private isFamiliar({ code, pc }: Instruction): boolean {
+    const place = code.length * 2 ** 16 + pc;
+    const visits = this.visits.get(place) ?? 0;
+    if (visits >= MAX_VISITS) return true;
+    if (!this.places.has(place)) this.visits.set(place, visits + 1);
+    this.places.add(place);
+    return false;
+  }
 
   private noteDerivation(member: Member, op: number, a: bigint, b: bigint): void {
     if (op === XOR)

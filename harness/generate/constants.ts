@@ -1,5 +1,6 @@
 /** The values that a contract's deployed code holds: its constants and its immutables. */
 import type { Member } from '../../model/core/member.ts';
+import { remembering } from '../../model/core/remembering.ts';
 import type { System } from '../../model/core/system.ts';
 import { type Address, MAX_UINT } from '../../model/core/values.ts';
 import { toBigInt } from '../chain/bytes.ts';
@@ -7,6 +8,7 @@ import { toBigInt } from '../chain/bytes.ts';
 const [NOT, ORIGIN, CODECOPY, SLOAD, SSTORE, GAS, JUMPDEST, TSTORE, PUSH0, PUSH2, PUSH32, INVALID] = [
   0x19, 0x32, 0x39, 0x54, 0x55, 0x5a, 0x5b, 0x5d, 0x5f, 0x61, 0x7f, 0xfe,
 ];
+const NEGATIVE = MAX_UINT - 2n ** 200n;
 const CALLS = [0xf1, 0xf2, 0xf4, 0xfa];
 
 /** The optimizer spells a long constant as arithmetic on short ones. The first operand is the top of the stack. */
@@ -93,28 +95,36 @@ function declaredIn({ members }: System): Set<bigint> {
   return new Set(selectors.flatMap((selector) => [selector, (selector << 224n) & MAX_UINT]));
 }
 
+/** Every deployment of a build has much the same code. */
+const constantsIn = remembering((system: System) => {
+  const declared = declaredIn(system);
+  const isExplained = (value: bigint): boolean =>
+    value < 100n || isOffset(value) || isNamespaced(value) || isMask(value) || declared.has(value);
+  return remembering((hex: string): Constants => {
+    const code = Buffer.from(hex, 'hex');
+    // To subtract a constant, the optimizer adds its negative.
+    const values = [...valuesIn(code)].map(
+      ([value, isPlace]) => [value > NEGATIVE && !isMask(value) ? MAX_UINT + 1n - value : value, isPlace] as const,
+    );
+    const places = new Set(values.filter(([, isPlace]) => isPlace).map(([value]) => value));
+    const all = new Set(values.map(([value]) => value));
+    const unexplained = [...all].filter((value) => !places.has(value) && !isExplained(value));
+    return { all, unexplained, facilities: new Set(facilitiesIn(code)) };
+  }, 64);
+}, 8);
+
+const joined = (one: Constants, other: Constants): Constants => ({
+  all: new Set([...one.all, ...other.all]),
+  unexplained: [...new Set([...one.unexplained, ...other.unexplained])],
+  facilities: new Set([...one.facilities, ...other.facilities]),
+});
+
 export function dictionaryOf(
   system: System,
   codes: ReadonlyMap<Member, readonly Uint8Array[]>,
   contracts: readonly Address[],
 ): Dictionary {
-  const declared = declaredIn(system);
-  const isExplained = (value: bigint): boolean =>
-    value < 100n || isOffset(value) || isNamespaced(value) || isMask(value) || declared.has(value);
-  const constants = new Map(
-    Array.from(codes, ([{ name }, versions]) => {
-      // To subtract a constant, the optimizer adds its negative.
-      const values = versions
-        .flatMap((code) => [...valuesIn(code)])
-        .map(
-          ([value, isPlace]) =>
-            [value > MAX_UINT - 2n ** 200n && !isMask(value) ? MAX_UINT + 1n - value : value, isPlace] as const,
-        );
-      const places = new Set(values.filter(([, isPlace]) => isPlace).map(([value]) => value));
-      const all = new Set(values.map(([value]) => value));
-      const unexplained = [...all].filter((value) => !places.has(value) && !isExplained(value));
-      return [name, { all, unexplained, facilities: new Set(versions.flatMap((code) => [...facilitiesIn(code)])) }];
-    }),
-  );
+  const read = (code: Uint8Array): Constants => constantsIn(system)(Buffer.from(code).toString('hex'));
+  const constants = new Map(Array.from(codes, ([{ name }, versions]) => [name, versions.map(read).reduce(joined)]));
   return { constants, unknownContracts: contracts.filter((address) => !system.at(address)) };
 }

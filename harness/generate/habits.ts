@@ -15,6 +15,9 @@ import type { Dictionary, Facility } from './constants.ts';
 /** Ethereum's, some of the busiest others, two test chains, and the edges of some widths. */
 const CHAIN_IDS = [1n, 10n, 56n, 137n, 324n, 8453n, 31_337n, 42_161n, 11_155_111n, 2n ** 32n + 1n, 2n ** 63n - 1n];
 
+/** A spread that adds a key gives each object a hidden class of its own, which slows all that reads it. */
+export const sentWith = (call: Call, options: Partial<Call>): Call => Object.assign({}, call, options);
+
 export class Habits {
   private readonly joining: number;
   private readonly relaying: number;
@@ -93,9 +96,9 @@ export class Habits {
     if (isValid) this.entitled.set(call.call, call.from);
     let sent = call;
     if (call.origin === undefined && !call.sameTransaction) {
-      if (this.followsCall && random.chance(this.joining)) sent = { ...sent, sameTransaction: true };
+      if (this.followsCall && random.chance(this.joining)) sent = sentWith(sent, { sameTransaction: true });
       else if (random.chance(this.relaying) && !system.at(entitled) && entitled !== call.from)
-        sent = { ...sent, origin: entitled };
+        sent = sentWith(sent, { origin: entitled });
     }
     this.followsCall = true;
     const fn = this.testedFunctionOf(call);
@@ -104,11 +107,12 @@ export class Habits {
     const padded = fn.inputs.findIndex(
       (input, i) => input.type === 'bytes' && canBeDirty(input, call.args[i] as Value),
     );
-    if (padded >= 0 && random.chance(0.2)) return { ...sent, dirty: BigInt(padded) };
-    if (fn.inputs.some(isDynamic) && random.chance(0.5)) return { ...sent, gap: random.pick([32n, 32n, 64n, 1n, 7n]) };
+    if (padded >= 0 && random.chance(0.2)) return sentWith(sent, { dirty: BigInt(padded) });
+    if (fn.inputs.some(isDynamic) && random.chance(0.5))
+      return sentWith(sent, { gap: random.pick([32n, 32n, 64n, 1n, 7n]) });
     // A forwarder appends the sender's address.
     const asWord: Hex = `0x${entitled.slice(2).padStart(64, '0')}`;
-    return { ...sent, trailing: random.pick([entitled, entitled, asWord, someBytes(random)]) };
+    return sentWith(sent, { trailing: random.pick([entitled, entitled, asWord, someBytes(random)]) });
   }
 
   /** Versions of a valid call that the decoder must refuse. */

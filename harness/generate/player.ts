@@ -17,9 +17,8 @@ import { CODE } from '../chain/slots.ts';
 import type { Tracer } from '../chain/tracer.ts';
 import { countIn, type Counts } from '../lockstep/tally.ts';
 import { AddedFunctions } from './added-functions.ts';
-import { Comparisons } from './comparisons.ts';
 import type { Dictionary } from './constants.ts';
-import { Habits } from './habits.ts';
+import { Habits, sentWith } from './habits.ts';
 import { Novelty } from './novelty.ts';
 import { SpecialValues } from './special-values.ts';
 
@@ -147,15 +146,9 @@ export class Player {
   private *take({ step: plain, prediction }: Planned): Sequence {
     const { scenario, habits, specialValues } = this;
     const { world } = scenario;
-    const outcome = prediction?.outcome;
     if (!isCall(plain)) habits.noteWait();
-    const step = isCall(plain) ? habits.sent(plain, outcome?.ok === true) : plain;
-    const isWatched =
-      isCall(plain) &&
-      plain.gas === undefined &&
-      (outcome === undefined ||
-        specialValues.watches(plain, outcome.ok ? `${prediction?.changes.length}` : outcome.error));
-    const comparisons = isWatched ? new Comparisons(world) : undefined;
+    const step = isCall(plain) ? habits.sent(plain, prediction?.outcome.ok === true) : plain;
+    const comparisons = isCall(plain) ? specialValues.watch(plain, prediction) : undefined;
     const planned = { step, prediction, tracer: comparisons?.tracer };
     const feedback = yield planned;
     scenario.world = feedback?.world ?? prediction?.world ?? world;
@@ -163,8 +156,8 @@ export class Player {
     if (!isCall(plain)) return;
     for (const { slot } of feedback?.execution?.writes ?? [])
       if (slot.key === CODE) specialValues.noteCreated(slot.address);
-    if (comparisons) specialValues.learn(world, { ...plain, origin: (step as Call).origin }, comparisons);
-    if (scenario.world !== world) specialValues.noteStored(world, plain);
+    if (comparisons) specialValues.learn(world, sentWith(plain, { origin: (step as Call).origin }), comparisons);
+    if (scenario.world !== world) specialValues.noteChange(plain);
   }
 
   /** A call that is made again under another gas limit has the same prediction. */

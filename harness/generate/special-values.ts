@@ -7,6 +7,7 @@ import { type Flow, made, type Scenario, type Script, waitUntil } from '../../mo
 import { leavesIn } from '../../model/core/generate/state-values.ts';
 import type { ValueKind } from '../../model/core/generate/stories.ts';
 import type { Member } from '../../model/core/member.ts';
+import type { Prediction } from '../../model/core/predict.ts';
 import { type Call, functionOf } from '../../model/core/steps.ts';
 import {
   type Address,
@@ -18,8 +19,8 @@ import {
   toBytes32,
 } from '../../model/core/values.ts';
 import { isReady, LAST_BLOCK, stateOf, type World } from '../../model/core/world.ts';
-import { type Clue, cluesIn, type Input, inputsOf, selectorIn } from './clues.ts';
-import type { Comparison, Comparisons } from './comparisons.ts';
+import { type Clue, cluesIn, type Input, inputsWith, selectorIn } from './clues.ts';
+import { type Comparison, Comparisons } from './comparisons.ts';
 import type { Dictionary } from './constants.ts';
 import { generatorsOf } from './mix.ts';
 
@@ -53,8 +54,9 @@ function kindsOf(value: bigint, now: bigint): Kind[] {
 export class SpecialValues {
   /** Accounts that the bytecode knows. Some calls are tried from them first. */
   private readonly strangers: Address[] = [];
-  private readonly earlier = new Map<bigint, Input[]>();
+  private readonly earlier: Call[] = [];
   private readonly watched = new Set<string>();
+  private readonly visits = new Map<number, number>();
   private readonly followed = new Set<string>();
   private readonly pending: Flow[] = [];
   private readonly left = { ...CLUES };
@@ -84,28 +86,26 @@ export class SpecialValues {
       .map(selectorIn);
   }
 
-  /** Whether to watch a call's comparisons, which slows it down. @param outcome Anything that tells outcomes apart. */
-  watches(call: Call, outcome: string): boolean {
-    const key = call.call + outcome;
+  /** Nothing if the call is not to be watched, which would slow it down. */
+  watch(call: Call, prediction: Prediction | undefined): Comparisons | undefined {
+    if (!this.watches(call, prediction)) return undefined;
+    return new Comparisons(this.scenario.world, prediction && !this.isFollowing ? this.visits : undefined);
+  }
+
+  private watches(call: Call, prediction: Prediction | undefined): boolean {
+    if (call.gas !== undefined) return false;
+    if (prediction?.message === undefined) return true;
+    const { outcome, changes, message } = prediction;
+    if (message.inner.length === 0 && !this.scenario.system.at(message.to)?.placement.role?.testedWith) return false;
     if (this.isFollowing) return true;
+    const key = call.call + (outcome.ok ? changes.length : outcome.error);
     if (!this.random.chance(this.watched.has(key) ? this.curiosity / 20 : this.curiosity)) return false;
     this.watched.add(key);
     return true;
   }
 
-  /** Notes what a call may have stored. */
-  noteStored(world: World, call: Call): void {
-    for (const input of inputsOf(world, call)) {
-      const { kind, name, word } = input;
-      if (kind === 'length' || word === 0n) continue;
-      const others = this.earlier.get(word);
-      if (others === undefined) this.earlier.set(word, [input]);
-      else {
-        const place = others.findIndex((other) => other.name === name);
-        if (place >= 0) others[place] = input;
-        else if (others.push(input) > 3) others.shift();
-      }
-    }
+  noteChange(call: Call): void {
+    this.earlier.push(call);
   }
 
   noteCreated(address: Address): void {
@@ -118,15 +118,18 @@ export class SpecialValues {
     for (const { member, key } of keys) {
       const isConstant =
         key > 0xffn && isReady(this.start, member) && this.dictionary.constants.get(member.name)?.all.has(key);
-      if (!isConstant || this.followed.has(`${key}`) || this.earlier.has(key)) continue;
+      if (!isConstant || this.followed.has(`${key}`)) continue;
       this.followed.add(`${key}`);
       if (
         !leavesIn(stateOf(this.start, member)).includes(toBytes32(key)) &&
-        !inputsOf(world, call).some(({ word }) => word === key)
+        inputsWith(key, world, [...this.earlier, call]).length === 0
       )
         this.pending.push(() => this.tellAll(key, member, call));
     }
-    for (const clue of this.random.shuffled(cluesIn(comparisons, world, call, this.earlier, this.dictionary))) {
+    // A sum that is checked for overflow is no clue, and there are many of them.
+    const wantsVariables = this.left.other > 0 && this.random.chance(0.1);
+    const sources = { dictionary: this.dictionary, earlier: this.earlier, wantsVariables };
+    for (const clue of this.random.shuffled(cluesIn(comparisons, world, call, sources))) {
       const { value, input, isConstant } = clue;
       const key = `${value} ${input.kind} ${input.name}`;
       const isSurrounding = input.with === undefined;
@@ -139,12 +142,7 @@ export class SpecialValues {
         [world, this.scenario.world].some((one) => this.isInState(one, value))
       )
         continue;
-      // A sum that is checked for overflow is no clue, and there are many of them.
-      if (
-        budget === 'other' &&
-        (this.isInPlay(value) || !this.random.chance(clue.isOrder || value < 1n << 64n ? 0.08 : 1))
-      )
-        continue;
+      if (budget === 'other' && ((clue.isOrder && this.random.chance(0.5)) || this.isInPlay(value))) continue;
       this.left[budget]--;
       this.pending.push(() => this.follow(clue, call));
     }
@@ -155,7 +153,8 @@ export class SpecialValues {
     const { latest, random, scenario } = this;
     if (latest?.call.args !== call.args) return undefined;
     const last = latest.comparisons.slice(-LAST_COMPARISONS);
-    const clue = random.maybe(cluesIn(last, latest.world, call, new Map(), this.dictionary));
+    const sources = { dictionary: this.dictionary, earlier: [], wantsVariables: true };
+    const clue = random.maybe(cluesIn(last, latest.world, call, sources));
     if (clue === undefined || this.unknownContracts.has(clue.value)) return undefined;
     const value = clue.value + (clue.isOrder ? random.pick([-1n, 0n, 1n]) : 0n);
     if (clue.input.kind !== 'time') return clue.input.with?.(value);
@@ -172,8 +171,9 @@ export class SpecialValues {
   }
 
   private isInPlay(value: bigint): boolean {
-    const { system } = this.scenario;
-    return this.earlier.has(value) || (system.constantNameOf(value) ?? system.nameOf(toAddress(value))) !== undefined;
+    const { system, world } = this.scenario;
+    const name = system.constantNameOf(value) ?? system.nameOf(toAddress(value));
+    return name !== undefined || inputsWith(value, world, this.earlier).length > 0;
   }
 
   /** A valid call from an account that the bytecode knows, which may be a back door or a trusted forwarder. */

@@ -19,7 +19,7 @@ function* plainerValues(step: Step): Generator<Step> {
   if (!isCall(step)) return;
   const { trailing, gap } = step;
   if (gap !== undefined && gap !== 32n) yield { ...step, gap: 32n };
-  for (const bytes of [1, 4, 20, 32, 36])
+  for (const bytes of [1, 4, 20, 32, 36, 68, 100])
     if (trailing && trailing.length > 2 + 2 * bytes)
       yield { ...step, trailing: `0x${trailing.slice(2, 2 + 2 * bytes)}` };
 }

@@ -1,6 +1,7 @@
 /** Shorter versions of a trace. */
 import { isCall, type Step } from '../../model/core/steps.ts';
 import type { World } from '../../model/core/world.ts';
+import { withUnknownNumbers } from './raw.ts';
 import { mapLeaves, rewrite } from './rewrite.ts';
 
 /** Without the steps that change nothing, other than the last: first without those that were taken back too. */
@@ -30,13 +31,16 @@ export function* without(
   for (const { counter } of first.system.shrinking) {
     const [before = 0n, after = 0n] = [counter?.last(first), counter?.last(last)];
     if (after <= before) continue;
+    const lowered = (id: bigint): bigint => (id > after ? id - (after - before) : id > before ? before : id);
     const renumbered = rewrite(first.system, tail, (invocation) =>
-      mapLeaves(invocation, (id, { name = '' }) => {
-        if (!counter?.isId(name, invocation) || typeof id !== 'bigint' || id <= before) return id;
-        return id > after ? id - (after - before) : before;
-      }),
+      mapLeaves(invocation, (id, { name = '' }) =>
+        typeof id === 'bigint' && counter?.isId(name, invocation) ? lowered(id) : id,
+      ),
     );
     yield [...head, ...renumbered];
+    // Where nothing says which numbers are ids, any that has been issued may be one.
+    const latest = counter?.last(worlds.at(-1) as World) ?? 0n;
+    yield [...head, ...withUnknownNumbers(first.system, renumbered, (id) => (id <= latest ? lowered(id) : id))];
   }
   yield [...head, ...tail];
 }

@@ -11,8 +11,10 @@ import { type Divergence, isSameFailure } from '../lockstep/divergence.ts';
 import { InapplicableStep, type StepListener, type Tester } from '../lockstep/tester.ts';
 import type { Trace } from '../trace/trace.ts';
 import { withFewerOptions, withoutOptions } from './options.ts';
+import { withPlainerWords } from './raw.ts';
 import { without, withoutIdleSteps, withoutPairs } from './removals.ts';
 import { asMessage, plainer, unwrapped, withSimplerCalls, withSubstitute } from './restructurings.ts';
+import { simplerSetups } from './setups.ts';
 import { substitutions, withOtherSenders, withStandIns } from './substitutions.ts';
 
 export interface Counterexample {
@@ -98,6 +100,7 @@ class Shrinker {
       // While a trace is still getting shorter, simplifying its values is mostly wasted.
       if (this.improvements > before) continue;
       await this.simplifyValues();
+      while (await this.acceptFirst(() => withPlainerWords(system, this.steps)));
       await this.removeRuns(1);
       if (this.steps.length <= SHORT)
         await this.acceptFirst(() => [
@@ -127,6 +130,9 @@ class Shrinker {
     if (setupKey(this.setup) === setupKey(system.usualSetup)) return;
     for (const candidate of [steps, ...(steps.length <= SHORT ? withOtherSenders(system, steps) : [])])
       if (await this.accept(candidate, system.usualSetup)) return;
+    // Each of these costs a deployment.
+    for (const setup of steps.length <= SHORT ? simplerSetups(system, this.setup) : [])
+      if (await this.accept(this.steps, setup)) return this.simplifySetup();
   }
 
   private async simplifyValues(): Promise<void> {

@@ -8,7 +8,15 @@ import { inPlaceOf, underAddedSetting } from '../../shared/added-generators.ts';
 import { ownershipGenerators } from '../../shared/ownership-generators.ts';
 import { EVERY_ROLE } from '../roles.ts';
 import { mint, moves, ordinaryMoves, settings, views } from './calls.ts';
-import { barredParties, eachFunction, heedsRegistry, history, obstructed, raid } from './stories.ts';
+import {
+  addedBehindObstacles,
+  barredParties,
+  eachFunction,
+  heedsRegistry,
+  history,
+  obstructed,
+  raid,
+} from './stories.ts';
 
 const ownership = ownershipGenerators(
   'bond',
@@ -34,12 +42,8 @@ export const generators: Generators<object> = {
     [0.15, reading(views)],
     ...ownership.flows.map(([weight, flow]) => [weight / 2, flow] as const),
     ...forAdded('bond', [
-      [6, inPlaceOf([...moves, ...ordinaryMoves, ...ordinaryMoves, mint])],
-      [
-        6,
-        (scenario) =>
-          obstructed(scenario, scenario.random.pick(ordinaryMoves), (step) => scenario.added.tryLike([[step]])),
-      ],
+      [5, inPlaceOf([...moves, ...ordinaryMoves, ...ordinaryMoves, mint])],
+      [4, addedBehindObstacles],
       [1.5, underAddedSetting('bond', ordinaryMoves)],
     ]),
   ],

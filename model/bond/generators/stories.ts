@@ -85,11 +85,7 @@ export function* eachFunction(scenario: Scenario): Script {
 }
 
 /** A call that would succeed is made while the token or its id is paused, or while one of its parties is disabled. */
-export function* obstructed(
-  scenario: Scenario,
-  builder: CallBuilder,
-  beside = (step: Call): Script => offerMutations(scenario, step, 2),
-): Script {
+export function* obstructed(scenario: Scenario, builder: CallBuilder): Script {
   const { random } = scenario;
   const step = yield* builder(scenario);
   if (step === undefined) return;
@@ -101,9 +97,33 @@ export function* obstructed(
   ];
   const chosen = random.shuffled(obstacles).slice(0, random.pick([1, 1, 2]));
   for (const [change] of chosen) yield change;
-  yield* beside(step);
+  yield* offerMutations(scenario, step, 2);
   yield step;
   for (const obstacle of obstacles) if (chosen.includes(obstacle) && obstacle[1]) yield obstacle[1];
+}
+
+/** Added functions are tried in place of a move, while each thing in turn stands in the way of that. */
+export function* addedBehindObstacles(scenario: Scenario): Script {
+  const { random, world } = scenario;
+  const [holder, receiver, spender] = random.shuffled(users) as [Address, Address, Address];
+  const freezer = yield* holderOf(scenario, FREEZER);
+  const free = world.bond.balances.get(holder, BOND_ID) - world.bond.frozen.get(holder, BOND_ID);
+  const amount = scenario.upTo(free);
+  yield call(holder, 'bond.approve', spender, BOND_ID, amount);
+  const movesTo = (to: Address): Call[][] => [
+    [call(holder, 'bond.transfer', to, BOND_ID, amount)],
+    [call(spender, 'bond.transferFrom', holder, to, BOND_ID, amount)],
+  ];
+  const freezing = ['freeze', 'unfreeze'].map((verb) =>
+    call(freezer, `bond.${verb}PartialTokens`, holder, BOND_ID, free),
+  );
+  const obstacles = [freezing, ...pausing(scenario, BOND_ID), ...disabling(scenario, [holder, receiver])] as Change[];
+  for (const [change, undo] of random.shuffled(obstacles).slice(0, 3)) {
+    yield change;
+    yield* scenario.added.tryLike(movesTo(receiver));
+    if (undo) yield undo;
+  }
+  yield* scenario.added.tryLike(movesTo(random.pick([escrow, receiver])));
 }
 
 /** The depositor, a beneficiary, the module or the escrow itself is disabled for a while, or protected for good. */

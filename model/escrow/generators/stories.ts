@@ -40,10 +40,10 @@ function* withAmount(scenario: Scenario, amount: bigint): Script {
   yield { ...sweep, args: sweep.args.with(3, amount) };
 }
 
-function* roundTrip(scenario: Scenario, asset: Asset, account?: Address): Script {
-  yield* made(depositOf(scenario, asset, 3n, account));
+function* roundTrip(scenario: Scenario, asset: Asset, account?: Address, part = 1n): Script {
+  yield* made(depositOf(scenario, asset, 3n * part, account));
   yield* made(scenario.prepare(() => sweepOf(scenario, asset, account), { unclamped: true }));
-  for (const to of scenario.random.shuffled([undefined, account ?? user2])) yield* drawOnNewest(scenario, to, 1n);
+  for (const to of scenario.random.shuffled([undefined, account ?? user2])) yield* drawOnNewest(scenario, to, part);
 }
 
 function* withTokenId(scenario: Scenario, id: bigint): Script {
@@ -78,8 +78,15 @@ function* withRoles(scenario: Scenario, roles: bigint): Script {
   yield { ...(yield* sweepOf(scenario, assetOf(scenario, erc20), user2)), from: holder };
 }
 
+/** The account may matter only with a small amount, or only with a large one. */
 function* withParty(scenario: Scenario, value: bigint): Script {
-  yield* roundTrip(scenario, assetOf(scenario, scenario.random.pick([erc20, erc20, bond, erc1155])), toAddress(value));
+  for (const part of [1n, 10n ** 30n])
+    yield* roundTrip(
+      scenario,
+      assetOf(scenario, scenario.random.pick([erc20, erc20, bond, erc1155])),
+      toAddress(value),
+      part,
+    );
 }
 
 /** The module works, is retired too early, and is retired. */

@@ -146,7 +146,11 @@ export function* habitsUnderEscrows(scenario: Scenario, type: bigint, count = In
     if (habit.isShort) yield* desk.rebase(random.pick([desk.owed / 2n, part(), 1n]));
     yield* desk.deposit(part());
     if (large) for (const payee of random.shuffled([undefined, to])) yield desk.payout(large, part(), payee);
-    yield yield* desk.sweeping(part(), to, !habit.isShort);
+    const sweep = yield* desk.sweeping(part(), to, !habit.isShort);
+    const tooMuch = surplusOf(scenario.world, desk.asset) + 1n;
+    if (habit.start.call === 'weird.describe' && tooMuch > 1n && tooMuch <= MAX_UINT)
+      yield { ...sweep, args: sweep.args.with(3, tooMuch) };
+    yield sweep;
     // A refused payout leaves the escrow for the other way out.
     const [oldest] = small();
     for (const payee of random.shuffled([undefined, to]))

@@ -42,10 +42,13 @@ export const adminOf = ({ world }: Scenario, role: Bytes32): Bytes32 => view(wor
 
 /** Someone who may act in the role. It is granted if need be. */
 export function* holderOf(scenario: Scenario, role: Bytes32, actor = scenario.actor): Script<Address> {
+  const { random, world } = scenario;
   const isOpen = role === EXECUTOR_ROLE && holds(scenario, role, ZERO_ADDRESS);
-  const holder = scenario.random.maybe(
-    (actor ? [actor] : scenario.actors).filter((account) => isOpen || holds(scenario, role, account)),
-  );
+  const candidates = actor ? [actor] : scenario.actors;
+  const mayAct = (account: Address): boolean => isOpen || holds(scenario, role, account);
+  // Asking the rules about every actor is slow, and only an extension makes them differ from the state.
+  const likely = random.maybe(candidates.filter((account) => isOpen || world.timelock.roles.get(role, account)));
+  const holder = likely && mayAct(likely) ? likely : random.maybe(candidates.filter(mayAct));
   if (holder) return holder;
   const granter = scenario.actors.find((account) => holds(scenario, adminOf(scenario, role), account));
   const recruit = actor ?? scenario.random.pick(PEOPLE);
