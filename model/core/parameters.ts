@@ -22,7 +22,7 @@ export interface Tampering {
 const UNTOUCHED: Tampering = { filler: '', position: -1, change: (_, digits) => digits };
 
 export const isText = ({ type }: Parameter): boolean => type === 'bytes' || type === 'string';
-export const isOneWord = ({ type }: Parameter): boolean => /^(uint256|address|bool|bytes\d+)$/.test(type);
+export const isOneWord = ({ type }: Parameter): boolean => /^(uint\d+|address|bool|bytes\d+)$/.test(type);
 
 export function isDynamic(parameter: Parameter): boolean {
   const array = arrayOf(parameter);
