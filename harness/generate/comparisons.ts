@@ -19,6 +19,7 @@ const KECCAK256 = 0x20;
 const IS_WATCHED = Uint8Array.from({ length: 256 }, (_, op) =>
   Number([ADD, SUB, DIV, MOD, EQ, XOR, KECCAK256].includes(op) || (op >= LT && op <= SGT) || SURROUNDINGS.has(op)),
 );
+const HIGHEST_OP = IS_WATCHED.lastIndexOf(1);
 const MAX_COMPARISONS = 400;
 /** By then, a comparison has told what it can. */
 const MAX_VISITS = 6;
@@ -78,7 +79,11 @@ export class Comparisons {
     private readonly visits = new Map<number, number>(),
   ) {}
 
-  readonly tracer: Tracer = (instruction) => {
+  readonly tracer: Tracer = Object.assign((instruction: Instruction) => this.watch(instruction), {
+    highestOp: HIGHEST_OP,
+  });
+
+  private watch(instruction: Instruction): void {
     const { op } = instruction;
     if (IS_WATCHED[op] === 0) return;
     if (op === KECCAK256) return this.noteKey(instruction);
@@ -105,7 +110,7 @@ export class Comparisons {
     const literal = operands[0] === derivation.result ? operands[1] : operands[0];
     for (const origin of derivation.origins(literal))
       this.made.push({ member, operands: origin, isOrder, seen, literal });
-  };
+  }
 
   private isFamiliar({ code, pc }: Instruction): boolean {
     const place = code.length * 2 ** 16 + pc;

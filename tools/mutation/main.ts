@@ -11,6 +11,7 @@ import {
   mechanicalBugs,
   powerBugs,
   reportedBugs,
+  sightedBugs,
   supportingBugs,
   writtenBugs,
 } from './bugs/index.ts';
@@ -36,13 +37,13 @@ const makers: Record<string, () => Bug[] | Promise<Bug[]>> = {
   Reported: () => reportedBugs,
   'Written for depth and for the ledger': () =>
     writtenBugs.filter(
-      (bug) =>
-        !reportedBugs.includes(bug) && !powerBugs.includes(bug) && !Object.values(blindBugs).flat().includes(bug),
+      (bug) => ![reportedBugs, powerBugs, sightedBugs, ...Object.values(blindBugs)].flat().includes(bug),
     ),
   Mechanical: () => mechanicalBugs({ jobs: options.jobs }),
   'Ownership and powers': () => powerBugs,
   'Supporting contracts': () => supportingBugs({ jobs: options.jobs }),
   ...Object.fromEntries(Object.entries(blindBugs).map(([kind, bugs]) => [`Blind: ${kind}`, () => bugs])),
+  'Of the same kinds, with sight of the search': () => sightedBugs,
   'Correct variants': () => correctVariants,
 };
 const sets: Record<string, Bug[]> = {};

@@ -68,7 +68,7 @@ const flows: Weighted<Flow> = [
   [3, valid(push)],
   [0.3, mutated(push, 2)],
   [0.4, valid(pushBatchTo(contracts.escrow))],
-  [2, valid(pushWithDataTo('escrow'))],
+  [0.4, pushWithDataTo('escrow')],
   ...validAndMutated(0.5, changeApproval, 1),
   ...validAndMutated(0.6, restrictBond, 1),
   ...validAndMutated(0.6, relist, 1),
@@ -117,6 +117,7 @@ function tour(turn: number): Flow {
     for (const builders of [LONG_TOUR, SHORT_TOUR])
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
     if (turn >= COUNTERPARTY_TURNS) return;
+    yield* pushWithDataTo('escrow')(scenario);
     yield* everyCollision(scenario, turn);
     yield* everyHabit(scenario, turn);
     for (let i = 0; i < 3; i++) yield* costly(costlyCall)(scenario);

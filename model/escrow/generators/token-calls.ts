@@ -1,6 +1,6 @@
 /** Calls that change the escrow's surroundings: token balances and approvals, the bond's switches, and the listings. */
 import { someBytes } from '../../core/generate/boundaries.ts';
-import { type CallBuilder, type Scenario, type Script, withoutSetup } from '../../core/generate/scenario.ts';
+import { type CallBuilder, type Flow, type Scenario, type Script, withoutSetup } from '../../core/generate/scenario.ts';
 import { call, type Call } from '../../core/steps.ts';
 import { type Address, type Hex, MAX_UINT, toBytes32 } from '../../core/values.ts';
 import { type Asset, ERC721, trueTypes } from '../../fixtures/assets.ts';
@@ -43,21 +43,19 @@ export function pushBatchTo(receiver: Address): CallBuilder {
   });
 }
 
-/** Data comes with a transfer, or a receiver's hook is called by someone who is no token. */
-export function pushWithDataTo(receiver: 'escrow' | 'timelock'): CallBuilder {
-  return withoutSetup((scenario) => {
-    const { random, actors } = scenario;
+/** Data comes with a transfer, and a receiver's hook is called by someone who is no token. */
+export function pushWithDataTo(receiver: 'escrow' | 'timelock'): Flow {
+  return function* ({ random, actors }) {
     const holder = random.pick(users);
     const word = (): string => toBytes32(BigInt(random.pick([1n, random.pick(actors), TEST_MODULE_TYPE]))).slice(2);
-    const data: Hex = random.chance(0.7) ? `0x${random.times(1 + random.below(3), word).join('')}` : someBytes(random);
+    const samples = [someBytes(random), ...[1, 2, 3].map((words): Hex => `0x${random.times(words, word).join('')}`)];
+    for (const data of samples)
+      yield call(holder, 'erc1155.safeTransferFrom', holder, contracts[receiver], 1n, 1n, data);
     const [from, operator] = [random.pick(actors), random.pick([...actors, accounts.module, accounts.module])];
-    return random.pick([
-      call(holder, 'erc1155.safeTransferFrom', holder, contracts[receiver], 1n, 1n, data),
-      call(from, `${receiver}.onERC721Received`, operator, holder, 1n, data),
-      call(from, `${receiver}.onERC1155Received`, operator, holder, 1n, 1n, data),
-      call(from, `${receiver}.onERC1155BatchReceived`, operator, holder, [1n], [1n], data),
-    ]);
-  });
+    yield call(from, `${receiver}.onERC721Received`, operator, holder, 1n, random.pick(samples));
+    yield call(from, `${receiver}.onERC1155Received`, operator, holder, 1n, 1n, random.pick(samples));
+    yield call(from, `${receiver}.onERC1155BatchReceived`, operator, holder, [1n], [1n], random.pick(samples));
+  };
 }
 
 export const changeApproval = withoutSetup((scenario) => {

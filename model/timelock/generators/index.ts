@@ -41,7 +41,7 @@ const flows: Weighted<Flow> = [
   [0.4, valid(timelock.initializeTimelock)],
   [1, valid(stories.giveToTimelock)],
   [0.4, valid(pushBatchTo(contracts.timelock))],
-  [0.7, valid(pushWithDataTo('timelock'))],
+  [0.3, pushWithDataTo('timelock')],
   [3, revisit],
   [1.5, stories.passTime],
   [2.5, stories.operationLifetime],

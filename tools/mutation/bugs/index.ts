@@ -6,6 +6,7 @@ import { ledgerBugs } from './ledger.ts';
 import { mechanicalCandidates } from './mechanical/candidates.ts';
 import { powerBugs } from './powers.ts';
 import { reportedBugs } from './reported.ts';
+import { sightedBugs, correctVariants as sightedVariants } from './sighted/index.ts';
 import { subtleEscrowBugs } from './subtle-escrow.ts';
 import { subtleTimelockBugs } from './subtle-timelock.ts';
 
@@ -14,10 +15,10 @@ export type { Bug } from './bug.ts';
 export { buildBugs, variantOf } from './build.ts';
 export { type InvariantId, ledgerBugs } from './ledger.ts';
 export { mechanicalBugs, supportingBugs } from './mechanical/sample.ts';
-export { blindBugs, powerBugs, reportedBugs };
+export { blindBugs, powerBugs, reportedBugs, sightedBugs };
 
 /** Builds that differ from the bundled one, and on which nothing must be found. */
-export const correctVariants: Bug[] = [...blindVariants, harmlessAdditions];
+export const correctVariants: Bug[] = [...blindVariants, ...sightedVariants, harmlessAdditions];
 
 export const subtleBugs: Bug[] = [...subtleEscrowBugs, ...subtleTimelockBugs];
 
@@ -29,6 +30,7 @@ export const writtenBugs: Bug[] = [
     ...subtleBugs,
     ...powerBugs,
     ...Object.values(blindBugs).flat(),
+    ...sightedBugs,
   ]),
 ];
 

@@ -1,0 +1,62 @@
+/** More builds that have no bug. Their added functions change what the specified ones do, or can be called back. */
+import { addMember, insertAfter, replace } from '../../../solidity/edits.ts';
+import type { Bug } from '../bug.ts';
+import { addTimelockState, timelock } from '../landmarks.ts';
+
+export const correctVariants: Bug[] = [
+  {
+    name: 'correct-guardian-and-pause',
+    contract: 'timelock',
+    description: "A guardian's pause, a postponement, and batches of executions.",
+    edits: [
+      addTimelockState('bool paused;'),
+      insertAfter(timelock.setReadyTime, 'require(!$.paused);'),
+      replace('(bool success, bytes', 'require(!_getTimelockControllerStorage().paused);\n(bool success, bytes'),
+      addMember(`
+        bytes32 public constant GUARDIAN_ROLE = keccak256("GUARDIAN_ROLE");
+        struct Single { address target; uint256 value; bytes data; bytes32 predecessor; bytes32 salt; }
+        function setPaused(bool paused) external onlyRole(GUARDIAN_ROLE) { _getTimelockControllerStorage().paused = paused; }
+        function postpone(bytes32 id, uint256 extra) external onlyRole(CANCELLER_ROLE) {
+          require(isOperationPending(id));
+          _getTimelockControllerStorage()._timestamps[id] += extra;
+        }
+        function executeMany(Single[] calldata all) external payable {
+          for (uint256 i; i < all.length; ++i) execute(all[i].target, all[i].value, all[i].data, all[i].predecessor, all[i].salt);
+        }
+        function reschedule(address target, uint256 value, bytes calldata data, bytes32 predecessor, bytes32 salt, uint256 delay) external {
+          cancel(hashOperation(target, value, data, predecessor, salt));
+          schedule(target, value, data, predecessor, salt, delay);
+        }
+        function setRoleAdmin(bytes32 role, bytes32 admin) external onlyRole(getRoleAdmin(role)) { _setRoleAdmin(role, admin); }
+        function transferRole(bytes32 role, address from, address to) external { revokeRole(role, from); grantRole(role, to); }`),
+    ],
+  },
+  {
+    name: 'correct-batches-on-the-asset-manager-and-the-bond',
+    contract: 'bond',
+    description: "Shorthands for the bond functions, and an ADMIN's delisting in batches.",
+    edits: [
+      addMember(`
+        function increaseAllowance(address spender, uint256 tokenId, uint256 amount) external {
+          approve(spender, tokenId, allowance(msg.sender, spender, tokenId) + amount);
+        }
+        function transferAll(address to, uint256 tokenId) external {
+          transfer(to, tokenId, balanceOf(msg.sender, tokenId) - frozenBalanceOf(msg.sender, tokenId));
+        }
+        function mintBatch(address[] calldata tos, uint256 tokenId, uint256 amount) external onlyBondRegistry {
+          for (uint256 i; i < tos.length; ++i) _mint(tos[i], tokenId, amount);
+        }
+        function freezeAll(address account, uint256 tokenId) external {
+          freezePartialTokens(account, tokenId, balanceOf(account, tokenId) - frozenBalanceOf(account, tokenId));
+        }`),
+    ],
+    alongside: {
+      assets: [
+        addMember(`
+          function delist(address[] calldata tokens) external onlyRoles(ADMIN) {
+            for (uint256 i; i < tokens.length; ++i) delete _storage().listings[tokens[i]];
+          }`),
+      ],
+    },
+  },
+];
