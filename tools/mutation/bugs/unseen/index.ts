@@ -1,0 +1,18 @@
+/** Bugs and correct variants written by a model from the contracts and the specification, without seeing the tool. */
+import type { Bug } from '../bug.ts';
+import { addedBugs } from './added.ts';
+import { correctVariants } from './correct.ts';
+import { counterpartyBugs } from './counterparty.ts';
+import { encodingBugs } from './encoding.ts';
+import { environmentBugs } from './environment.ts';
+import { valueBugs } from './value.ts';
+
+export const unseenBugs: Record<string, Bug[]> = {
+  added: addedBugs,
+  value: valueBugs,
+  encoding: encodingBugs,
+  counterparty: counterpartyBugs,
+  environment: environmentBugs,
+};
+
+export const unseenCorrectVariants: Bug[] = correctVariants;
