@@ -22,12 +22,13 @@ function pathFrom(program: Program, first: Site | undefined): Site[] {
   return path;
 }
 
+const reverts = (path: readonly Site[]): boolean => (path.at(-1)?.op ?? 0) >= OP.REVERT;
+
 /**
  * Positive if the path is the one for a condition that holds, negative if it is the other, and larger the surer that
  * is. An optimizer may have merged an arm with its twin elsewhere, so that the path shows nothing of it.
  */
 function leaning(path: readonly Site[], file: SourceFile, decision: Decision): number {
-  const reverts = (path.at(-1)?.op ?? 0) >= OP.REVERT;
   const inArm = (site: Site): number =>
     decision.arms.findIndex((arm) => arm && site.file === file && contains(arm, site));
   const [first, second] = decision.arms;
@@ -38,7 +39,7 @@ function leaning(path: readonly Site[], file: SourceFile, decision: Decision): n
     const arm = sites.map(inArm).find((index) => index >= 0);
     if (arm !== undefined) return arm === 0 ? weight : -weight;
   }
-  if (!reverts) return 0;
+  if (!reverts(path)) return 0;
   if (decision.kind === 'require') return -4;
   const raises = (arm = { start: 0, end: 0 }): number =>
     Number(/\brevert\b/.test(file.content.toString('latin1', arm.start, arm.end)));
@@ -67,6 +68,22 @@ function jumpsDeciding(program: Program, file: SourceFile, decision: Decision): 
   return decision.arms[1] ? program.jumpsTo(file, decision).filter((jump) => !isAnothers(jump)) : [];
 }
 
+/** Via IR, the jump of an inlined `require` has no place. It is the first after the condition that may revert. */
+function inlinedJumps(program: Program, file: SourceFile, decision: Decision): Site[] {
+  const isOwn = (site: Site | undefined): boolean => site?.file === file && contains(decision, site);
+  const jumps = program.sites.filter(isOwn).flatMap((site) => {
+    const [, ...rest] = pathFrom(program, site);
+    const jump = rest.at(-1);
+    return jump?.op === OP.JUMPI && !rest.some(({ statement }) => statement) ? [jump] : [];
+  });
+  return [...new Set(jumps)].filter((jump) => {
+    const paths = [program.at(jump.target), program.after(jump)].map((next) => pathFrom(program, next));
+    const onward = paths.filter((path) => !reverts(path));
+    // An overflow check in the condition is followed by more of it.
+    return onward.length === 1 && !onward[0]?.some((site) => !isPlumbing(site.op) && isOwn(site));
+  });
+}
+
 /** A `require` may be compiled to a call of a routine, which does not return if the condition fails. */
 function viaRoutine(program: Program, hits: CodeHits, file: SourceFile, decision: Decision): Outcomes[] {
   return program.jumpsOf(file, decision, OP.JUMP).flatMap((call): Outcomes[] => {
@@ -84,10 +101,14 @@ export function outcomesOf(
   file: SourceFile,
   decision: Decision,
 ): Outcomes | undefined {
-  const copies = jumpsDeciding(program, file, decision).map((jump): Outcomes => {
+  const countsOf = (jump: Site): Outcomes => {
     const [taken, passed] = [hits.jumps(jump.pc), hits.runs(jump.pc) - hits.jumps(jump.pc)];
     return jumpsIfTrue(program, jump, file, decision) ? [taken, passed] : [passed, taken];
-  });
-  if (copies.length === 0 && decision.kind === 'require') copies.push(...viaRoutine(program, hits, file, decision));
+  };
+  const copies = jumpsDeciding(program, file, decision).map(countsOf);
+  if (copies.length === 0 && decision.kind === 'require') {
+    copies.push(...viaRoutine(program, hits, file, decision));
+    if (copies.length === 0 && program.isViaIR) copies.push(...inlinedJumps(program, file, decision).map(countsOf));
+  }
   return copies.length === 0 ? undefined : copies.reduce((sum, one) => [sum[0] + one[0], sum[1] + one[1]]);
 }

@@ -23,13 +23,23 @@ function groupBy<Key>(sites: readonly Site[], keyOf: (site: Site) => Key): Map<K
   return groups;
 }
 
-/** The runs of the first of a statement's instructions that ran. Nothing if it has none. */
+/** The runs of a statement's first instruction, in each copy: a modifier has one per function. Nothing if it has no code. */
 function timesEntered(sites: readonly Site[], hits: CodeHits): number | undefined {
-  const telling = [sites.filter(({ op }) => !isPlumbing(op)), sites.filter(({ op }) => op !== OP.JUMPDEST)].find(
-    ({ length }) => length > 0,
+  const telling = [
+    sites.filter(({ op, jump }) => !isPlumbing(op) || jump === 'i'),
+    sites.filter(({ op }) => op !== OP.JUMPDEST),
+  ].find(({ length }) => length > 0);
+  if (telling === undefined) return undefined;
+  const isLike = (a?: Site, b?: Site): boolean => !!a && !!b && a.op === b.op && isSameSpan(a, b);
+  const heads = telling.filter(
+    (site, i) =>
+      i === 0 ||
+      (site.definition?.kind === 'modifier' && isLike(site, telling[0]) && isLike(telling[i - 1], telling.at(-1))),
   );
-  const first = telling?.find(({ pc }) => hits.runs(pc) > 0);
-  return telling && (first ? hits.runs(first.pc) : 0);
+  // An optimizer may have put first what runs last, or only on a failure.
+  return (
+    heads.reduce((sum, { pc }) => sum + hits.runs(pc), 0) || (telling.map(({ pc }) => hits.runs(pc)).find(Boolean) ?? 0)
+  );
 }
 
 /** An optimizer leaves some statements no code of their own. Where their neighbours settle whether they ran, they count. */
@@ -65,7 +75,7 @@ export function countsIn(program: Program, hits: CodeHits, file: SourceFile): Fi
     const own = timesEntered(byStatement.get(statement) ?? [], hits);
     const decided = [...counts.decisions].find(([decision]) => isSameSpan(decision, statement))?.[1];
     const ofArm = arm && counts.decisions.get(arm.decision)?.[arm.index];
-    let times = decided && own === 0 ? decided[0] + decided[1] : own;
+    let times = decided ? Math.max(own ?? 0, decided[0] + decided[1]) : own;
     // An optimizer keeps one of several equal blocks, such as two reverts with one error. The decision tells them apart.
     const isCatch = arm?.decision.kind === 'try' && arm.index === 1;
     if (ofArm !== undefined && previous === undefined && !(isCatch && own !== undefined)) times = ofArm;

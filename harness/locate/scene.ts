@@ -15,6 +15,7 @@ import type { FieldDifference, Divergence } from '../lockstep/divergence.ts';
 import type { Session } from '../lockstep/session.ts';
 import { contrast, type Fact } from '../observe/fact.ts';
 import type { Program } from '../source/program.ts';
+import type { Span } from '../source/source-map.ts';
 import { describeLog } from '../trace/describe.ts';
 import { BytecodeTrail, type Effect, linesOf, originOfRevert, type Stack, type TracedCall } from './bytecode-trail.ts';
 import type { Grounds } from './claims.ts';
@@ -55,12 +56,23 @@ export const CREATION_RULES = ['construct', 'initialize'];
 
 const bare = (name: string): string => name.replace(/^_+/, '');
 
-/** The function that goes by the name of the innermost such rule, or else the first that the call ran. */
+/** The function that goes by the name of the innermost such rule, the project's own if it can, or else the first that the call ran. */
 export function functionFor(calls: readonly TracedCall[], rules: readonly SourceLine[] = []): Stack | undefined {
   const inOrder = (call: TracedCall): TracedCall[] => [call, ...call.inner.flatMap(inOrder)];
   const entered = calls.flatMap(inOrder).flatMap((call) => [...call.entered]);
   const named = rules.flatMap((rule) => entered.filter(([{ name }]) => bare(name) === bare(rule.function)));
-  return (named[0] ?? entered[0])?.[1];
+  return (named.find(([, [top]]) => !top?.file.isDependency) ?? named[0] ?? entered[0])?.[1];
+}
+
+/** An immutable is kept in the code, so no write to storage shows where it was set. */
+function assignmentOf(getter: TracedCall | undefined): Stack | undefined {
+  const [{ file, definition: variable } = {}] = getter?.end ?? [];
+  const textOf = ({ start, end }: Span): string => file?.content.toString('latin1', start, end) ?? '';
+  if (!file || variable?.kind !== 'variable' || !/\bimmutable\b/.test(textOf(variable))) return undefined;
+  const at = file.outline.statements.findLast(
+    (one) => one.definition.contract === variable.contract && textOf(one).split(/\s*=/)[0] === variable.name,
+  );
+  return at && [{ file, definition: at.definition, at, caller: undefined }];
 }
 
 export class Scene {
@@ -192,6 +204,7 @@ export class Scene {
       ...(!effect && isStepsDoing
         ? inBytecode(about, fn || writes[0] ? 'no write' : 'ran', functionFor(bytecode.calls, writes))
         : []),
+      ...inBytecode(about, 'wrote', assignmentOf(getter)),
       ...inBytecode(about, 'read', getter && (getter.ok ? getter.end : originOfRevert(getter))),
       ...(rules.find(({ length }) => length > 0) ?? []),
     ];

@@ -53,8 +53,13 @@ export function coverageFigures({ lines, branches }: Coverage): string {
 }
 
 /** What the figures leave out. */
-export function coverageLimits({ unmeasured, viaIR }: Coverage): string[] {
+export function coverageLimits(coverage: Coverage): string[] {
+  const { unmeasured, viaIR } = coverage;
+  const { length } = countedFiles(coverage).flatMap(({ lines }) => lines.filter(({ uncompared }) => uncompared));
   return [
+    ...(length > 0
+      ? [`Of the lines not reached, ${number(length)} ran in calls that were not compared with the model.`]
+      : []),
     ...(unmeasured.length > 0 ? [`Not measured: ${unmeasured.join(', ')}.`] : []),
     ...(viaIR ? ['The build is via IR, so the figures are approximate.'] : []),
   ];

@@ -14,6 +14,7 @@ import {
   failure,
   HASH,
   LONG_HEX,
+  measured,
   passed,
   saying,
   withAddedFunctions,
@@ -149,6 +150,34 @@ describe('the HTML report in Chromium', () => {
     ]);
   });
 
+  it('puts the Solidity of a failure beside the rule, and above it on a phone', async () => {
+    const page = await open(failed, { viewport: { width: 1400, height: 900 } });
+    expect(await texts(page, '.place pre')).to.deep.equal(['escrow.amount = amount;', 'escrows.set(id, left);']);
+    expect(await texts(page, '.place li')).to.deep.equal(['from src/Escrow.sol:7, in Escrow.claim']);
+    const tops = (): Promise<number[]> =>
+      page.locator('.place').evaluateAll((boxes) => boxes.map((box) => box.getBoundingClientRect().top));
+    expect(new Set(await tops()).size).to.equal(1);
+    await page.setViewportSize({ width: 375, height: 800 });
+    expect(new Set(await tops()).size).to.equal(2);
+  });
+
+  it('annotates the source, and opens a dependency on a click', async () => {
+    const page = await open(measured);
+    expect((await texts(page, 'header .figure'))[0])
+      .to.include('50% of lines')
+      .and.include('src/Escrow.sol:5-6');
+    expect(await texts(page, '.missed i')).to.deep.equal(['5', '6']);
+    expect(await texts(page, '.listing .badge')).to.deep.equal(['never true', 'ran, but was not compared']);
+    const colors = await Promise.all(
+      ['.ran', '.partly', '.missed'].map((kind) =>
+        page.evaluate<string>(`getComputedStyle(document.querySelector('${kind}')).backgroundColor`),
+      ),
+    );
+    expect(new Set(colors).size).to.equal(3);
+    await page.getByText('lib/Base.sol').click();
+    expect(await texts(page, '.missed i')).to.have.length(4);
+  });
+
   it('keeps text as text', async () => {
     const page = await open(saying(AWKWARD));
     expect(await page.locator('#stray').count()).to.equal(0);
@@ -156,7 +185,7 @@ describe('the HTML report in Chromium', () => {
   });
 
   it('fits long hex on any screen, with nothing cut off', async () => {
-    for (const report of [failed, { ...saying(LONG_HEX), invariants: failed.invariants }]) {
+    for (const report of [failed, measured, { ...saying(LONG_HEX), invariants: failed.invariants }]) {
       const page = await open(report);
       for (const width of [320, 720, 1000, 1400]) {
         await page.setViewportSize({ width, height: 800 });

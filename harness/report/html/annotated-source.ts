@@ -21,7 +21,7 @@ function listing(file: FileCoverage, isOpen: boolean): Markup {
   const isWhole = lines.reached === lines.total && branches.reached === branches.total;
   const figures = [
     badge(isWhole ? 'good' : 'warn', `${percent(lines)} of lines`),
-    markup` <span class="quiet">${fraction(lines)} lines, ${fraction(branches)} branches</span>`,
+    markup` <span class="quiet">${fraction(lines)} lines${branches.total > 0 && `, ${fraction(branches)} branches`}</span>`,
   ];
   const rows = file.text
     .trimEnd()

@@ -2,16 +2,17 @@
 import type { Place, SourceLine } from '../../locate/place.ts';
 import { actionOf, bySubject, positionOf } from '../source-wording.ts';
 import { type Content, type Markup, markup } from './markup.ts';
-import { code, list, prose } from './parts.ts';
+import { code, list } from './parts.ts';
 
 const named = (line: SourceLine): Content => [code(positionOf(line)), line.function && [', in ', code(line.function)]];
 
 function placeCard(place: Place): Content {
   const [line, ...callers] = place.stack;
   if (line === undefined) return false;
-  const text =
-    place.action === 'claim' ? markup`<p class="quiet">${prose(line.text)}</p>` : markup`<pre>${line.text}</pre>`;
-  return markup`<div class="place"><p><b>${actionOf(place)}</b> ${named(line)}</p>${text}${list(
+  // A claim's text stands just above, with the broken invariants.
+  if (place.action === 'claim')
+    return markup`<div class="place"><p><b>${actionOf(place)}</b> ${code(positionOf(line))}</p></div>`;
+  return markup`<div class="place"><p><b>${actionOf(place)}</b> ${named(line)}</p><pre>${line.text}</pre>${list(
     callers.map((caller) => markup`from ${named(caller)}`),
   )}</div>`;
 }

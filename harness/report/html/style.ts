@@ -147,8 +147,8 @@ h5 { margin: 1.1rem 0 .2rem; font-size: .9rem; }
     content: attr(data-heading); flex: 0 0 4.2rem; color: var(--quiet); font: .78rem system-ui, sans-serif;
   }
   td > div { flex: 1; min-width: 0; }
-  .listing { overflow-x: auto; }
-  .listing > div { grid-template-columns: 4ch 8ch max-content; width: max-content; min-width: 100%; }
+  .listing { display: grid; overflow-x: auto; }
+  .listing > div { grid-template-columns: 4ch 8ch max-content; }
   .listing code { white-space: pre; }
 }
 @media print {
