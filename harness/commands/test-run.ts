@@ -1,7 +1,7 @@
 /** What every command does alike: load the builds, turn a divergence into a confirmed failure, and make the report. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Invariant } from '../../model/core/invariant.ts';
-import { measuredArtifacts, Measurement } from '../coverage/measure.ts';
+import { Measurement } from '../coverage/measure.ts';
 import { InputError, Unconfirmed } from '../errors.ts';
 import { saveWithoutOverwriting } from '../files.ts';
 import { locate } from '../locate/locate.ts';
@@ -15,7 +15,7 @@ import { functionReach, invariantsToList, neverCalled, unreachedOutcomes } from 
 import type { Failure, Report, StepAccount } from '../report/report.ts';
 import { fileHash, sourcesOf, version } from '../report/sources.ts';
 import type { Counterexample } from '../shrink/shrink.ts';
-import { Sources } from '../source/sources.ts';
+import { artifactsToRead, Sources } from '../source/sources.ts';
 import type { Trace } from '../trace/trace.ts';
 import { formatTrace } from '../trace/write.ts';
 import { type Project, type ProjectOptions, targetWith } from './project.ts';
@@ -93,7 +93,10 @@ export class TestRun {
     if (repeated !== undefined) throw new InputError(`two invariants have the ID ${repeated}`);
     this.subjects = subjectsOf(target.system, scopes);
     if (this.options.coverage)
-      this.measurement = new Measurement(this.sources, measuredArtifacts(target, this.subjects));
+      this.measurement = new Measurement(
+        this.sources,
+        artifactsToRead(target, target.system.testedWith(this.subjects)),
+      );
     this.tester = new Tester(target, this.invariants, this.measurement?.meter?.monitorOfStart);
   }
 

@@ -1,6 +1,5 @@
 /** The coverage of one command: which code is measured, and the figures that its counts come to. */
 import type { Artifact } from '../build/build.ts';
-import type { Target } from '../lockstep/target.ts';
 import { qualifiedName } from '../source/outline.ts';
 import type { Program } from '../source/program.ts';
 import type { SourceFile } from '../source/source-file.ts';
@@ -9,12 +8,6 @@ import { type Coverage, type FileCoverage, totalsOf } from './coverage.ts';
 import { type Hits, hitsByPattern } from './hits.ts';
 import { Meter } from './meter.ts';
 import { countsIn, type FileCounts } from './statements.ts';
-
-/** The user's contracts among those that are tested, in both builds. If there is none, the bundled ones. */
-export function measuredArtifacts({ system, build, upgrade }: Target, subjects: readonly string[]): Artifact[] {
-  const tested = system.testedWith(subjects).flatMap(({ name }) => [build[name] ?? [], upgrade[name] ?? []].flat());
-  return tested.some(({ bundled }) => !bundled) ? tested.filter(({ bundled }) => !bundled) : tested;
-}
 
 function sum<Key, Count>(maps: readonly Map<Key, Count>[], add: (a: Count, b: Count) => Count): Map<Key, Count> {
   const total = new Map<Key, Count>();

@@ -3,7 +3,6 @@ import type { Invariant } from '../../model/core/invariant.ts';
 import { flatten } from '../../model/core/messages.ts';
 import type { Query } from '../../model/core/observation.ts';
 import { tryPredict } from '../../model/core/predict.ts';
-import type { Artifact } from '../build/build.ts';
 import type { Chain } from '../chain/chain.ts';
 import type { Deployment } from '../deploy/deploy.ts';
 import { DEPLOYMENT, type Divergence } from '../lockstep/divergence.ts';
@@ -15,7 +14,7 @@ import type { Target } from '../lockstep/target.ts';
 import { Tester, unlessAborted } from '../lockstep/tester.ts';
 import type { Counterexample } from '../shrink/shrink.ts';
 import type { Program } from '../source/program.ts';
-import type { Sources } from '../source/sources.ts';
+import { artifactsToRead, type Sources } from '../source/sources.ts';
 import { describeStep } from '../trace/describe.ts';
 import type { TraceStep } from '../trace/trace.ts';
 import { BytecodeTrail, originOfRevert } from './bytecode-trail.ts';
@@ -116,12 +115,6 @@ class Locator implements Monitor {
   }
 }
 
-/** Those that a build can replace. A fixture's lines would not help. */
-function artifactsOf({ system, build, upgrade }: Target): Artifact[] {
-  const members = [...system.members.values()].filter(({ placement }) => placement.role);
-  return members.flatMap(({ name }) => [build[name] ?? [], upgrade[name] ?? []].flat());
-}
-
 export interface LocateOptions {
   readonly sources: Sources;
   /** Those that the tester has. */
@@ -136,7 +129,9 @@ export async function locate(
   { sources, invariants, signal }: LocateOptions,
 ): Promise<Place[]> {
   const { target } = tester;
-  const locator = new Locator(target, sources.programsOf(artifactsOf(target)), divergence, invariants);
+  // A fixture's lines would not help.
+  const members = [...target.system.members.values()].filter(({ placement }) => placement.role);
+  const locator = new Locator(target, sources.programsOf(artifactsToRead(target, members)), divergence, invariants);
   const { claims, grounds } = locator;
   const watched = invariants.map((one) =>
     claims.includes(one) ? spied(one, (found) => grounds.set(one.id, found)) : one,

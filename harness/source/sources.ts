@@ -1,10 +1,12 @@
 /** Joins artifacts to their Solidity. Whatever is missing is noted, and the rest goes on. */
 import path from 'node:path';
+import type { Member } from '../../model/core/member.ts';
 import type { Artifact } from '../build/build.ts';
 import { isInDependency } from '../build/origin.ts';
 import { ancestorsOf, outputHolding } from '../build/project.ts';
 import { asCompiled, findSource } from '../build/staleness.ts';
 import { InputError } from '../errors.ts';
+import type { TargetData } from '../lockstep/target.ts';
 import { packageRoot } from '../package-root.ts';
 import { type Compilation, Compilations } from './compilation.ts';
 import { sourceNumbered } from './numbering.ts';
@@ -41,15 +43,22 @@ function withLibraries(artifact: Artifact): Artifact[] {
 function find({ file, bundled }: Artifact, { sources }: Compilation, name: string): Found | undefined {
   const { content, hash } = sources.get(name) ?? {};
   const around = [path.dirname(path.resolve(file)), process.cwd()].flatMap(ancestorsOf);
-  const roots = bundled ? [packageRoot] : [outputHolding(file)?.root ?? [], around].flat();
-  for (const root of roots) {
+  const project = bundled ? packageRoot : outputHolding(file)?.root;
+  for (const root of [project ?? [], bundled ? [] : around].flat()) {
     const place = findSource(name, root);
     const text = place === undefined ? undefined : content === undefined ? hash && asCompiled(place, hash) : content;
     if (place === undefined || !text) continue;
     const fromRoot = path.relative(root, place).split(path.sep).join('/');
+    if (root !== project && fromRoot.startsWith('../')) continue;
     return { path: bundled ? bundledPath(name, place) : fromRoot, content: Buffer.from(text) };
   }
   return content === undefined ? undefined : { path: name.replace(/^project\//, ''), content: Buffer.from(content) };
+}
+
+/** The user's artifacts for these contracts, in both builds. If there is none, the bundled ones. */
+export function artifactsToRead({ build, upgrade }: TargetData, members: readonly Member[]): Artifact[] {
+  const all = members.flatMap(({ name }) => [build[name] ?? [], upgrade[name] ?? []].flat());
+  return all.some(({ bundled }) => !bundled) ? all.filter(({ bundled }) => !bundled) : all;
 }
 
 export class Sources {

@@ -59,7 +59,7 @@ describe('coverage', () => {
   });
 
   it('is the same on any number of workers, and changes no step', async () => {
-    const options = { artifacts: await build(), seed: 1, sequences: 4, keepGoing: true };
+    const options = { suite: 'timelock', seed: 1, sequences: 6 };
     const search = (more: object): Promise<Report> => run({ ...options, ...more, out: scratchFolder() });
     const [one, two] = [await search({ coverage: true, workers: 1 }), await search({ coverage: true, workers: 2 })];
     const off = await search({ workers: 1 });
