@@ -23,8 +23,8 @@ function fail(error: unknown): void {
 v8.setFlagsFromString('--heap-growing-percent=50');
 // With room for new objects, few live long enough to be copied.
 v8.setFlagsFromString('--min-semi-space-size=32 --max-semi-space-size=32');
-// No few functions are hot, so inlining costs the compiler more time than it saves in a run of seconds.
-v8.setFlagsFromString('--no-turbo-inlining');
+// The time is spread over many functions, so inlining any but the smallest costs the compiler more time than it saves.
+v8.setFlagsFromString('--max-inlined-bytecode-size-cumulative=0 --max-inlined-bytecode-size-small=60');
 
 // Node's own status for a crash is 1, which would read as a finding.
 process.on('uncaughtException', (error) => {
