@@ -7,6 +7,7 @@ import type { Receipt } from '../../model/core/coding.ts';
 import type { Sandbox } from '../../model/core/observation.ts';
 import { type Address, type Hex, toBytes32, ZERO_ADDRESS } from '../../model/core/values.ts';
 import { START_CHAIN_ID } from '../../model/core/world.ts';
+import { andThen, type Eventually } from '../eventually.ts';
 import { type Budget, ORDINARY } from './budget.ts';
 import { evmAddress, toBytes, toHex } from './bytes.ts';
 import { chainRules, type Engine, type EngineName, type Request } from './engine.ts';
@@ -120,10 +121,13 @@ export class Chain {
     recorder.recording = recording;
     const { tracer } = recorder;
     recorder.tracer = transaction.tracer ?? tracer;
-    const result = await engine.transact(this.begin(transaction, false, origin)).finally(() => {
+    let result: EVMResult;
+    try {
+      result = await engine.transact(this.begin(transaction, false, origin));
+    } finally {
       recorder.recording = undefined;
       recorder.tracer = tracer;
-    });
+    }
     this.open = { origin, transient: result.execResult.exceptionError ? joined?.transient : engine.transient.left };
     return {
       calls: recording.calls,
@@ -159,6 +163,34 @@ export class Chain {
     }
     if (question !== undefined && earlier === undefined) this.answers?.keep(question, inspection);
     return inspection;
+  }
+
+  /** As `inspect`, for one static call. Such a call leaves nothing to take back on the fast engine but warmth. */
+  view<T>(
+    to: Address,
+    data: Hex,
+    answerFor: (receipt: Receipt) => T,
+    earlier: ReadonlyMap<Slot, bigint> | undefined,
+    question: string,
+  ): Eventually<Inspection<T>> {
+    const { answers, flat, recorder } = this;
+    if (!answers || !flat || earlier)
+      return this.inspect(async (sandbox) => answerFor(await sandbox.view(to, data)), earlier, question);
+    const known = answers.find<T>(question, undefined);
+    if (known) return known;
+    flat.begin();
+    const dependencies = recorder.beginInspection();
+    return andThen(this.engine.call(this.begin({ from: ZERO_ADDRESS, to, data }, true)), (result) => {
+      recorder.dependencies = undefined;
+      flat.end(false);
+      const inspection = {
+        answer: answerFor(this.receiptOf(result)),
+        slots: dependencies.slots,
+        expiry: dependencies.expiry,
+      };
+      answers.keep(question, inspection);
+      return inspection;
+    });
   }
 
   /** Runs the action, and takes back what it did to the state unless its result is one to keep. */
@@ -207,7 +239,7 @@ export class Chain {
   }
 
   /** Shows the tracer all the bytecode that the action runs, getters too. No remembered answer is used. */
-  async tracing<T>(tracer: Tracer, action: () => Promise<T>): Promise<T> {
+  async tracing<T>(tracer: Tracer, action: () => Eventually<T>): Promise<T> {
     const { answers, recorder } = this;
     this.answers = undefined;
     recorder.tracer = tracer;

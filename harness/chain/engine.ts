@@ -3,6 +3,7 @@ import type { Block } from '@ethereumjs/block';
 import { Common, Hardfork, Mainnet, type StateManagerInterface } from '@ethereumjs/common';
 import type { EVMResult, ExecResult } from '@ethereumjs/evm';
 import type { Hex } from '../../model/core/values.ts';
+import type { Eventually } from '../eventually.ts';
 import { evmAddress, type KnownAddress } from './bytes.ts';
 import type { TransientStorageTap } from './transient.ts';
 
@@ -26,9 +27,9 @@ export interface Request {
 export interface Engine {
   readonly state: StateManagerInterface;
   readonly transient: TransientStorageTap;
-  transact(request: Request): Promise<EVMResult>;
+  transact(request: Request): Eventually<EVMResult>;
   /** Runs a call as a transaction would, on state that will be rolled back, and so without raising the sender's nonce. */
-  call(request: Request): Promise<EVMResult>;
+  call(request: Request): Eventually<EVMResult>;
 }
 
 const COUNT_LEADING_ZEROS = 7939;

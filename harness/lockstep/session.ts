@@ -181,12 +181,13 @@ export class Session {
     if ('wait' in step) this.chain.wait(step.wait, step.blocks, step.chainId);
     const writes = execution?.writes ?? ('wait' in step ? await this.placeToken(step) : await this.switchBeacons());
     if (upgrades(written, prediction)) this.followUpgrade(tally);
+    const isInitializing = initializes(prediction);
     const state = new StateCheck(this.observer, facts, this.world, writes, rereading, acceptor);
     await state.refresh('wait' in step ? this.observer.due() : []);
     if (check !== 'outcome') {
-      await state.include(facts.all(showingChanges(prediction.changes, before, this.world)));
-      if (execution && initializes(prediction))
-        await state.include(facts.all(namedInLogs(this.world, execution.receipt.logs)));
+      const { changes } = prediction;
+      if (changes.length > 0) await state.include(facts.all(showingChanges(changes, before, this.world)));
+      if (execution && isInitializing) await state.include(facts.all(namedInLogs(this.world, execution.receipt.logs)));
     }
     if (also.length > 0) await state.include(facts.all(also));
 
@@ -201,7 +202,7 @@ export class Session {
       breaches = breaches.filter((breach) => !acceptor.invariant(breach.id, breach.call));
       tally.steps++;
       tallyOutcomes(tally, before.system, step, call.observed);
-      if (check !== 'outcome' && state.isComplete && !initializes(prediction))
+      if (check !== 'outcome' && state.isComplete && !isInitializing)
         findings.push(...this.noteUnexplained(tally, step, state.unexplainedWrites()));
     }
     findings.push(...state.findings());

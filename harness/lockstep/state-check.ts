@@ -65,7 +65,8 @@ export class StateCheck implements Timeline {
         continue;
       }
       this.previous.set(fact, (observer.entry(fact) as Entry).answer);
-      await observer.read(fact);
+      const reading = observer.read(fact);
+      if (reading) await reading;
       if (this.differs(fact)) await this.noteMismatch(fact);
     }
   }
@@ -74,7 +75,8 @@ export class StateCheck implements Timeline {
   async include(facts: Iterable<Fact>): Promise<void> {
     for (const fact of facts) {
       if (this.hasLooped) return;
-      if (this.present(fact) === undefined) await this.observer.read(fact);
+      const reading = this.present(fact) === undefined && this.observer.read(fact);
+      if (reading) await reading;
       if (this.differs(fact)) await this.noteMismatch(fact);
     }
   }

@@ -5,6 +5,7 @@ import type { Answer } from '../../model/core/values.ts';
 import type { World } from '../../model/core/world.ts';
 import type { Chain, Inspection } from '../chain/chain.ts';
 import type { Slot } from '../chain/slots.ts';
+import type { Eventually } from '../eventually.ts';
 
 export interface Reading {
   /** Two readings agree if their texts are equal. */
@@ -21,7 +22,7 @@ export interface Fact extends Query {
   /** For a probe of an extended contract: the reading's text if the model itself is probed, since it may refuse. */
   readonly rehearse?: ((world: World) => Promise<string | undefined>) | undefined;
   /** @param earlier Values to put in some slots first, to read an earlier moment. */
-  read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Promise<Inspection<Reading>>;
+  read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Eventually<Inspection<Reading>>;
   /** A reading's text, for people. */
   describe(text: string): string;
   /** The same field by field, if the reading is a well-formed record. */

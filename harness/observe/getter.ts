@@ -7,6 +7,7 @@ import type { Answer, Hex, Value } from '../../model/core/values.ts';
 import type { World } from '../../model/core/world.ts';
 import type { Chain, Inspection } from '../chain/chain.ts';
 import type { Slot } from '../chain/slots.ts';
+import type { Eventually } from '../eventually.ts';
 import { describeCalldata, describeOutcome, describeValue } from '../trace/describe.ts';
 import type { Fact, Reading } from './fact.ts';
 
@@ -67,12 +68,9 @@ export class Getter implements Fact {
     }
   }
 
-  read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Promise<Inspection<Reading>> {
-    return chain.inspect(
-      async (sandbox) => new GetterReading(this.fn, await sandbox.view(this.fn.address, this.calldata)),
-      earlier,
-      this.question,
-    );
+  read(chain: Chain, earlier?: ReadonlyMap<Slot, bigint>): Eventually<Inspection<Reading>> {
+    const { fn } = this;
+    return chain.view(fn.address, this.calldata, (receipt) => new GetterReading(fn, receipt), earlier, this.question);
   }
 
   describe(text: string): string {

@@ -6,6 +6,7 @@ import TinyQueue from 'tinyqueue';
 import type { System } from '../../model/core/system.ts';
 import type { Chain, Inspection } from '../chain/chain.ts';
 import type { Slot } from '../chain/slots.ts';
+import { andThen, type Eventually } from '../eventually.ts';
 import type { Fact, Reading } from './fact.ts';
 import { Sums, totalsOf } from './totals.ts';
 
@@ -54,10 +55,11 @@ export class Observer {
   }
 
   /** Reads the fact from the bytecode, and watches it from now on. */
-  async read(fact: Fact): Promise<void> {
-    const entry = await fact.read(this.chain);
-    this.set(fact, entry);
-    this.remindAt(entry.expiry, fact);
+  read(fact: Fact): Eventually<void> {
+    return andThen(fact.read(this.chain), (entry) => {
+      this.set(fact, entry);
+      this.remindAt(entry.expiry, fact);
+    });
   }
 
   /** Has the fact compared again at the first wait that reaches the time. */

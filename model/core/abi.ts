@@ -105,6 +105,8 @@ export const rangeOf = remembering((type: string): readonly [least: bigint, grea
   return unsigned ? [0n, size - 1n] : [-size / 2n, size / 2n - 1n];
 });
 
+const HEX = /^0x[\da-f]*$/i;
+
 /** Whether the value is of the parameter's type. */
 export function fits(parameter: Parameter, value: unknown): value is Value {
   const { type, components } = parameter;
@@ -115,14 +117,16 @@ export function fits(parameter: Parameter, value: unknown): value is Value {
   }
   if (typeof value === 'boolean') return type === 'bool';
   if (typeof value === 'string') {
-    if (type === 'string' || !/^0x[\da-f]*$/i.test(value)) return type === 'string';
+    if (type === 'string' || !HEX.test(value)) return type === 'string';
     if (type === 'bytes') return value.length % 2 === 0;
     return value.length === (type === 'address' ? 42 : type.startsWith('bytes') ? 2 + 2 * Number(type.slice(5)) : 0);
   }
   if (!Array.isArray(value)) return false;
   const array = arrayOf(parameter);
   const length = array ? (array.length ?? value.length) : components?.length;
-  return value.length === length && value.every((member, i) => fits(memberOf(parameter, i), member));
+  if (value.length !== length) return false;
+  for (let i = 0; i < length; i++) if (!fits(memberOf(parameter, i), value[i])) return false;
+  return true;
 }
 
 export function allFit(parameters: readonly Parameter[], values: readonly unknown[]): boolean {

@@ -82,12 +82,12 @@ function encodeTuple(
 ): string {
   if (parameters.length !== values.length)
     throw new AbiParameters.LengthMismatchError({ expectedLength: parameters.length, givenLength: values.length });
-  const parts: string[] = [];
+  const parts = new Array<string>(values.length);
   let headLength = 0;
   for (let i = 0; i < values.length; i++) {
     const parameter = parameters[i] as Parameter;
     const digits = encodeValue(parameter, values[i] as Value, tampering, i === changed);
-    parts.push(digits);
+    parts[i] = digits;
     headLength += shapeOf(parameter).isTail ? WORD_DIGITS : digits.length;
   }
   let head = '';

@@ -14,6 +14,7 @@ import {
   NobleBN254,
 } from '@ethereumjs/evm';
 import type { Address } from '@ethereumjs/util';
+import { andThen, type Eventually } from '../../eventually.ts';
 import { addressIn, evmAddress, known, toHex } from '../bytes.ts';
 import { ANY_CODE_SIZE, deleteDestroyed, type Request } from '../engine.ts';
 import type { Call, Recorder } from '../recorder.ts';
@@ -26,6 +27,11 @@ import { Prologues } from './prologues.ts';
 import type { FlatState } from './state.ts';
 
 type InterpreterClass = new (...args: unknown[]) => Interpreter;
+
+interface Waiting {
+  readonly frame: Frame;
+  readonly stop: Stop;
+}
 
 const [CALL, DELEGATECALL, STATICCALL] = [0xf1, 0xf4, 0xfa];
 const MAX_DEPTH = 1024;
@@ -92,7 +98,7 @@ export class FastEvm extends EVM {
   }
 
   /** Runs a transaction, leaving the sender's nonce alone. */
-  async send(request: Request): Promise<EVMResult> {
+  send(request: Request): Eventually<EVMResult> {
     const { state } = this;
     const { caller, origin, to = caller, block } = request;
     this._block = block;
@@ -100,54 +106,74 @@ export class FastEvm extends EVM {
     state.beginTransaction();
     for (const { hex } of [caller, origin, to, known(block.header.coinbase)]) state.warm(state.codeSlot(hex));
     const message = new Message(request);
-    message.createdAddresses = new Set();
-    const result = await this.runCall({ message, skipNonceIncrement: true });
-    this.transientStorage.clear();
-    if (result.execResult.selfdestruct?.size) await deleteDestroyed(state, result.execResult);
-    return result;
+    return andThen(this.deliver({ message, skipNonceIncrement: true }), (result) => {
+      this.transientStorage.clear();
+      const { execResult } = result;
+      return execResult.selfdestruct?.size ? deleteDestroyed(state, execResult).then(() => result) : result;
+    });
   }
 
   /** The library comes here for each call that it makes. */
   override async runCall(opts: EVMRunCallOpts): Promise<EVMResult> {
+    return this.deliver(opts);
+  }
+
+  protected override async runInterpreter(message: Message): Promise<ExecResult> {
+    return this.execute(message);
+  }
+
+  private deliver(opts: EVMRunCallOpts): Eventually<EVMResult> {
     const message = opts.message as Message;
     this.recorder.enter(message);
-    let result: EVMResult;
     if (message.to === undefined || message.value > 0n || this.isPrecompile(message.codeAddress)) {
-      result = await super.runCall(opts);
-    } else {
-      message.code = this.state.codeIn(this.state.codeSlot(known(message.codeAddress).hex)).bytes;
-      this.checkpoint();
-      result = { execResult: await this.runInterpreter(message) };
-      this.settle(result.execResult.exceptionError === undefined);
+      message.createdAddresses ??= new Set();
+      return super.runCall(opts).then((result) => this.leave(result));
     }
+    message.code = this.state.codeIn(this.state.codeSlot(known(message.codeAddress).hex)).bytes;
+    this.checkpoint();
+    return andThen(this.execute(message), (execResult) => {
+      this.settle(execResult.exceptionError === undefined);
+      return this.leave({ execResult });
+    });
+  }
+
+  private leave(result: EVMResult): EVMResult {
     this.recorder.leave(result.execResult.exceptionError?.error, result.execResult.returnValue);
     return result;
   }
 
-  protected override async runInterpreter(message: Message): Promise<ExecResult> {
+  private execute(message: Message): Eventually<ExecResult> {
     const root = this.frameFor(message, message.code as Uint8Array, message.depth);
     root.reset(Number(message.gasLimit), message.gasRefund, message.selfdestruct, message.createdAddresses);
     this.prologues.begin(root);
-    for (let frame = root; ;) {
+    const waiting = this.advance(root, root);
+    return andThen(waiting && this.finish(waiting, root), () => resultOf(root, message.gasLimit));
+  }
+
+  /** Runs frames until the root has ended, or one must wait. */
+  private advance(from: Frame, root: Frame): Waiting | undefined {
+    for (let frame = from; ;) {
       try {
         const stop = runOpcodes(frame, this.table, this.common, this.recorder);
         const callee = stop === Stop.WithoutHandler ? this.beginCall(frame) : undefined;
         if (callee) frame = callee;
-        else if (stop === Stop.ForPause) await this.recorder.watchdog.pause();
-        else if (stop !== Stop.Ended) await this.runInLibrary(frame);
-        else if (frame === root) break;
+        else if (stop !== Stop.Ended) return { frame, stop };
+        else if (frame === root) return undefined;
         else frame = this.endCall(frame);
       } catch (thrown) {
-        if (!(thrown instanceof EVMError)) throw thrown;
-        frame.halt(undefined, thrown.error === STOP ? undefined : thrown);
+        haltOn(thrown, frame);
       }
     }
-    const { error, result, state } = root;
-    const executionGasUsed = message.gasLimit - BigInt(gasReturnedBy(root));
-    const returnValue = result.returnValue ?? NO_BYTES;
-    if (error) return { exceptionError: error, returnValue, executionGasUsed, logs: [], gasRefund: 0n };
-    const { logs, selfdestruct, createdAddresses } = result;
-    return { logs, selfdestruct, createdAddresses, returnValue, executionGasUsed, gasRefund: state.gasRefund };
+  }
+
+  private async finish(first: Waiting, root: Frame): Promise<void> {
+    for (let waiting: Waiting | undefined = first; waiting; waiting = this.advance(waiting.frame, root)) {
+      try {
+        await (waiting.stop === Stop.ForPause ? this.recorder.watchdog.pause() : this.runInLibrary(waiting.frame));
+      } catch (thrown) {
+        haltOn(thrown, waiting.frame);
+      }
+    }
   }
 
   private async runInLibrary(frame: Frame): Promise<void> {
@@ -170,13 +196,15 @@ export class FastEvm extends EVM {
     const { state, env } = frame;
     const { opCode: op, stack } = state;
     if (op !== CALL && op !== DELEGATECALL && op !== STATICCALL) return undefined;
-    const [, target = 0n, value] = stack.peek(op === CALL ? 7 : 6);
-    const callee = addressIn(target);
-    if ((op === CALL && value !== 0n) || env.depth >= MAX_DEPTH || this.isPrecompile(callee)) return undefined;
+    if (stack.length < (op === CALL ? 7 : 6)) return undefined;
+    const callee = addressIn(frame.peek(1));
+    if ((op === CALL && frame.peek(2) !== 0n) || env.depth >= MAX_DEPTH || this.isPrecompile(callee)) return undefined;
 
     const wanted = Number(stack.pop());
-    stack.popN(op === CALL ? 2 : 1);
-    const [inputOffset, inputLength] = [Number(stack.pop()), Number(stack.pop())];
+    stack.pop();
+    if (op === CALL) stack.pop();
+    const inputOffset = Number(stack.pop());
+    const inputLength = Number(stack.pop());
     frame.outputOffset = Number(stack.pop());
     frame.outputLength = Number(stack.pop());
     gas.reach(frame, inputOffset, inputLength);
@@ -282,6 +310,20 @@ export class FastEvm extends EVM {
     if (keep) this.transientStorage.commit();
     else this.transientStorage.revert();
   }
+}
+
+function haltOn(thrown: unknown, frame: Frame): void {
+  if (!(thrown instanceof EVMError)) throw thrown;
+  frame.halt(undefined, thrown.error === STOP ? undefined : thrown);
+}
+
+function resultOf(frame: Frame, gasLimit: bigint): ExecResult {
+  const { error, result, state } = frame;
+  const executionGasUsed = gasLimit - BigInt(gasReturnedBy(frame));
+  const returnValue = result.returnValue ?? NO_BYTES;
+  if (error) return { exceptionError: error, returnValue, executionGasUsed, logs: [], gasRefund: 0n };
+  const { logs, selfdestruct, createdAddresses } = result;
+  return { logs, selfdestruct, createdAddresses, returnValue, executionGasUsed, gasRefund: state.gasRefund };
 }
 
 /** Only a revert gives gas back when a frame fails. */
