@@ -36,7 +36,7 @@ describe('lockstep', () => {
     ]);
     expect(step).to.equal(1);
     expect(differences).to.deep.include.members([
-      { field: 'escrow.getSweepableAmount(4, bond, BOND_ID)', model: '0', bytecode: 'returns raw data 0x000000' },
+      { field: 'escrow.getSweepableAmount(ERC6909, bond, BOND_ID)', model: '0', bytecode: 'returns raw data 0x000000' },
       {
         field: 'reserve(ERC6909, bond, BOND_ID)',
         model: '5',
@@ -87,6 +87,7 @@ describe('lockstep', () => {
     });
     const report = await replay(
       traceFile([
+        { from: 'user1', call: 'escrow.nextEscrowId' },
         { from: 'issuer', call: 'bond.mint', args: ['escrow', 'BOND_ID', '10'] },
         { from: 'admin', call: 'timelock.scheduleBatch', args: [...batch, '172800'] },
         { wait: '172800' },
