@@ -78,36 +78,48 @@ export class ModelTrail implements Tap {
   readonly logs = new Map<Log, string>();
   readonly writes: { readonly cell: Cell; readonly stack: string }[] = [];
   private readonly raisedAt = new Map<Revert, string>();
+  /** The running rule is a fixture's, or else that of a contract which a build can replace. */
+  private running: 'fixture' | 'contract' | undefined;
+  /** Where such a contract called the fixture that is running. What a token does is put down to that line. */
+  private callOut: string | undefined;
 
   during<T>(action: () => T): T {
     return tapping(this, action);
   }
 
   raised(revert: Revert): void {
-    this.raisedAt.set(revert, captureStack());
+    this.raisedAt.set(revert, this.stack());
   }
 
   follow(rule: Rule, frame: Frame, args: readonly Value[]): Answer {
-    const write = (cell: Cell): void => void this.writes.push({ cell, stack: captureStack() });
+    const member = codeAt(frame.world, frame.self);
+    const write = (cell: Cell): void => void this.writes.push({ cell, stack: this.stack() });
     const tx = overlaid(frame, {
-      state: (state: Record<string, unknown>) =>
-        spiedState(state, codeAt(frame.world, frame.self)?.name ?? '', { write }),
+      state: (state: Record<string, unknown>) => spiedState(state, member?.name ?? '', { write }),
       emit:
         (emit: Frame['emit']): Frame['emit'] =>
         (...event) => {
           emit(...event);
           // An extension may have logged something else in its place, and that is noted already.
           const log = frame.logs.at(-1);
-          if (log && !this.logs.has(log)) this.logs.set(log, captureStack());
+          if (log && !this.logs.has(log)) this.logs.set(log, this.stack());
         },
     });
-    const { length } = this.writes;
+    const [{ length }, { running, callOut }] = [this.writes, this];
+    this.running = member?.placement.role ? 'contract' : 'fixture';
+    this.callOut = this.running === 'contract' ? undefined : running === 'contract' ? captureStack() : callOut;
     try {
       return rule(tx as unknown as Transaction, ...args);
     } catch (thrown) {
       this.writes.length = length;
       if (thrown instanceof Revert) this.reverts.set(frame.message, this.raisedAt.get(thrown) ?? '');
       throw thrown;
+    } finally {
+      Object.assign(this, { running, callOut });
     }
+  }
+
+  private stack(): string {
+    return this.callOut ?? captureStack();
   }
 }

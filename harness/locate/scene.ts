@@ -10,7 +10,7 @@ import type { Execution } from '../chain/chain.ts';
 import { type CallFrame, netWrites } from '../chain/recorder.ts';
 import type { Slot } from '../chain/slots.ts';
 import { observedCall } from '../lockstep/calls.ts';
-import { firstWrongOutcome } from '../lockstep/culprit.ts';
+import { type CallPair, firstWrongOutcome } from '../lockstep/culprit.ts';
 import type { FieldDifference, Divergence } from '../lockstep/divergence.ts';
 import type { Session } from '../lockstep/session.ts';
 import { contrast, type Fact } from '../observe/fact.ts';
@@ -85,7 +85,7 @@ export class Scene {
   /** For a wrong outcome, just its places, since all else follows from it. Otherwise those of the first log and the first getter. */
   async placesOf({ differences, queries }: Divergence): Promise<Place[]> {
     const [first] = differences;
-    if (first?.field === 'outcome') return this.ofOutcome(first.field);
+    if (first && (first.field === 'outcome' || this.wrongCall())) return this.ofOutcome(first.field);
     const log = differences.find(({ field }) => /^log \d+$/.test(field));
     const facts = this.evidence.session.facts.all(queries);
     const [state] = differences.flatMap(({ field }) =>
@@ -127,13 +127,18 @@ export class Scene {
     return [...places, ...inModel(id, 'claim', [lineOfClaim(id, claim, [holds, applies]) ?? []].flat())];
   }
 
+  private wrongCall(): CallPair | undefined {
+    const { prediction, execution } = this.evidence;
+    const { system } = this.world;
+    const [model, frame] = [prediction?.message, execution?.calls[0]];
+    return model && frame && firstWrongOutcome(system, { model, bytecode: observedCall(system, frame) });
+  }
+
   private ofOutcome(about: string): Place[] {
     const { prediction, execution, model, bytecode } = this.evidence;
-    const { system } = this.world;
-    const observed = observedCall(system, execution?.calls[0] as CallFrame);
-    const pair = prediction?.message && firstWrongOutcome(system, { model: prediction.message, bytecode: observed });
+    const pair = this.wrongCall();
     const message = (pair?.model as Message | undefined) ?? prediction?.message;
-    const { to, data, ok, output } = (pair?.bytecode ?? observed).frame;
+    const { to, data, ok, output } = pair?.bytecode.frame ?? (execution?.calls[0] as CallFrame);
     const call =
       bytecode.calls
         .flatMap((root) => flatten(root))
@@ -243,6 +248,7 @@ export class Scene {
     const root = this.evidence.prediction?.message;
     const isTested = ({ to, fn, error }: Message): boolean =>
       this.world.system.at(to)?.isSubject === true && fn?.view === false && error === undefined;
-    return this.ruleOf(about, root && (flatten(root).find(isTested) ?? root));
+    const messages = root ? [...flatten(root).filter(isTested), root] : [];
+    return messages.flatMap((message) => this.ruleOf(about, message)).slice(0, 1);
   }
 }

@@ -39,7 +39,7 @@ describe('the place of a failure', () => {
     };
     let artifacts: string;
     itLocatesEveryCase(
-      () => ({ artifacts: (artifacts = buildWithHardhat('hardhat-places', own)) }),
+      () => ({ artifacts: (artifacts = buildWithHardhat('hardhat-places', own)), timelock: 'TimelockController' }),
       (file, line) => fs.readFileSync(path.join(artifacts, '..', file), 'utf8').split('\n')[line - 1],
     );
   });

@@ -20,6 +20,7 @@ export const buggyEscrow = editedTarget('escrow', [
   insertBefore('escrow.amount -= amount;', 'require(amount != 14, "unlucky");\nrequire(amount != 15, "unlucky");'),
   insertBefore('escrow.amount -= amount;', 'require(amount != 16, "unlucky");'),
   addMember('function drain(address token, uint256 amount) external {\nIERC20(token).transfer(msg.sender, amount);\n}'),
+  replace('IERC20(token).safeTransfer(to, amount);', 'IERC20(token).safeTransfer(to, amount == 17 ? 1 : amount);'),
   addMember('function join() external {\n_register(MARKETPLACE_MODULE, msg.sender);\n}'),
 ]);
 
@@ -62,6 +63,10 @@ export const CASES: Record<string, { readonly steps: readonly object[]; readonly
       { steps: withdraw(amount), places: [['reverted', `amount != ${amount}`, '_payOut', 'withdraw']] },
     ]),
   ),
+  'a wrong payment': {
+    steps: withdraw(17),
+    places: [['logs', 'tx.call(token', 'move', 'payOut', 'withdraw']],
+  },
   'a missing check': {
     steps: [step('outsider', 'escrow.setAssetManager', 'user1')],
     places: [
