@@ -258,7 +258,7 @@ export class AddedFunctions implements AddedCalls {
       if (random.chance(0.4)) yield call;
       const next = random.maybe(this.entrances().filter((one) => one.member === entrance.member && mayWrite(one)));
       const [lender, ...others] = lenders;
-      const from = random.pick([call.from, ...named]);
+      const from = random.pick([call.from, outsider, ...named]);
       if (next) yield* this.attempt(next, [{ ...lender, call: { ...lender.call, from } }, ...others], true);
     }
     const others = [outsider, random.pick(actors)]

@@ -5,7 +5,7 @@ import { remembering } from '../../model/core/remembering.ts';
 import { type Call, functionOf } from '../../model/core/steps.ts';
 import { type Hex, LAST_PRECOMPILE, MAX_UINT, toAddress, toBytes32, type Value } from '../../model/core/values.ts';
 import { LAST_BLOCK, type World } from '../../model/core/world.ts';
-import type { Comparison, Surrounding } from './comparisons.ts';
+import { type Comparison, SELECTOR_SHIFT, type Surrounding } from './comparisons.ts';
 import { type Dictionary, isMask, isOffset } from './constants.ts';
 
 /** A place in a call, or in the world around it, that a value can be put in. */
@@ -29,7 +29,6 @@ export interface Clue {
   readonly isConstant: boolean;
 }
 
-const SELECTOR_SHIFT = 224n;
 const LONGEST = 2000n;
 const NONE: readonly Input[] = [];
 

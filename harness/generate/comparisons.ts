@@ -6,8 +6,8 @@ import { toBigInt } from '../chain/bytes.ts';
 import type { Instruction, Tracer } from '../chain/tracer.ts';
 import { isOffset } from './constants.ts';
 
-const [ADD, SUB, DIV, MOD, LT, SGT, EQ, ISZERO, XOR, JUMPI, PUSH1, PUSH3, PUSH4, DUP1] = [
-  0x01, 0x03, 0x04, 0x06, 0x10, 0x13, 0x14, 0x15, 0x18, 0x57, 0x60, 0x62, 0x63, 0x80,
+const [ADD, SUB, DIV, MOD, LT, SGT, EQ, ISZERO, XOR, SHR, JUMPI, PUSH1, PUSH3, PUSH4, DUP1] = [
+  0x01, 0x03, 0x04, 0x06, 0x10, 0x13, 0x14, 0x15, 0x18, 0x1c, 0x57, 0x60, 0x62, 0x63, 0x80,
 ];
 const SURROUNDINGS = new Map<number, Surrounding>([
   [0x32, 'origin'],
@@ -17,12 +17,13 @@ const SURROUNDINGS = new Map<number, Surrounding>([
 ]);
 const KECCAK256 = 0x20;
 const IS_WATCHED = Uint8Array.from({ length: 256 }, (_, op) =>
-  Number([ADD, SUB, DIV, MOD, EQ, XOR, KECCAK256].includes(op) || (op >= LT && op <= SGT) || SURROUNDINGS.has(op)),
+  Number([ADD, SUB, DIV, MOD, EQ, XOR, SHR, KECCAK256].includes(op) || (op >= LT && op <= SGT) || SURROUNDINGS.has(op)),
 );
 const HIGHEST_OP = IS_WATCHED.lastIndexOf(1);
 const MAX_COMPARISONS = 400;
 /** By then, a comparison has told what it can. */
 const MAX_VISITS = 6;
+export const SELECTOR_SHIFT = 224n;
 const LONGEST_OFFSET = 2n ** 64n - 1n;
 
 export type Surrounding = 'origin' | 'time' | 'block' | 'chainId';
@@ -90,7 +91,7 @@ export class Comparisons {
     const isOrder = op >= LT && op <= SGT;
     const surrounding = op > XOR ? SURROUNDINGS.get(op) : undefined;
     const compares = isOrder || op === EQ || ((op === SUB || op === XOR || op === ADD) && isTested(instruction));
-    const derives = op === DIV || op === MOD || op === XOR || (op === SUB && this.seen.length > 0);
+    const derives = op === DIV || op === MOD || op === XOR || op === SHR || (op === SUB && this.seen.length > 0);
     if (!(compares || derives || surrounding)) return;
     const member = this.world.system.at(instruction.address);
     if (!member?.placement.role?.testedWith || this.made.length >= MAX_COMPARISONS) return;
@@ -130,7 +131,10 @@ export class Comparisons {
           [b, wanted ^ a],
         ],
       };
-    else if (op === SUB) {
+    else if (op === SHR) {
+      if (a < SELECTOR_SHIFT)
+        this.derivation = { result: b >> a, origins: (wanted) => [[b, (wanted << a) | BigInt.asUintN(Number(a), b)]] };
+    } else if (op === SUB) {
       // The time, or the number of blocks, since some moment.
       if (a === this.world.timestamp || a === this.world.blockNumber)
         this.derivation = { result: a - b, origins: (wanted) => [[a, wanted + b]] };

@@ -5,6 +5,7 @@ import type { Effects, GetterChange, OutgoingCall } from '../../model/core/guara
 import type { Action, Observed } from '../../model/core/invariant.ts';
 import type { Member } from '../../model/core/member.ts';
 import type { System } from '../../model/core/system.ts';
+import type { Address, Answer } from '../../model/core/values.ts';
 import type { Execution } from '../chain/chain.ts';
 import { type CallFrame, netWrites, type Write } from '../chain/recorder.ts';
 import type { Fact } from '../observe/fact.ts';
@@ -20,6 +21,8 @@ const CODE_SLOTS = [
 const INITIALIZED = ['uint64', 'uint8'].map((type) => parseEntry(`event Initialized(${type} version)`).selector);
 /** The moments of a long transaction are looked at evenly, and not one by one. */
 const MAX_MOMENTS = 200;
+
+const isNothing = (value: Answer): boolean => !value || (typeof value === 'string' && /^0x0*$/.test(value));
 
 export const isCodeChange = ({ slot }: Write): boolean => CODE_SLOTS.includes(slot.key);
 
@@ -42,12 +45,12 @@ export interface Evidence {
   readonly footprint: Footprint;
   readonly state: StateCheck;
   /** The calls of the earlier steps whose changes still stand. */
-  readonly earlier: readonly Pick<CallFrame, 'from' | 'to'>[];
+  readonly earlier: readonly Pick<CallFrame, 'from' | 'to' | 'data'>[];
 }
 
 /** Nothing if the contract was not called, or not to any effect. */
 export function effectsOn(
-  { address }: Member,
+  { address, name }: Member,
   action: Action,
   { execution, footprint, state, earlier }: Evidence,
 ): Effects | undefined {
@@ -73,11 +76,32 @@ export function effectsOn(
     return false;
   }
 
+  /** A getter comes to answer with the account, or to answer something for it. */
+  function favours(account: Address): boolean {
+    const getters = new Set(touched.map(({ kind }) => kind).filter((kind) => kind.startsWith(`${name}.`)));
+    return [...getters].flatMap(altered).some((fact) => {
+      const [old, now] = [before.known(fact)?.value, after.known(fact)?.value];
+      return now === account || (fact.args.includes(account) && isNothing(old) && !isNothing(now));
+    });
+  }
+
+  /** Earlier callers may have passed their powers on, but not to a stranger who helps itself. */
+  function callers(): Address[] {
+    const present = calls.map(({ from }) => from);
+    const standing = earlier.filter(({ to }) => to === address);
+    const isStranger = (account: Address): boolean =>
+      !standing.some(({ from, data }) => from === account || data.includes(account.slice(2)));
+    const isUninvited = standing.length > 0 && present.some((account) => isStranger(account) && favours(account));
+    return [...new Set([...present, ...(isUninvited ? [] : standing.map(({ from }) => from))])];
+  }
+
   return {
     ...action,
     before: before.observed,
     after: after.observed,
-    callers: [...new Set([...calls, ...earlier.filter(({ to }) => to === address)].map(({ from }) => from))],
+    get callers() {
+      return callers();
+    },
     callsOut: calls.flatMap((call) => callsOutOf(state.expected.system, call)),
     initializes: execution.receipt.logs.some(
       (log) => log.address === address && INITIALIZED.includes(log.topics[0] ?? '0x'),

@@ -47,7 +47,7 @@ const MAX_NEW_RECORDS = 1000n;
 
 export class Excursion {
   private writes: readonly Write[] = [];
-  private calls: readonly Pick<CallFrame, 'from' | 'to'>[] = [];
+  private calls: readonly Pick<CallFrame, 'from' | 'to' | 'data'>[] = [];
   private isUnderWay = false;
 
   constructor(

@@ -1,4 +1,5 @@
 /** Calls and stories about a contract's owner and roles. */
+import { forAdded } from '../core/generate/added.ts';
 import { wide } from '../core/generate/boundaries.ts';
 import { everyError } from '../core/generate/every-error.ts';
 import { mutated, reading } from '../core/generate/flows.ts';
@@ -117,6 +118,25 @@ export function ownershipGenerators(
     yield by(ownerIn(scenario), 'transferOwnership', first);
   }
 
+  /** The owner hands over to itself, just too late and just in time. */
+  function* lastSecond(scenario: Scenario): Script {
+    const owner = ownerIn(scenario);
+    for (const late of [1n, 0n]) {
+      yield by(owner, 'requestOwnershipHandover');
+      yield* waitUntil(scenario, scenario.world[contract].handovers.get(owner) + late);
+      yield by(owner, 'completeOwnershipHandover', owner);
+    }
+  }
+
+  /** Added functions are tried by the owner and by an heir, while its request is open. */
+  function* addedBesideRequest(scenario: Scenario): Script {
+    const [owner, heir] = [ownerIn(scenario), someone(scenario)];
+    const request = by(heir, 'requestOwnershipHandover');
+    yield request;
+    const examples = [request, by(owner, 'transferOwnership', heir), by(owner, 'grantRoles', heir, someMask(scenario))];
+    yield* scenario.added.tryLike(examples.map((example) => [example]));
+  }
+
   /** The owner leaves while a request is open. */
   function* abdication(scenario: Scenario): Script {
     const [owner, heir] = [ownerIn(scenario), someone(scenario)];
@@ -155,8 +175,10 @@ export function ownershipGenerators(
       [0.15, reading(views)],
       [0.2, handover],
       [0.03, abdication],
+      ...forAdded(contract, [[1, addedBesideRequest]]),
     ],
     *survey(scenario) {
+      yield* lastSecond(scenario);
       yield* restoring(eachFunction)(scenario);
       yield* handover(scenario);
       yield* views(scenario);

@@ -5,6 +5,7 @@ import * as Hex from 'ox/Hex';
 import { xorshift128plus } from 'pure-rand/generator/xorshift128plus';
 
 const BITS = 30;
+const SMALL = 1n << BigInt(BITS);
 
 export type Weighted<T> = readonly (readonly [weight: number, item: T])[];
 
@@ -32,7 +33,9 @@ export class Random {
 
   /** Both ends included. */
   between(low: bigint, high: bigint): bigint {
-    return high > low ? this.source.nextBigInt(low, high) : low;
+    if (high <= low) return low;
+    // Drawing a big integer is much slower.
+    return high - low < SMALL ? low + BigInt(this.below(Number(high - low) + 1)) : this.source.nextBigInt(low, high);
   }
 
   /** One of the items, or nothing if there are none. */

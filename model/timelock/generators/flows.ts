@@ -15,7 +15,7 @@ import { type Address, toBytes32, ZERO_ADDRESS, ZERO_BYTES32 } from '../../core/
 import { pushOf } from '../../escrow/generators/token-calls.ts';
 import { assetOf } from '../../escrow/generators/tokens.ts';
 import { arm, refusing } from '../../fixtures/puppet-calls.ts';
-import { accounts, constants, contracts, PEOPLE } from '../../names.ts';
+import { accounts, constants, contracts, PEOPLE, USUAL_DELAY } from '../../names.ts';
 import { OPERATION_GETTERS } from '../observation.ts';
 import { DONE, isPending } from '../operations.ts';
 import {
@@ -36,6 +36,7 @@ import {
 } from './calls.ts';
 import {
   cancelCall,
+  etherNeeded,
   executeCall,
   minDelayOf,
   type Operation,
@@ -118,6 +119,42 @@ export function* oddPredecessors(scenario: Scenario): Script {
   const operations = predecessors.map((predecessor) => operationOf(scenario, [mildPayload(scenario)], predecessor));
   for (const operation of operations) yield* promptly(scenario, operation);
   for (const operation of operations) yield* made(executing(scenario, operation));
+}
+
+/** A successor is tried while its predecessor is pending, after that is cancelled, and once it is Done after all. */
+export function* predecessorLifetime(scenario: Scenario): Script {
+  const salt = toBytes32(BigInt(scenario.history.length + 3));
+  const payloads = [{ target: accounts.user1, value: 0n, data: '0x' as const }];
+  const first = operationOf(scenario, payloads, ZERO_BYTES32, salt);
+  const second = operationOf(scenario, payloads, first.id, salt);
+  for (const operation of [first, second]) yield* promptly(scenario, operation);
+  yield* made(executing(scenario, second));
+  yield cancelCall(yield* canceller(scenario), first);
+  yield* made(executing(scenario, second));
+  yield* scheduleAndExecute(scenario, first);
+  yield* made(executing(scenario, second));
+}
+
+/** The minimum delay rises, or falls, while an operation waits. Its time stays as it was. */
+export function* changingDelay(scenario: Scenario): Script {
+  const { random } = scenario;
+  yield* shortenEndlessDelay(scenario);
+  const least = minDelayOf(scenario.world);
+  for (const delay of random.shuffled([2n * least + USUAL_DELAY, least / 2n])) {
+    const operation = operationOf(
+      scenario,
+      [mildPayload(scenario)],
+      ZERO_BYTES32,
+      toBytes32(BigInt(scenario.history.length + 3)),
+    );
+    yield* promptly(scenario, operation);
+    yield call(timelock, 'timelock.updateDelay', delay);
+    for (const offset of [-1n, 0n]) {
+      yield* waitFor(scenario, operation, offset);
+      yield executeCall(yield* holderOf(scenario, EXECUTOR_ROLE), operation, etherNeeded(operation) % 2n ** 68n);
+    }
+    yield call(timelock, 'timelock.updateDelay', least);
+  }
 }
 
 /** Each operation executes the one before it, several deep. */

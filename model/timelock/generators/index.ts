@@ -46,6 +46,8 @@ const flows: Weighted<Flow> = [
   [1.5, stories.passTime],
   [2.5, stories.operationLifetime],
   [2, stories.chainOfOperations],
+  [0.3, stories.predecessorLifetime],
+  [0.3, stories.changingDelay],
   [0.7, stories.nestedOperations],
   [0.5, stories.oddPredecessors],
   [3, stories.selfGoverning],
@@ -81,6 +83,13 @@ function tour(turn: number): Flow {
     for (const builders of [LONG_TOUR, SHORT_TOUR])
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
     if (turn >= PAYLOAD_TURNS) return;
+    for (const story of [
+      stories.predecessorLifetime,
+      stories.changingDelay,
+      stories.selfDisarming,
+      stories.nestedOperations,
+    ])
+      yield* story(scenario);
     if (turn === 0) yield* commonRoles(scenario);
     yield* everyPayload(scenario, turn);
     yield* everyCollision(scenario);

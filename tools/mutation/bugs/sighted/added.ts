@@ -149,6 +149,16 @@ export const addedBugs: Bug[] = [
     ],
   },
   {
+    name: 'added-anyone-accepts-a-nomination',
+    contract: 'escrow',
+    description: 'Once the owner has nominated an heir, anyone can accept in its place.',
+    edits: [
+      addEscrowState('address pending;'),
+      addMember(`function proposeOwner(address heir) external onlyOwner { _storage().pending = heir; }
+        function acceptOwnership() external { require(_storage().pending != address(0)); _setOwner(msg.sender); }`),
+    ],
+  },
+  {
     name: 'added-fee-comes-out-of-the-reserve',
     contract: 'escrow',
     description: 'Once an ADMIN has set a fee, a payout sends it on top of the amount that it books.',
