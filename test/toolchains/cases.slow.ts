@@ -157,7 +157,7 @@ describe('an edit to the bundled contracts, built by forge', () => {
   it('fails a transient lock that is never cleared', () => {
     const lock = `bool isLocked; assembly { isLocked := tload(0) tstore(0, 1) } if (isLocked) revert Reentrancy();`;
     const edit = insertBefore('bytes32 moduleType = $.moduleTypes[msg.sender];', lock);
-    expectExit(searched({ escrow: [edit] }), 1, /unexpected Reentrancy[^]*in the same transaction/);
+    expectExit(searched({ escrow: [edit] }), 1, /reverts Reentrancy\(\)/);
   });
 
   it('fails a bond whose forcedTransfer anyone may call, even on the protected escrow', () => {
