@@ -19,8 +19,9 @@ import type { Identifiers } from './identifiers.ts';
 import { routine } from './routine.ts';
 import { comment, spaced, stringLiteral } from './text.ts';
 
-const qualifiedName = ({ source, name }: Artifact): string =>
-  stringLiteral(source === undefined ? name : `${source}:${name}`);
+/** A bundled contract's path says nothing of where a project keeps its own. */
+const qualifiedName = ({ source, name, bundled }: Artifact): string =>
+  stringLiteral(bundled || source === undefined ? name : `${source}:${name}`);
 
 /** The libraries at fixed addresses that an artifact needs, itself or through other libraries. */
 function prelinkedIn(root: Artifact): Artifact['prelinked'] {

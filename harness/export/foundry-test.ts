@@ -7,6 +7,7 @@ import { identityOf } from '../lockstep/divergence.ts';
 import { DeploymentWriter } from './deployment.ts';
 import { addressLiteral, Expressions } from './expressions.ts';
 import { Identifiers } from './identifiers.ts';
+import { nameIds } from './ids.ts';
 import type { FoundryTest, Part } from './parts.ts';
 import type { Replayed } from './replayed.ts';
 import { callsTo, UNLESS_ENDED } from './routine.ts';
@@ -71,18 +72,19 @@ export async function foundryTestOf(replayed: Replayed, subjects: readonly strin
     ],
     spaced([writer.settings(), expressions.declarations]),
   );
-  share(
-    'Checks',
-    longChecks.map(({ lines }) => lines),
-  );
+  const own = [...steps, finalState].map(({ lines }) => lines);
+  const checks = longChecks.map(({ lines }) => lines);
+  const { declarations, named } = nameIds([...own, ...checks].flat(), shared, replayed, identifiers);
+  if (checks.length > 0) share('Checks', [declarations, ...checks.map(named)]);
 
   const members = spaced([
+    checks.length > 0 ? [] : declarations,
     block('function runTrace() internal override', [
       ...writer.requirements(subjects),
       ...(start.some(({ mayEnd }) => mayEnd) ? [UNLESS_ENDED] : []),
       ...callsTo([...steps, finalState]),
     ]),
-    ...[...steps, finalState].map(({ lines }) => lines),
+    ...own.map(named),
   ]);
   const name = identifiers.claim(`Lockstep_${path.basename(file, '.json')}`);
   return {

@@ -146,12 +146,18 @@ describe('an exported test, run by forge', () => {
 
     it('fails if the contract under test was renamed', () => {
       project.setSources(protocolSources({ escrow: [replace('contract EscrowManager', 'contract Renamed')] }));
-      expect(project.verdictOf('fromCorrect')).to.match(/^fails: .*this project has no EscrowManager/);
+      expect(project.verdictOf('fromCorrect')).to.match(/^fails: .*this project has no \S*EscrowManager\./);
     });
 
     it('tests the embedded build in an empty project, and says so', () => {
-      for (const name of ['getter.t.sol', 'fromCorrect.t.sol', 'lockstep'])
-        fs.cpSync(path.join(project.root, 'test', name), path.join(empty.root, 'test', name), { recursive: true });
+      // Only what they import: npm's solc runs out of memory on the shared files of all the other builds.
+      const copy = (name: string): void => {
+        const file = path.join(project.root, 'test', name);
+        fs.cpSync(file, path.join(empty.root, 'test', name));
+        const [, imported] = /^import "(.*)";/m.exec(fs.readFileSync(file, 'utf8')) ?? [];
+        if (imported) copy(path.join(path.dirname(name), imported));
+      };
+      ['getter.t.sol', 'fromCorrect.t.sol'].forEach(copy);
       expect(empty.verdictOf('getter')).to.match(/^fails: \[the EMBEDDED build.* differs/);
       expect(empty.verdictOf('fromCorrect')).to.equal('passes test_embeddedBuild()');
     });

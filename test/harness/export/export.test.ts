@@ -83,6 +83,14 @@ describe('exportTrace', () => {
     expect(functionIn(source, 'step4')).to.include('vm.warp(1700172800);').and.include('isOperationReady');
   });
 
+  it("calls an operation's id op1", () => {
+    const [, id] = /constant op1 = (0x\w{64});/.exec(source) ?? [];
+    expect(source.split(id)).to.have.length(2);
+    expect(functionIn(source, 'step4')).to.include(
+      'expectView("timelock.isOperationReady(op1)", timelock, abi.encodeWithSignature("isOperationReady(bytes32)", op1)',
+    );
+  });
+
   it('does not let the bundled contracts stand in for the ones under test', () => {
     expect(source).to.include('MAY_TEST_EMBEDDED = false');
     expect(source).to.include('requireOwn(ESCROW_ARTIFACT)').and.not.include('requireOwn(BOND_ARTIFACT)');
