@@ -101,7 +101,17 @@ export class Borrower {
     return this.loans.flat().some(({ parameter }) => likeness(name, parameter.name) > 0);
   }
 
-  /** A function that takes two of a kind, as a merge does, may have them from different calls. */
+  /** A function that takes two of a kind, as a merge does, mostly has them from different calls. */
+  argumentsFor(parameters: readonly Parameter[]): Value[] {
+    const args: Value[] = [];
+    for (const parameter of parameters) {
+      const value = this.valueFor(parameter);
+      const isRepeat = args.includes(value) && this.scenario.random.chance(0.85);
+      args.push(isRepeat ? this.valueFor(parameter, 1) : value);
+    }
+    return args;
+  }
+
   valueFor(
     parameter: Parameter,
     item = this.scenario.random.chance(this.knows(parameter) ? (this.isFaithful ? 0 : 0.15) : 0.5) ? 1 : 0,

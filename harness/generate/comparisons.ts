@@ -39,6 +39,13 @@ export interface Comparison {
   readonly literal?: bigint;
 }
 
+export interface Lookup {
+  readonly member: Member;
+  readonly key: bigint;
+  /** That of the mapping. */
+  readonly slot: bigint;
+}
+
 /** A number that was worked out from another. */
 interface Derivation {
   readonly result: bigint;
@@ -68,7 +75,7 @@ function isRoutine(
 export class Comparisons {
   readonly made: Comparison[] = [];
   /** What it has looked up in its mappings. */
-  readonly keys: { readonly member: Member; readonly key: bigint }[] = [];
+  readonly keys: Lookup[] = [];
   private seen: readonly Surrounding[] = [];
   private derivation: Derivation | undefined;
 
@@ -149,7 +156,9 @@ export class Comparisons {
 
   private noteKey(instruction: Instruction): void {
     const member = this.world.system.at(instruction.address);
-    if (member?.placement.role?.testedWith && instruction.peek(1) === 64n && this.keys.length < MAX_COMPARISONS)
-      this.keys.push({ member, key: toBigInt(instruction.read(Number(instruction.peek(0)), 32)) });
+    if (!member?.placement.role?.testedWith || instruction.peek(1) !== 64n || this.keys.length >= MAX_COMPARISONS)
+      return;
+    const at = Number(instruction.peek(0));
+    this.keys.push({ member, key: toBigInt(instruction.read(at, 32)), slot: toBigInt(instruction.read(at + 32, 32)) });
   }
 }

@@ -85,7 +85,7 @@ export function isMask(value: bigint): boolean {
 export const isOffset = (value: bigint): boolean => value < 0x400n && [0n, 4n, 31n].includes(value % 32n);
 
 /** ERC-7201 starts a struct at a slot that ends in a zero byte. */
-const isNamespaced = (value: bigint): boolean =>
+export const isNamespaced = (value: bigint): boolean =>
   value >> 200n > 0n && value % 256n < 8n && BigInt.asUintN(64, value) > 255n;
 
 function declaredIn({ members }: System): Set<bigint> {

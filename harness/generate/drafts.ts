@@ -53,10 +53,10 @@ export class Drafts {
     const borrower = new Borrower(this.scenario, member.name, lenders, random.chance(0.65));
     const value = fn.payable ? random.pick([0n, lent.value, lent.value, 1000n]) : 0n;
     // What no modelled call has a name for, such as a code, is mostly kept once it has worked.
-    const args = fn.inputs.map((input, i) =>
-      success && random.chance(borrower.knows(input) ? 0.05 : 0.5)
-        ? (success.args[i] as Value)
-        : borrower.valueFor(input),
+    const borrowed = borrower.argumentsFor(fn.inputs);
+    const args = fn.inputs.map(
+      (input, i) =>
+        (success && random.chance(borrower.knows(input) ? 0.05 : 0.5) ? success.args : borrowed)[i] as Value,
     );
     return { from, call: fn.label, args, value };
   }

@@ -5,12 +5,14 @@ import { isDynamic } from '../../model/core/parameters.ts';
 import { someBytes } from '../../model/core/generate/boundaries.ts';
 import { mutate } from '../../model/core/generate/mutate.ts';
 import type { Random } from '../../model/core/generate/random.ts';
-import type { Scenario, Script } from '../../model/core/generate/scenario.ts';
+import { made, type Scenario, type Script } from '../../model/core/generate/scenario.ts';
+import type { Member } from '../../model/core/member.ts';
 import type { Prediction } from '../../model/core/predict.ts';
 import { type Call, functionOf, type Wait } from '../../model/core/steps.ts';
 import type { Address, Hex, Value } from '../../model/core/values.ts';
 import { LAST_BLOCK } from '../../model/core/world.ts';
 import type { Dictionary, Facility } from './constants.ts';
+import { generatorsOf } from './mix.ts';
 
 /** Ethereum's, some of the busiest others, two test chains, and the edges of some widths. */
 const CHAIN_IDS = [1n, 10n, 56n, 137n, 324n, 8453n, 31_337n, 42_161n, 11_155_111n, 2n ** 32n + 1n, 2n ** 63n - 1n];
@@ -82,6 +84,17 @@ export class Habits {
   *interlude(): Script {
     const { random } = this;
     if (random.chance(this.forking / 4)) yield { wait: random.pick([0n, 12n]), chainId: random.pick(CHAIN_IDS) };
+    const subject = random.maybe(this.scenario.subjects.filter(({ name }) => this.uses(name, 'transient storage')));
+    if (subject && random.chance(0.25)) yield* this.aroundChanges(subject);
+  }
+
+  /** One function is called between calls of others, so that what it has kept for the transaction goes stale. */
+  private *aroundChanges(subject: Member): Script {
+    const builders = new Set(generatorsOf(subject).flatMap(({ builders = [] }) => builders));
+    const [repeated, ...others] = this.random.shuffled([...builders]);
+    if (repeated === undefined) return;
+    for (const builder of [repeated, ...others.slice(0, 4).flatMap((other) => [other, repeated])])
+      yield* made(this.scenario.prepare(builder, { unclamped: builder === repeated && this.random.chance(0.5) }));
   }
 
   noteWait(): void {

@@ -2,6 +2,7 @@
 import { derivedBuilders } from '../../model/core/generate/derived.ts';
 import { everyMutation } from '../../model/core/generate/mutate.ts';
 import { type Flow, made } from '../../model/core/generate/scenario.ts';
+import { isAddress, leavesIn } from '../../model/core/generate/state-values.ts';
 import type { Member } from '../../model/core/member.ts';
 import type { Setup } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
@@ -82,6 +83,17 @@ const initializeContracts: Flow = function* (scenario) {
     }
   }
 };
+
+/** Asks each getter that takes an account about those that the contracts were deployed with, if not the usual ones. */
+export function askingAbout({ deployWith = {} }: Setup): Flow {
+  return function* ({ system }) {
+    for (const [name, args] of Object.entries(deployWith))
+      for (const { label, view, status, inputs } of system.member(name).allFunctions)
+        if (view && status === 'modelled' && inputs.length === 1 && inputs[0]?.type === 'address')
+          for (const account of new Set(leavesIn(args).filter(isAddress)))
+            yield { from: system.definition.outsider, call: label, args: [account], value: 0n };
+  };
+}
 
 /** The contract whose turn it is has its tour, and then one of its derived functions is tried with every mutation. */
 function tourFor(subjects: readonly Member[], round: number): Flow | undefined {

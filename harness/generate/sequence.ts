@@ -5,7 +5,7 @@ import { isReady, type World } from '../../model/core/world.ts';
 import { countIn, type Counts } from '../lockstep/tally.ts';
 import { type Dictionary, EMPTY_DICTIONARY } from './constants.ts';
 import { addedIn, type Entry, handlerMix, mixFor } from './mix.ts';
-import { isForHandlers, openingFor, type SequenceId } from './plan.ts';
+import { askingAbout, isForHandlers, openingFor, type SequenceId, setupFor } from './plan.ts';
 import { Player, type Sequence } from './player.ts';
 
 type Table = Record<string, Counts>;
@@ -53,6 +53,7 @@ export function* generate(
   const flows = opening ? random.pick([0, 2, 4]) : ofHandlers.length > 0 ? 120 : random.pick([15, 30, 50, 80]);
   const upgradeAt = id.upgrades ? random.below(random.pick([2, Math.max(flows, 1)])) : -1;
 
+  yield* player.play(askingAbout(setupFor(world.system, id)));
   if (ofHandlers.length === 0) yield* player.start();
   // What a build adds is the code that has been tested least, so every sequence gives it a turn.
   const added = subjects.every((subject) => isReady(world, subject)) ? addedIn(mix) : [];

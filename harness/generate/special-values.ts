@@ -20,9 +20,10 @@ import {
 } from '../../model/core/values.ts';
 import { isReady, LAST_BLOCK, stateOf, type World } from '../../model/core/world.ts';
 import { type Clue, cluesIn, type Input, inputsWith, selectorIn } from './clues.ts';
-import { type Comparison, Comparisons } from './comparisons.ts';
-import type { Dictionary } from './constants.ts';
+import { type Comparison, Comparisons, type Lookup } from './comparisons.ts';
+import { type Dictionary, isNamespaced } from './constants.ts';
 import { generatorsOf } from './mix.ts';
+import { keyBehind } from './names.ts';
 
 const CENTURY = 36_500n * DAYS;
 /** How many clues a sequence follows: of constants, of other values for the time, the block or the origin, and of the rest. */
@@ -57,6 +58,8 @@ export class SpecialValues {
   private readonly earlier: Call[] = [];
   private readonly watched = new Set<string>();
   private readonly visits = new Map<number, number>();
+  /** The slots of those that have been asked. */
+  private readonly mappings = new Set<bigint>();
   private readonly followed = new Set<string>();
   private readonly pending: Flow[] = [];
   private readonly left = { ...CLUES };
@@ -114,18 +117,7 @@ export class SpecialValues {
 
   learn(world: World, call: Call, { made: comparisons, keys }: Comparisons): void {
     this.latest = { world, call, comparisons };
-    // To look up a constant is to compare it with every key that was ever stored.
-    for (const { member, key } of keys) {
-      const isConstant =
-        key > 0xffn && isReady(this.start, member) && this.dictionary.constants.get(member.name)?.all.has(key);
-      if (!isConstant || this.followed.has(`${key}`)) continue;
-      this.followed.add(`${key}`);
-      if (
-        !leavesIn(stateOf(this.start, member)).includes(toBytes32(key)) &&
-        inputsWith(key, world, [...this.earlier, call]).length === 0
-      )
-        this.pending.push(() => this.tellAll(key, member, call));
-    }
+    for (const lookup of keys) this.noteLookup(lookup, world, call);
     // A sum that is checked for overflow is no clue, and there are many of them.
     const wantsVariables = this.left.other > 0 && this.random.chance(0.1);
     const sources = { dictionary: this.dictionary, earlier: this.earlier, wantsVariables };
@@ -146,6 +138,23 @@ export class SpecialValues {
       this.left[budget]--;
       this.pending.push(() => this.follow(clue, call));
     }
+  }
+
+  /** To look up a constant is to compare it with every key that was ever stored. */
+  private noteLookup({ member, key: plain, slot }: Lookup, world: World, call: Call): void {
+    const constants = this.dictionary.constants.get(member.name);
+    if (constants === undefined || !isReady(this.start, member)) return;
+    const isMapping =
+      slot < 0x400n || (isNamespaced(slot) && [slot, slot - (slot % 256n)].some((one) => constants.all.has(one)));
+    if (isMapping) this.mappings.add(slot);
+    const folded = !isMapping && constants.all.has(slot) ? keyBehind(slot, this.mappings) : undefined;
+    const key = folded ?? plain;
+    if (key <= 0xffn || (folded === undefined && !constants.all.has(key)) || this.followed.has(`${key}`)) return;
+    this.followed.add(`${key}`);
+    const isInUse =
+      leavesIn(stateOf(this.start, member)).includes(toBytes32(key)) ||
+      inputsWith(key, world, [...this.earlier, call]).length > 0;
+    if (!isInUse) this.pending.push(() => this.tellAll(key, member, call));
   }
 
   /** The call that has just been refused, with an input set to what it was last compared with. That may be the time. */

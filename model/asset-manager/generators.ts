@@ -1,6 +1,6 @@
 /** Flows for the asset manager. The escrow's own flows list and relist tokens too. */
 import { forAdded } from '../core/generate/added.ts';
-import { twin } from '../core/generate/boundaries.ts';
+import { neighboursOf, twin } from '../core/generate/boundaries.ts';
 import { type Change, everyError } from '../core/generate/every-error.ts';
 import { mutated, reading } from '../core/generate/flows.ts';
 import type { Generators } from '../core/generate/generators.ts';
@@ -110,6 +110,7 @@ export const generators: Generators<object> = {
     yield list(true);
     yield call(accounts.module, 'escrow.createEscrow', 1n, accounts.user2, erc721, 2n);
     yield call(admin, 'assets.setAssetTokenId', erc721, 1n, true);
+    for (const id of neighboursOf(1n)) yield call(outsider, 'assets.isTokenIdAllowed', erc721, id);
     yield* everyError(
       scenario,
       [

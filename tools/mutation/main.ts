@@ -13,6 +13,7 @@ import {
   reportedBugs,
   sightedBugs,
   supportingBugs,
+  unseenBugs,
   writtenBugs,
 } from './bugs/index.ts';
 import { bugsOutOfReach, equivalentBugs } from './equivalent.ts';
@@ -37,12 +38,16 @@ const makers: Record<string, () => Bug[] | Promise<Bug[]>> = {
   Reported: () => reportedBugs,
   'Written for depth and for the ledger': () =>
     writtenBugs.filter(
-      (bug) => ![reportedBugs, powerBugs, sightedBugs, ...Object.values(blindBugs)].flat().includes(bug),
+      (bug) =>
+        ![reportedBugs, powerBugs, sightedBugs, ...Object.values(blindBugs), ...Object.values(unseenBugs)]
+          .flat()
+          .includes(bug),
     ),
   Mechanical: () => mechanicalBugs({ jobs: options.jobs }),
   'Ownership and powers': () => powerBugs,
   'Supporting contracts': () => supportingBugs({ jobs: options.jobs }),
   ...Object.fromEntries(Object.entries(blindBugs).map(([kind, bugs]) => [`Blind: ${kind}`, () => bugs])),
+  ...Object.fromEntries(Object.entries(unseenBugs).map(([kind, bugs]) => [`Second blind: ${kind}`, () => bugs])),
   'Of the same kinds, with sight of the search': () => sightedBugs,
   'Correct variants': () => correctVariants,
 };

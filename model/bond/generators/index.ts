@@ -15,6 +15,7 @@ import {
   heedsRegistry,
   history,
   obstructed,
+  pausedAmongNeighbours,
   raid,
 } from './stories.ts';
 
@@ -48,7 +49,7 @@ export const generators: Generators<object> = {
     ]),
   ],
   *survey(scenario) {
-    for (const flow of [eachFunction, history, raid, barredParties]) yield* flow(scenario);
+    for (const flow of [eachFunction, pausedAmongNeighbours, history, raid, barredParties]) yield* flow(scenario);
     yield* views(scenario);
     yield* ownership.survey(scenario);
   },

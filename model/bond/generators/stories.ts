@@ -1,4 +1,5 @@
 /** Stories in which the bond's switches and powers meet its moves, and live escrows. */
+import { neighboursOf } from '../../core/generate/boundaries.ts';
 import { type Change, everyError } from '../../core/generate/every-error.ts';
 import { offerMutations } from '../../core/generate/mutate.ts';
 import { type CallBuilder, made, type Scenario, type Script } from '../../core/generate/scenario.ts';
@@ -186,5 +187,13 @@ export function* history(scenario: Scenario): Script {
   const { blockNumber } = scenario.world;
   yield* pastViews(scenario, holder, id, blockNumber);
   yield* pastViews(scenario, holder, id, random.between(world.blockNumber - 1n, blockNumber - 1n));
-  for (const candidate of pastViews(scenario, other, id, blockNumber + 1n)) yield { candidate };
+  for (const future of [blockNumber + 1n, blockNumber ^ (1n << 255n)])
+    for (const candidate of pastViews(scenario, other, id, future)) yield { candidate };
+}
+
+/** One id is paused, and those next to it are not. */
+export function* pausedAmongNeighbours(): Script {
+  yield call(issuer, 'bond.pauseTokenId', BOND_ID);
+  for (const id of neighboursOf(BOND_ID)) yield call(outsider, 'bond.isTokenPaused', id);
+  yield call(issuer, 'bond.unpauseTokenId', BOND_ID);
 }

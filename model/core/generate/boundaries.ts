@@ -23,6 +23,11 @@ export function twin(random: Random, value: bigint): bigint {
   return value ^ (1n << width(random));
 }
 
+/** The same number but for one low bit. A bitmap with a wrong mask or shift takes one of them for it. */
+export function neighboursOf(value: bigint): bigint[] {
+  return [0n, 1n, 2n, 3n, 4n, 5n, 6n, 7n, 8n, 16n].map((bit) => value ^ (1n << bit));
+}
+
 /** Narrowing a bytes32 keeps its high end and narrowing a number keeps its low end, so either may differ. */
 export function twinWord(random: Random, word: Bytes32): Bytes32 {
   return toBytes32(random.chance(0.4) ? BigInt(word) ^ 1n : twin(random, BigInt(word)));

@@ -4,7 +4,7 @@ import type { Change } from '../../core/generate/every-error.ts';
 import { type CallBuilder, made, type Scenario, type Script } from '../../core/generate/scenario.ts';
 import { call, type Call } from '../../core/steps.ts';
 import { type Address, DAYS, MAX_UINT, min } from '../../core/values.ts';
-import { type Asset, assetKey, ERC721, isQuirky } from '../../fixtures/assets.ts';
+import { type Asset, assetKey, ERC20, ERC721, isQuirky } from '../../fixtures/assets.ts';
 import { Hook, Quirk } from '../../fixtures/misbehaviour.ts';
 import { accounts, contracts, users } from '../../names.ts';
 import { underAddedSetting, whileArmed } from '../../shared/added-generators.ts';
@@ -52,26 +52,33 @@ function* waysAbout(scenario: Scenario, asset: Asset, deposit: Call, to: Address
 }
 
 const freshId = (scenario: Scenario, asset: Asset): Asset =>
-  asset.id === 0n && asset.type !== ERC721 ? asset : { ...asset, id: 3000n + BigInt(scenario.history.length) };
+  asset.type === ERC20 ? asset : { ...asset, id: 3000n + BigInt(scenario.history.length) };
 
-/** Two live escrows, which may differ in asset and in module type, while their surroundings change. */
-function* besideTwoEscrows(scenario: Scenario): Script {
+/** A live escrow, one of another id and one of another module type, while their surroundings change. */
+function* besideEscrows(scenario: Scenario): Script {
   const { random, added } = scenario;
-  const picked = assetOf(scenario, random.pick([erc20, erc20, erc20, erc721, erc721, erc1155, bond, quirky20]));
+  const picked = assetOf(
+    scenario,
+    random.pick([erc20, erc20, erc20, erc721, erc721, erc1155, erc1155, bond, quirky20]),
+  );
   const asset = picked.type === ERC721 ? freshId(scenario, picked) : picked;
   const ways: Call[][] = [];
-  for (const module of [accounts.module, random.pick([accounts.module, accounts.marketplace])]) {
-    const own = ways.length > 0 && (asset.type === ERC721 || random.chance(0.5)) ? freshId(scenario, asset) : asset;
-    const deposit = yield* funded(scenario, own, module);
+  const depositor = random.chance(0.75) ? random.pick(users) : undefined;
+  for (const module of [accounts.module, accounts.module, accounts.marketplace]) {
+    const isOther =
+      ways.length > 0 && (asset.type === ERC721 || random.chance(module === accounts.module ? 0.85 : 0.3));
+    const own = isOther ? freshId(scenario, asset) : asset;
+    const deposit = yield* funded(scenario, own, module, depositor);
     if (deposit) ways.push(yield* waysAbout(scenario, own, deposit, random.pick(users)));
   }
-  const examples: Examples[] = (ways[0] ?? []).map((_, i) => ways.map((calls) => calls[i] as Call));
+  const [first = [], ...later] = ways;
+  const examples: Examples[] = later.flatMap((calls) => first.map((step, i) => [step, calls[i] as Call]));
   if (examples.length === 0) return;
   if (asset.type !== ERC721 && random.chance(0.6))
     yield mint(asset, contracts.escrow, random.pick([1n, min(examples[0]?.[0]?.args[1] as bigint, 10n ** 20n)]));
   if (random.chance(0.3))
     yield call(scenario.world.escrow.owner, 'escrow.grantRoles', accounts.issuer, MAX_UINT - ADMIN);
-  for (let i = 0; i < 2; i++) yield* added.tryLike(examples);
+  for (let i = 0; i < 4; i++) yield* added.tryLike(examples);
 
   const quirks = [Quirk.TAKES_FEE, Quirk.ANSWERS_FALSE].map((quirk): Change => [
     behave(asset, quirk, 1n, Hook.NEVER),
@@ -122,7 +129,7 @@ const drawOn = (module: Address): CallBuilder =>
   };
 
 export const addedFlows = forAdded('escrow', [
-  [4, besideTwoEscrows],
+  [4, besideEscrows],
   [2.5, reenterAdded],
   [
     1.5,

@@ -28,6 +28,7 @@ import { collidingKeys, everyCollision } from './keys.ts';
 import {
   crowdOfEscrows,
   crowdOfModules,
+  dataBesideEscrow,
   escrowLifetime,
   moduleLifetime,
   separateEscrowPowers,
@@ -35,8 +36,8 @@ import {
   surplusBesideEscrow,
 } from './lifetimes.ts';
 import { kindOfCaller, situation } from './situations.ts';
-import { changingHands, changingSurroundings, wronglyListedToken } from './surroundings.ts';
-import { changeApproval, push, pushBatchTo, pushWithDataTo, relist, restrictBond } from './token-calls.ts';
+import { changingHands, changingSurroundings, managerWithoutCode, wronglyListedToken } from './surroundings.ts';
+import { changeApproval, push, pushBatchTo, relist, restrictBond } from './token-calls.ts';
 import { mint } from './tokens.ts';
 import { costlyCall, everyHabit, someHabits } from './weird.ts';
 
@@ -68,7 +69,7 @@ const flows: Weighted<Flow> = [
   [3, valid(push)],
   [0.3, mutated(push, 2)],
   [0.4, valid(pushBatchTo(contracts.escrow))],
-  [0.4, pushWithDataTo('escrow')],
+  [0.4, dataBesideEscrow],
   ...validAndMutated(0.5, changeApproval, 1),
   ...validAndMutated(0.6, restrictBond, 1),
   ...validAndMutated(0.6, relist, 1),
@@ -117,7 +118,7 @@ function tour(turn: number): Flow {
     for (const builders of [LONG_TOUR, SHORT_TOUR])
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
     if (turn >= COUNTERPARTY_TURNS) return;
-    yield* pushWithDataTo('escrow')(scenario);
+    yield* dataBesideEscrow(scenario);
     yield* everyCollision(scenario, turn);
     yield* everyHabit(scenario, turn);
     for (let i = 0; i < 3; i++) yield* costly(costlyCall)(scenario);
@@ -137,6 +138,7 @@ export const generators: Generators<object> = {
   tour,
   *survey(scenario) {
     yield* escrow.readConstants(scenario);
+    yield* managerWithoutCode(scenario);
     yield* escrow.escrowViews(scenario);
     yield* escrow.ownership.survey(scenario);
   },

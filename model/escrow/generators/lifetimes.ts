@@ -6,7 +6,7 @@ import { type Address, MAX_UINT, ZERO_BYTES32 } from '../../core/values.ts';
 import { type Asset, ERC1155, ERC721 } from '../../fixtures/assets.ts';
 import { accounts, contracts, users } from '../../names.ts';
 import { allEscrows, deposit, depositOf, helpingAdmin, payoutFrom, sweepOf, typeOf } from './calls.ts';
-import { pushOf } from './token-calls.ts';
+import { pushOf, pushWithDataTo } from './token-calls.ts';
 import { assetOf, mint, someAmount, someAsset, someReceiver } from './tokens.ts';
 
 const { bond, erc20, erc721, erc1155 } = contracts;
@@ -70,6 +70,12 @@ export function* surplusBesideEscrow(
   ];
   for (const use of random.shuffled(uses).slice(0, 3))
     yield* made(scenario.prepare(use, { unclamped: random.chance(0.3) }));
+}
+
+/** The data that comes with tokens may name a live escrow of theirs. */
+export function* dataBesideEscrow(scenario: Scenario): Script {
+  yield* made(depositOf(scenario, { type: ERC1155, token: erc1155, id: 1n }, 5n));
+  yield* pushWithDataTo('escrow')(scenario);
 }
 
 /** A module works, is retired, tries to go on working, and comes back under the same type or another. */

@@ -92,6 +92,7 @@ function* withParty(scenario: Scenario, value: bigint): Script {
 /** The module works, is retired too early, and is retired. */
 function* moduleAtWork(scenario: Scenario, type: Bytes32, module: Address): Script {
   const asset = assetOf(scenario, erc20);
+  yield* made(depositOf(scenario, asset, 2n));
   yield call(yield* helpingAdmin(scenario), 'escrow.registerModule', type, module);
   yield* made(scenario.prepare(() => depositOf(scenario, asset, 2n), { actor: module }));
   const { lastId } = scenario.world.escrow;

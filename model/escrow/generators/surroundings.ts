@@ -1,4 +1,5 @@
 /** Stories in which the world changes around a live escrow: its token's listing, its token, or who is in charge. */
+import { FIRST_ADDRESS } from '../../core/generate/boundaries.ts';
 import type { Change } from '../../core/generate/every-error.ts';
 import { made, type Scenario, type Script } from '../../core/generate/scenario.ts';
 import { call } from '../../core/steps.ts';
@@ -6,7 +7,7 @@ import type { Address } from '../../core/values.ts';
 import { type Asset, ERC20, ERC721 } from '../../fixtures/assets.ts';
 import { accounts, contracts, PEOPLE, users } from '../../names.ts';
 import { ADMIN } from '../../shared/ownership.ts';
-import { depositOf, payoutFrom, sweepOf } from './calls.ts';
+import { depositOf, helpingAdmin, payoutFrom, sweepOf } from './calls.ts';
 import { assetOf, provide, someAsset } from './tokens.ts';
 
 const { admin, issuer } = accounts;
@@ -63,6 +64,13 @@ export function* besideLiveEscrow(
 export function changingSurroundings(scenario: Scenario): Script {
   const asset = someAsset(scenario);
   return besideLiveEscrow(scenario, asset, () => scenario.random.shuffled(changesTo(scenario, asset)).slice(0, 3));
+}
+
+/** The first address after zero is an asset manager that has been set, and that answers nothing. */
+export function* managerWithoutCode(scenario: Scenario): Script {
+  const deposit = yield* depositOf(scenario, assetOf(scenario, contracts.erc20), 1n);
+  const from = yield* helpingAdmin(scenario);
+  yield* [call(from, 'escrow.setAssetManager', FIRST_ADDRESS), deposit, call(from, 'escrow.setAssetManager', assets)];
 }
 
 /** A token is listed under another standard before it is deposited. As an ERC-20, an NFT is moved by the id that the amount names. */

@@ -45,15 +45,20 @@ export function pushBatchTo(receiver: Address): CallBuilder {
 
 /** Data comes with a transfer, and a receiver's hook is called by someone who is no token. */
 export function pushWithDataTo(receiver: 'escrow' | 'timelock'): Flow {
-  return function* ({ random, actors }) {
+  return function* ({ random, actors, world }) {
     const holder = random.pick(users);
-    const word = (): string => toBytes32(BigInt(random.pick([1n, random.pick(actors), TEST_MODULE_TYPE]))).slice(2);
-    const samples = [someBytes(random), ...[1, 2, 3].map((words): Hex => `0x${random.times(words, word).join('')}`)];
+    const newest = toBytes32(world.escrow.lastId);
+    const word = (): string => toBytes32(BigInt(random.pick([newest, random.pick(actors), TEST_MODULE_TYPE]))).slice(2);
+    const samples = [
+      someBytes(random),
+      newest,
+      ...[1, 2, 3].map((words): Hex => `0x${random.times(words, word).join('')}`),
+    ];
     for (const data of samples)
       yield call(holder, 'erc1155.safeTransferFrom', holder, contracts[receiver], 1n, 1n, data);
     const [from, operator] = [random.pick(actors), random.pick([...actors, accounts.module, accounts.module])];
     yield call(from, `${receiver}.onERC721Received`, operator, holder, 1n, random.pick(samples));
-    yield call(from, `${receiver}.onERC1155Received`, operator, holder, 1n, 1n, random.pick(samples));
+    yield call(from, `${receiver}.onERC1155Received`, operator, holder, 1n, 1n, random.pick([newest, ...samples]));
     yield call(from, `${receiver}.onERC1155BatchReceived`, operator, holder, [1n], [1n], random.pick(samples));
   };
 }

@@ -18,7 +18,7 @@ import { timelockHandlers } from './handlers.ts';
 import { collidingKeys, everyCollision } from './keys.ts';
 import type { Operation } from './operations.ts';
 import { costlyCall, everyPayload, oddPayload } from './payloads.ts';
-import { commonRoles } from './stories.ts';
+import { strangerInSalt } from './stories.ts';
 
 export { costlyCall };
 
@@ -64,7 +64,7 @@ const flows: Weighted<Flow> = [
   [0.3, costly(costlyCall)],
   [0.05, (scenario) => stories.crowdOfOperations(scenario, scenario.random.pick([9, 17, 34]))],
   [0.05, stories.crowdOfRoleHolders],
-  [0.1, commonRoles],
+  [0.1, strangerInSalt],
   ...addedFlows,
 ];
 
@@ -90,7 +90,7 @@ function tour(turn: number): Flow {
       stories.nestedOperations,
     ])
       yield* story(scenario);
-    if (turn === 0) yield* commonRoles(scenario);
+    if (turn === 0) yield* strangerInSalt(scenario);
     yield* everyPayload(scenario, turn);
     yield* everyCollision(scenario);
     for (let i = 0; i < 3; i++) yield* costly(costlyCall)(scenario);

@@ -1,6 +1,5 @@
 /** How the timelock is given a value that its bytecode singles out: in an operation, as a delay, a role or its holder. */
-import * as Hash from 'ox/Hash';
-import { fromString } from 'ox/Hex';
+import { ADDRESS_SHIFTS } from '../../core/generate/collisions.ts';
 import { made, type Scenario, type Script } from '../../core/generate/scenario.ts';
 import type { Story } from '../../core/generate/stories.ts';
 import { call } from '../../core/steps.ts';
@@ -26,7 +25,7 @@ function* lifeOf(scenario: Scenario, operation: Operation, delay?: bigint): Scri
   const least = minDelayOf(scenario.world);
   if (least > 0n) yield* made(scheduling(scenario, operation, least - 1n));
   yield* made(scheduling(scenario, operation, delay ?? least));
-  yield executeCall(admin, operation);
+  yield* [executeCall(admin, operation), cancelCall(outsider, operation)];
   if (scenario.random.chance(0.2)) return yield cancelCall(yield* canceller(scenario), operation);
   const execution = yield* executing(scenario, operation);
   yield* [{ ...execution, from: outsider }, execution, execution];
@@ -101,18 +100,12 @@ function* withRole(scenario: Scenario, role: Bytes32, holder: Address): Script {
   yield grant;
 }
 
-/** The optimizer folds a constant role into the hash of its slot, so that it cannot be read from the code. */
-const COMMON_ROLES = [
-  ...['TIMELOCK_ADMIN', 'ADMIN', 'DEFAULT_ADMIN', 'SUPER_ADMIN', 'OWNER', 'GUARDIAN', 'EMERGENCY', 'SECURITY_COUNCIL'],
-  ...['PAUSER', 'UPGRADER', 'OPERATOR', 'MANAGER', 'GOVERNOR', 'KEEPER', 'RELAYER', 'VETO', 'BYPASSER', 'MINTER'],
-].map((name) => Hash.keccak256(fromString(`${name}_ROLE`)));
-
-/** One account is given all the roles that contracts commonly have. */
-export function* commonRoles(scenario: Scenario): Script {
-  const holder = accounts.marketplace;
-  for (const role of COMMON_ROLES)
-    yield call(yield* holderOf(scenario, adminOf(scenario, role)), 'timelock.grantRole', role, holder);
-  yield* everyPower(scenario, holder);
+/** A stranger's address stands at either end of an operation's salt. */
+export function* strangerInSalt(scenario: Scenario): Script {
+  for (const shift of ADDRESS_SHIFTS) {
+    const unique = BigInt(scenario.history.length) << (shift === 0n ? 160n : 0n);
+    yield* withCalls(scenario, plain({}), ZERO_BYTES32, toBytes32((BigInt(outsider) << shift) | unique));
+  }
 }
 
 export const stories: readonly Story[] = [

@@ -9,16 +9,22 @@ import { reportedBugs } from './reported.ts';
 import { sightedBugs, correctVariants as sightedVariants } from './sighted/index.ts';
 import { subtleEscrowBugs } from './subtle-escrow.ts';
 import { subtleTimelockBugs } from './subtle-timelock.ts';
+import { unseenBugs, unseenCorrectVariants } from './unseen/index.ts';
 
 export type { Edit } from '../../solidity/edits.ts';
 export type { Bug } from './bug.ts';
 export { buildBugs, variantOf } from './build.ts';
 export { type InvariantId, ledgerBugs } from './ledger.ts';
 export { mechanicalBugs, supportingBugs } from './mechanical/sample.ts';
-export { blindBugs, powerBugs, reportedBugs, sightedBugs };
+export { blindBugs, powerBugs, reportedBugs, sightedBugs, unseenBugs };
 
 /** Builds that differ from the bundled one, and on which nothing must be found. */
-export const correctVariants: Bug[] = [...blindVariants, ...sightedVariants, harmlessAdditions];
+export const correctVariants: Bug[] = [
+  ...blindVariants,
+  ...unseenCorrectVariants,
+  ...sightedVariants,
+  harmlessAdditions,
+];
 
 export const subtleBugs: Bug[] = [...subtleEscrowBugs, ...subtleTimelockBugs];
 
@@ -30,6 +36,7 @@ export const writtenBugs: Bug[] = [
     ...subtleBugs,
     ...powerBugs,
     ...Object.values(blindBugs).flat(),
+    ...Object.values(unseenBugs).flat(),
     ...sightedBugs,
   ]),
 ];

@@ -8,11 +8,11 @@ import { environmentBugs } from './environment.ts';
 import { valueBugs } from './value.ts';
 
 export const unseenBugs: Record<string, Bug[]> = {
-  added: addedBugs,
-  value: valueBugs,
-  encoding: encodingBugs,
-  counterparty: counterpartyBugs,
-  environment: environmentBugs,
+  'Added functions': addedBugs,
+  'Special values': valueBugs,
+  Encodings: encodingBugs,
+  'Unusual tokens': counterpartyBugs,
+  'Execution environment': environmentBugs,
 };
 
 export const unseenCorrectVariants: Bug[] = correctVariants;
