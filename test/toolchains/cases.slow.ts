@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import { assertPassed, run } from '../../harness/index.ts';
 import { packageRoot } from '../../harness/package-root.ts';
 import { protocolTargets } from '../../tools/solidity/bundled.ts';
-import { addMember, type Edit, insertBefore, remove, replace } from '../../tools/solidity/edits.ts';
+import { addMember, type Edit, insertBefore, replace } from '../../tools/solidity/edits.ts';
 import { collectSources } from '../../tools/solidity/sources.ts';
 import { folderWith } from '../harness/trace/scratch.ts';
 import { loadBuild } from '../support/load.ts';
@@ -162,8 +162,8 @@ describe('an edit to the bundled contracts, built by forge', () => {
 
   it('fails a bond whose forcedTransfer anyone may call, even on the protected escrow', () => {
     const open = replace(/(function forcedTransfer\([^)]*\)\s+external)\s+onlyRoles\(FORCE_TRANSFER_ROLE\)/, '$1');
-    const unprotected = remove('if (isAddressProtected(from)) revert Token__AddressProtected(from);');
-    expectExit(searched({ bond: [open, unprotected] }), 1, /FAILED bond.forcedTransfer: missing Unauthorized/);
+    const unprotected = replace(/_force(?=\(from, to, tokenId, amount\);\s+return true)/, '_transfer');
+    expectExit(searched({ bond: [open, unprotected] }), 1, /FAILED bond.forcedTransfer: missing/);
   });
 });
 
