@@ -117,13 +117,19 @@ export class Scene {
     const ofOwner = (action: Effect['action']): Effect | undefined =>
       bytecode.effects.findLast((one) => one.action === action && one.address === owner);
     const call = grounds?.looksAtCalls ? ofOwner('called') : undefined;
-    const effect = call ?? writes[0] ?? (isGuarantee ? ofOwner('wrote') : undefined);
+    // A predicate stops at the clause that fails, so what it read last is nearest to the fault.
+    const write = writes.at(-1) ?? (isGuarantee && !call ? ofOwner('wrote') : undefined);
+    // A token's write has the place of the call to it.
+    const effects = [call, write].filter(
+      (effect, i): effect is Effect => effect !== undefined && (i === 0 || effect.stack[0]?.at !== call?.stack[0]?.at),
+    );
     const [root] = bytecode.calls;
-    const places = effect
-      ? inBytecode(id, effect.action, effect.stack)
-      : root?.ok === false
-        ? inBytecode(id, 'reverted', originOfRevert(root))
-        : inBytecode(id, 'ran', functionFor(bytecode.calls));
+    const places =
+      effects.length > 0
+        ? effects.flatMap(({ action, stack }) => inBytecode(id, action, stack))
+        : root?.ok === false
+          ? inBytecode(id, 'reverted', originOfRevert(root))
+          : inBytecode(id, 'ran', functionFor(bytecode.calls));
     return [...places, ...inModel(id, 'claim', [lineOfClaim(id, claim, [holds, applies]) ?? []].flat())];
   }
 

@@ -112,7 +112,7 @@ export const CASES: Record<string, { readonly steps: readonly object[]; readonly
   'a write that breaks a guarantee': {
     steps: [step('outsider', 'escrow.join')],
     places: [
-      ['wrote', '$.moduleTypes[moduleAddress] = moduleType', '_register', 'join'],
+      ['wrote', '$.authorized[moduleType][moduleAddress] = true', '_register', 'join'],
       ['claim', 'ESCR-MODULES', 'ESCR-MODULES'],
     ],
   },
