@@ -59,6 +59,7 @@ export class CallStack {
   private readonly jumps: { readonly top: Activation | undefined; readonly isRoutine: boolean }[] = [];
   private previous: Site | undefined;
   private latestChoice: Activation | undefined;
+  private latestWrite: Activation | undefined;
 
   constructor(
     readonly program: Program,
@@ -72,6 +73,7 @@ export class CallStack {
     this.previous = site;
     if (jump === 'o') this.top = this.jumps.pop()?.top ?? this.top;
     if (jump === 'i') this.jumpInto(site);
+    if (site?.op === OP.SSTORE && !site.statement) this.latestWrite = this.top = this.writing(site);
     if (site?.file === undefined || site.definition === undefined || this.jumps.at(-1)?.isRoutine) return;
     const next = this.movedTo(site, { file: site.file, definition: site.definition });
     if (next === undefined) return;
@@ -92,6 +94,25 @@ export class CallStack {
         arm && isSameSpan(arm.decision, top.at) && top.file.content.toString('latin1', start, start + 6) === 'revert',
     );
     return top && raising ? { ...top, at: raising } : top;
+  }
+
+  /** Via IR, an assignment may have no instruction of its own. A second write at a line that makes just one is the next line's. */
+  private writing(write: Site): Activation | undefined {
+    const { top, program } = this;
+    if (top === undefined || top !== this.latestWrite || !program.isViaIR) return top;
+    const { file } = top;
+    const assignsOneValue = ({ start, end }: Span): boolean =>
+      /^[^=]+=[^=({]+$/.test(file.content.toString('latin1', start, end));
+    const statement = file.statementAround(top.at);
+    const next =
+      statement && assignsOneValue(statement)
+        ? file.outline.statements.find(({ previous }) => previous === statement)
+        : undefined;
+    // The copy of a whole struct looks the same, but then the next line's own code is still to come.
+    const coming = program.sites.find(
+      (site) => site.pc > write.pc && site.definition === top.definition && site.statement,
+    )?.statement;
+    return next && assignsOneValue(next) && coming !== next && coming !== statement ? { ...top, at: next } : top;
   }
 
   private jumpInto(site: Site | undefined): void {
