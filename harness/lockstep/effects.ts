@@ -1,6 +1,6 @@
 /** What a step had one contract do, in the form in which its guarantees are given it. */
 import { parseEntry } from '../../model/core/abi.ts';
-import { argumentsIn } from '../../model/core/coding.ts';
+import { argumentsIn, selectorOf } from '../../model/core/coding.ts';
 import type { Effects, GetterChange, OutgoingCall } from '../../model/core/guarantee.ts';
 import type { Action, Observed } from '../../model/core/invariant.ts';
 import type { Member } from '../../model/core/member.ts';
@@ -31,12 +31,13 @@ export function lastingCalls(frames: readonly CallFrame[]): CallFrame[] {
   return frames.filter(({ ok, isStatic }) => ok && !isStatic).flatMap((frame) => [frame, ...lastingCalls(frame.inner)]);
 }
 
-function callsOutOf(system: System, { from, inner }: CallFrame): OutgoingCall[] {
+function callsOutOf(system: System, { from, to: self, data: asked, inner }: CallFrame): OutgoingCall[] {
+  const during = system.at(self)?.functions.get(selectorOf(asked));
   return inner.flatMap(({ ok, isStatic, creates, to, value, data }) => {
     const fn = system.functionIn(data, to);
     // Creating a contract does nothing in the contract's name.
     if (!ok || isStatic || (creates && value === 0n)) return [];
-    return { to, value, data, fn, args: (fn && argumentsIn(fn, data)) ?? [], onBehalfOf: from };
+    return { to, value, data, fn, args: (fn && argumentsIn(fn, data)) ?? [], onBehalfOf: from, during };
   });
 }
 

@@ -16,8 +16,9 @@ export interface OutgoingCall {
   /** What the calldata asks for, if it is a function that any contract of the system has. */
   readonly fn: AbiFunction | undefined;
   readonly args: readonly Value[];
-  /** Who had called the contract. */
+  /** Who had called the contract, and which of its functions. */
   readonly onBehalfOf: Address;
+  readonly during: AbiFunction | undefined;
 }
 
 export interface GetterChange<Label> {

@@ -10,8 +10,6 @@ import type { RoleRules } from './roles.ts';
 const { timelock } = contracts;
 const { PROPOSER_ROLE, EXECUTOR_ROLE } = constants;
 
-const isGoverned = ({ callers }: Effects): boolean => callers.includes(timelock);
-
 function completedIn({ changes }: Effects): Bytes32[] {
   return changes('timelock.getTimestamp').flatMap(({ args: [id], after }) => (after === DONE_TIMESTAMP ? [id] : []));
 }
@@ -21,6 +19,38 @@ const callText = ({ to, value, data }: OutgoingCall): string => [to, value, data
 function callsIn(operation: readonly Value[]): string[] {
   const [targets = [], values = [], payloads = []] = operation.slice(0, 3).map((column) => [column].flat());
   return targets.map((target, i) => [target, values[i], payloads[i]].join());
+}
+
+/** The calls of the operations that became Done. What one consists of is known only if a modelled call scheduled it. */
+function owedIn(effects: Effects): { owed: string[]; isComplete: boolean } {
+  const operations = completedIn(effects).map((id) => effects.lastScheduling(id)?.args);
+  const owed = operations.flatMap((operation) => (operation ? callsIn(operation) : []));
+  return { owed, isComplete: !operations.includes(undefined) };
+}
+
+/** Whether it was called by an operation of its own. A wrapper that merely calls `this` has waited for nothing. */
+function isGoverned(effects: Effects): boolean {
+  const { callers, callsOut, before } = effects;
+  const toItself = callsOut.filter(({ to }) => to === timelock);
+  // A step that the timelock itself sends stands for an operation's call.
+  if (toItself.length === 0 || effects.from === timelock) return callers.includes(timelock);
+  const { owed, isComplete } = owedIn(effects);
+  const isDue = (id: Bytes32): boolean =>
+    before.view('timelock.getMinDelay') === 0n ||
+    stateAt(before.timestamp, before.view('timelock.getTimestamp', id)) === READY;
+  return (
+    (toItself.some((call) => call.during?.status === 'modelled' || owed.includes(callText(call))) || !isComplete) &&
+    completedIn(effects).some(isDue)
+  );
+}
+
+/** Those whose roles count. What a wrapper asks of `this`, its caller must have been able to ask. */
+const actorsIn = ({ callers }: Effects): Address[] => callers.filter((caller) => caller !== timelock);
+
+/** A call to one of its own modelled functions is no call out: the other guarantees judge what it does. */
+function staysInside(effects: Effects, { to, fn }: OutgoingCall): boolean {
+  if (to !== timelock || fn?.status !== 'modelled' || fn.address !== timelock) return false;
+  return /^(schedule|execute|cancel)/.test(fn.name) || !isGoverned(effects);
 }
 
 /** Whether each of the items is among the others, which count once each. */
@@ -38,14 +68,16 @@ function usesAuthority(effects: Effects, { to, data, fn, args, onBehalfOf }: Out
 }
 
 /** Whether a caller held the role's admin role beforehand, or could have given itself that. */
-function isByAdminOf({ before, callers }: Effects, role: Bytes32): boolean {
+function isByAdminOf(effects: Effects, role: Bytes32): boolean {
+  const [{ before }, callers] = [effects, actorsIn(effects)];
   const admins = new Set([before.view('timelock.getRoleAdmin', role)]);
   for (const admin of admins) admins.add(before.view('timelock.getRoleAdmin', admin));
   return [...admins].some((admin) => callers.some((caller) => before.view('timelock.hasRole', admin, caller)));
 }
 
 function mayMove(effects: Effects, change: GetterChange<'timelock.getTimestamp'>, rules: RoleRules): boolean {
-  const { before, callers, ever, lastScheduling } = effects;
+  const { before, ever, lastScheduling } = effects;
+  const callers = actorsIn(effects);
   const now = before.timestamp;
   const [from, to] = [stateAt(now, change.before), stateAt(now, change.after)];
   if (from === DONE || isGoverned(effects)) return from !== DONE;
@@ -76,14 +108,14 @@ export function timelockGuarantees(rules: RoleRules): Guarantee[] {
       claim:
         'It calls out, or sends ether, only for an operation that becomes Done, and it makes every call of that operation.',
       holds(effects) {
-        const { callsOut, lastScheduling } = effects;
-        const operations = completedIn(effects).map((id) => lastScheduling(id)?.args);
-        const owed = operations.flatMap((operation) => (operation ? callsIn(operation) : []));
-        const made = callsOut.filter((call) => usesAuthority(effects, call)).map(callText);
+        const { callsOut } = effects;
+        const { owed, isComplete } = owedIn(effects);
+        const made = callsOut
+          .filter((call) => usesAuthority(effects, call) && !staysInside(effects, call))
+          .map(callText);
         const sent = callsOut.reduce((sum, { value }) => sum + value, 0n);
         return (
-          // What an operation consists of is known only if a modelled call scheduled it.
-          (isAmong(made, owed) || operations.includes(undefined)) &&
+          (isAmong(made, owed) || !isComplete) &&
           (isAmong(owed, callsOut.map(callText)) || isGoverned(effects)) &&
           growth(effects, (state) => state.ether(timelock)) >= -sent
         );
@@ -104,7 +136,7 @@ export function timelockGuarantees(rules: RoleRules): Guarantee[] {
       id: 'TL-ROLES',
       claim: "A role changes only for its admin, or by renouncing. So does the choice of a role's admin.",
       holds(effects) {
-        const { callers, changes } = effects;
+        const [{ changes }, callers] = [effects, actorsIn(effects)];
         const isRenounced = ([, account]: ArgsOf<'timelock.hasRole'>, holds: boolean): boolean =>
           !holds && callers.includes(account);
         const roles = [

@@ -20,6 +20,15 @@ describe('a function that the model lacks', () => {
     expect(report.outcomes['escrow.neverWorks']).to.have.all.keys('empty revert');
   });
 
+  it("has just its caller's roles if it has the timelock call itself", async () => {
+    const on = async (name) => search({ artifacts: await bugBuild(name), suite: 'timelock', sequences: 10 });
+    const report = await on('correct-wrappers-that-call-this');
+    assertPassed(report);
+    expect(report.functions.guaranteesOnly).to.include.members(['timelock.grantMany', 'timelock.cancelAll']);
+    expect((await on('added-anyone-grants-through-this')).failures[0].broken).to.include('TL-ROLES');
+    expect((await on('added-proposer-sets-the-delay-through-this')).failures[0].broken).to.include('TL-DELAY');
+  });
+
   it('keeps its changes for the next such call, across a wait, and loses them at a modelled call', async () => {
     const nominate = step('admin', 'escrow.nominate', 'user2');
     const accept = (outcome) => ({ ...step('user2', 'escrow.acceptOwnership'), expect: outcome });

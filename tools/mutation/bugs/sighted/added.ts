@@ -12,6 +12,20 @@ const adding = (contract: Bug['contract'], name: string, description: string, co
 
 export const addedBugs: Bug[] = [
   adding(
+    'timelock',
+    'anyone-grants-through-this',
+    '`grantMany` has the timelock call itself, and does not check its own caller.',
+    `function grantMany(bytes32 role, address[] calldata accounts) external {
+      for (uint256 i; i < accounts.length; ++i) this.grantRole(role, accounts[i]);
+    }`,
+  ),
+  adding(
+    'timelock',
+    'proposer-sets-the-delay-through-this',
+    '`setDelay` has the timelock call its own `updateDelay`, with no operation.',
+    'function setDelay(uint256 delay) external onlyRole(PROPOSER_ROLE) { this.updateDelay(delay); }',
+  ),
+  adding(
     'escrow',
     'refund-pays-before-booking',
     '`refund` has no lock and books after paying, so a receiver that calls it again is paid twice.',

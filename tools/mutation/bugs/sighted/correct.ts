@@ -5,6 +5,27 @@ import { addTimelockState, timelock } from '../landmarks.ts';
 
 export const correctVariants: Bug[] = [
   {
+    name: 'correct-wrappers-that-call-this',
+    contract: 'timelock',
+    description: "Batches that check their caller's role, and then call the timelock as itself.",
+    edits: [
+      addMember(`
+        function grantMany(bytes32 role, address[] calldata accounts) external onlyRole(getRoleAdmin(role)) {
+          for (uint256 i; i < accounts.length; ++i) this.grantRole(role, accounts[i]);
+        }
+        function cancelAll(bytes32[] calldata ids) external onlyRole(CANCELLER_ROLE) {
+          bool isLent = _grantRole(CANCELLER_ROLE, address(this));
+          for (uint256 i; i < ids.length; ++i) this.cancel(ids[i]);
+          if (isLent) _revokeRole(CANCELLER_ROLE, address(this));
+        }
+        function run(address target, bytes calldata data, bytes32 salt) external onlyRoleOrOpenRole(EXECUTOR_ROLE) {
+          bool isLent = _grantRole(EXECUTOR_ROLE, address(this));
+          this.execute(target, 0, data, 0, salt);
+          if (isLent) _revokeRole(EXECUTOR_ROLE, address(this));
+        }`),
+    ],
+  },
+  {
     name: 'correct-guardian-and-pause',
     contract: 'timelock',
     description: "A guardian's pause, a postponement, and batches of executions.",
