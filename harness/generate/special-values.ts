@@ -7,8 +7,9 @@ import { type Flow, made, type Scenario, type Script, waitUntil } from '../../mo
 import { leavesIn } from '../../model/core/generate/state-values.ts';
 import type { ValueKind } from '../../model/core/generate/stories.ts';
 import type { Member } from '../../model/core/member.ts';
+import { flatten } from '../../model/core/messages.ts';
 import type { Prediction } from '../../model/core/predict.ts';
-import { type Call, functionOf } from '../../model/core/steps.ts';
+import type { Call } from '../../model/core/steps.ts';
 import {
   type Address,
   DAYS,
@@ -100,6 +101,8 @@ export class SpecialValues {
     if (prediction?.message === undefined) return true;
     const { outcome, changes, message } = prediction;
     if (message.inner.length === 0 && !this.scenario.system.at(message.to)?.placement.role?.testedWith) return false;
+    // A build may support further interfaces, and the model would be wrong about their ids.
+    if (flatten(message).some(({ fn }) => fn?.name === 'supportsInterface')) return false;
     if (this.isFollowing) return true;
     const key = call.call + (outcome.ok ? changes.length : outcome.error);
     if (!this.random.chance(this.watched.has(key) ? this.curiosity / 20 : this.curiosity)) return false;
@@ -216,8 +219,6 @@ export class SpecialValues {
       const patched = input.with?.(word);
       if (patched) yield* isStored ? [patched, call] : [patched];
     }
-    // An interface's id is no payload.
-    if (input.kind === 'selector' && functionOf(this.scenario.system, call)?.view) return;
     const chosen = input.with === undefined ? value : this.random.pick(nearby);
     if (isConstant || input.with === undefined || this.random.chance(0.3))
       yield* this.use(chosen, input.kind, input.name, call);
