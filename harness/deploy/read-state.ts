@@ -86,7 +86,7 @@ export async function readState(
       values.push({ field, key, value });
       const output = fn.outputs.length > 1 ? { type: 'tuple', components: fn.outputs } : (fn.outputs[0] as Parameter);
       lines.push(
-        `${describeCalldata(system, fn.address, encodeCall(fn, key))} = ${describeValue(system, output, value)}`,
+        `${describeCalldata(system, fn.address, encodeCall(fn, key))} = ${describeValue(system, { ...output, name: fn.name }, value)}`,
       );
     }
   }
