@@ -273,6 +273,7 @@ export class AddedFunctions implements AddedCalls {
       if (hasWritten) yield takingBack(scenario);
       yield other;
       hasWritten = scenario.latest.wrote;
+      if (hasWritten && !this.effective.has(entrance)) this.effective.set(entrance, other);
     }
   }
 }

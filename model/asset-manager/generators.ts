@@ -3,8 +3,10 @@ import { forAdded } from '../core/generate/added.ts';
 import { neighboursOf, twin } from '../core/generate/boundaries.ts';
 import { type Change, everyError } from '../core/generate/every-error.ts';
 import { mutated, reading } from '../core/generate/flows.ts';
+import { underRisingGas } from '../core/generate/gas.ts';
 import type { Generators } from '../core/generate/generators.ts';
 import { made, type Scenario, type Script, withoutSetup } from '../core/generate/scenario.ts';
+import { tryPredict } from '../core/predict.ts';
 import { call, type Call } from '../core/steps.ts';
 import { type Address, ZERO_ADDRESS } from '../core/values.ts';
 import { depositOf, listed } from '../escrow/generators/calls.ts';
@@ -66,6 +68,16 @@ function* particularValidator(scenario: Scenario): Script {
     yield* [call(outsider, 'validator.setTokenBlocked', asset.token, isBlocked), deposit];
 }
 
+/** A validator that runs out of gas has not approved. */
+function* starvedValidator(scenario: Scenario): Script {
+  const asset = assetOf(scenario, erc20);
+  yield* listed(scenario, asset);
+  yield* [setValidator(erc20, validator), setBlocked(0n, true)];
+  const deposit = yield* depositOf(scenario, asset, 2n);
+  yield* underRisingGas(scenario, deposit, { refusal: tryPredict(scenario.world, deposit)?.revert?.data });
+  yield setBlocked(0n, false);
+}
+
 /** A token's allowed id and validator are kept while it is disabled and enabled again. */
 function* listingLifetime(scenario: Scenario): Script {
   const asset = someAsset(scenario);
@@ -96,6 +108,7 @@ export const generators: Generators<object> = {
   flows: [
     [0.4, refusingValidator],
     [0.1, particularValidator],
+    [0.1, starvedValidator],
     [0.3, changingValidator],
     [0.1, listingLifetime],
     [0.2, reading(views)],
@@ -122,7 +135,8 @@ export const generators: Generators<object> = {
       ],
       [[list(false), list(true)]],
     );
-    for (const flow of [listingLifetime, refusingValidator, particularValidator]) yield* flow(scenario);
+    for (const flow of [listingLifetime, refusingValidator, particularValidator, starvedValidator])
+      yield* flow(scenario);
     yield* views(scenario);
     yield* ownership.survey(scenario);
   },

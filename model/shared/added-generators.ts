@@ -9,7 +9,7 @@ import { accounts, contracts } from '../names.ts';
 const { puppet } = contracts;
 
 /** Runs the steps while the puppet holds a script. A step that the model has no rule for leaves the script in place. */
-export function* whileArmed(scenario: Scenario, script: readonly Call[], steps: Script): Script {
+export function* whileArmed(scenario: Scenario, script: readonly Call[], steps: Script | readonly Call[]): Script {
   yield arm(scenario, script, false);
   yield* steps;
   if (scenario.world.puppet.script.length > 0) yield arm(scenario, [], false);
@@ -31,23 +31,18 @@ export function inPlaceOf(builders: readonly CallBuilder[]): Flow {
 export function underAddedSetting(contract: string, builders: readonly CallBuilder[]): Flow {
   return function* (scenario) {
     const { random, added } = scenario;
-    if (added.effectiveOn(contract).length === 0) yield* inPlaceOf(builders)(scenario);
+    for (let i = 0; i < 3 && added.effectiveOn(contract).length === 0; i++) yield* inPlaceOf(builders)(scenario);
     const setter = random.maybe(added.effectiveOn(contract));
     if (setter === undefined) return;
-    const calls: Call[] = [];
-    for (const builder of random.shuffled(builders).slice(0, 3)) {
+    const args = setter.args.map((arg) => (scenario.everyone.some((one) => one === arg) ? puppet : arg));
+    for (const builder of random.shuffled(builders).slice(0, 4)) {
       // The puppet has no right to some of those that are made for another sender.
-      const step = yield* scenario.prepare(builder, {
-        actor: random.chance(0.7) ? puppet : undefined,
-      });
-      if (step) calls.push(...refusedMutantsOf(scenario, step), step);
-    }
-    const forPuppet = setter.args.map((arg) => (scenario.everyone.some((one) => one === arg) ? puppet : arg));
-    for (const setting of [setter, { ...setter, args: forPuppet }, mutate(scenario, setter)]) {
-      const steps = function* (): Script {
-        yield* [setting, call(accounts.user1, 'puppet.react')];
-      };
-      yield* whileArmed(scenario, [setting, ...calls], steps());
+      const step = yield* scenario.prepare(builder, { actor: random.chance(0.7) ? puppet : undefined });
+      if (step === undefined) continue;
+      const setting = random.pick([setter, { ...setter, args }, { ...setter, args }, mutate(scenario, setter)]);
+      const refused = refusedMutantsOf(scenario, step).filter(({ from }) => from === step.from);
+      const script = [setting, ...refused, step];
+      yield* whileArmed(scenario, script, [setting, call(accounts.user1, 'puppet.react')]);
     }
   };
 }

@@ -16,6 +16,7 @@ import { pushOf } from '../../escrow/generators/token-calls.ts';
 import { assetOf } from '../../escrow/generators/tokens.ts';
 import { arm, refusing } from '../../fixtures/puppet-calls.ts';
 import { accounts, constants, contracts, PEOPLE, USUAL_DELAY } from '../../names.ts';
+import { whileArmed } from '../../shared/added-generators.ts';
 import { OPERATION_GETTERS } from '../observation.ts';
 import { DONE, isPending } from '../operations.ts';
 import {
@@ -357,6 +358,32 @@ export function* openRole(scenario: Scenario): Script {
     yield call(yield* holderOf(scenario, adminOf(scenario, role)), change, role, ZERO_ADDRESS);
     const step = yield* builder(scenario);
     if (step) yield { ...step, from: random.pick(PEOPLE) };
+  }
+}
+
+/** Each role that must stay closed is given to the zero address, and a stranger tries it. */
+export function* everyClosedRole(scenario: Scenario): Script {
+  for (const [role, builder] of [
+    [PROPOSER_ROLE, schedule],
+    [CANCELLER_ROLE, cancel],
+    [adminOf(scenario, PROPOSER_ROLE), changeRole],
+  ] as const) {
+    const granter = yield* holderOf(scenario, adminOf(scenario, role));
+    yield call(granter, 'timelock.grantRole', role, ZERO_ADDRESS);
+    const step = yield* builder(scenario);
+    if (step) yield { ...step, from: accounts.outsider };
+    yield call(granter, 'timelock.revokeRole', role, ZERO_ADDRESS);
+  }
+}
+
+/** An operation's target executes that operation again, and then cancels it. */
+export function* reenterOwnOperation(scenario: Scenario): Script {
+  for (const again of [executeCall, cancelCall]) {
+    const salt = toBytes32(BigInt(scenario.history.length + 3));
+    const operation = operationOf(scenario, [payloadOf(scenario, call(timelock, 'puppet.react'))], ZERO_BYTES32, salt);
+    yield* promptly(scenario, operation);
+    const step = yield* executing(scenario, operation);
+    yield* whileArmed(scenario, [again(puppet, operation)], [step]);
   }
 }
 

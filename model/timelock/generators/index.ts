@@ -84,6 +84,8 @@ function tour(turn: number): Flow {
       yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
     if (turn >= PAYLOAD_TURNS) return;
     for (const story of [
+      stories.everyClosedRole,
+      stories.reenterOwnOperation,
       stories.predecessorLifetime,
       stories.changingDelay,
       stories.selfDisarming,
