@@ -50,7 +50,11 @@ function modulesIn({ changes }: Effects): Address[] {
 
 function mayChangeRecord(effects: Effects, id: bigint): boolean {
   const [before, after] = [recordOf(effects.before, id), recordOf(effects.after, id)];
-  if (before.depositor === ZERO_ADDRESS) return isByModule(effects, after.moduleType) && isListed(effects, after.asset);
+  if (before.depositor === ZERO_ADDRESS) {
+    // To split an escrow takes nothing in, so its asset may have been delisted since.
+    const isDeposit = growth(effects, (state) => state.escrowed(after.asset)) > 0n;
+    return isByModule(effects, after.moduleType) && (!isDeposit || isListed(effects, after.asset));
+  }
   const [old, now] = [effects.before, effects.after].map((state) => state.view('escrow.getEscrow', id).toSpliced(4, 1));
   const onlyRises = String(old) === String(now) && after.amount > before.amount;
   return onlyRises || isByModule(effects, before.moduleType);

@@ -1,7 +1,7 @@
 /** More builds that have no bug. Their added functions change what the specified ones do, or can be called back. */
-import { addMember, insertAfter, replace } from '../../../solidity/edits.ts';
+import { addMember, insertAfter, insertBefore, replace } from '../../../solidity/edits.ts';
 import type { Bug } from '../bug.ts';
-import { addTimelockState, timelock } from '../landmarks.ts';
+import { addEscrowState, addTimelockState, escrow, timelock } from '../landmarks.ts';
 
 export const correctVariants: Bug[] = [
   {
@@ -22,6 +22,55 @@ export const correctVariants: Bug[] = [
           bool isLent = _grantRole(EXECUTOR_ROLE, address(this));
           this.execute(target, 0, data, 0, salt);
           if (isLent) _revokeRole(EXECUTOR_ROLE, address(this));
+        }`),
+    ],
+  },
+  {
+    name: 'correct-pause-fee-and-split',
+    contract: 'escrow',
+    description: 'A pause, a fee that comes out of the payout, and functions that split, merge and hand over escrows.',
+    edits: [
+      addEscrowState('bool paused; uint256 feeBps;'),
+      insertBefore(escrow.issueId, 'require(!$.paused);'),
+      insertBefore(
+        escrow.moveOut,
+        `require(!$.paused);
+        if ($.feeBps > 0 && escrow.assetType == AssetType.ERC20) {
+          uint256 fee = amount / 10_000 * $.feeBps;
+          amount -= fee;
+          IERC20(escrow.tokenAddress).safeTransfer(owner(), fee);
+        }`,
+      ),
+      addMember(`
+        function setPaused(bool paused) external onlyRoles(ADMIN) { _storage().paused = paused; }
+        function setFee(uint256 bps) external onlyRoles(ADMIN) { require(bps <= 1000); _storage().feeBps = bps; }
+        function split(uint256 escrowId, uint256 amount) external nonReentrant returns (uint256 id) {
+          EscrowStorage storage $ = _storage();
+          Escrow storage escrow = _payableEscrow(escrowId, amount);
+          require(amount < escrow.amount);
+          escrow.amount -= amount;
+          id = ++$.lastEscrowId;
+          $.escrows[id] = escrow;
+          $.escrows[id].amount = amount;
+          $.activeEscrows[escrow.moduleAddress] += 1;
+        }
+        function merge(uint256 first, uint256 second) external nonReentrant {
+          Escrow storage a = _payableEscrow(first, 1);
+          Escrow storage b = _payableEscrow(second, 1);
+          require(first != second && a.tokenAddress == b.tokenAddress && a.assetType == b.assetType && a.tokenId == b.tokenId);
+          a.amount += b.amount;
+          b.amount = 0;
+          _storage().activeEscrows[b.moduleAddress] -= 1;
+        }
+        function refund(uint256 escrowId) external nonReentrant {
+          Escrow storage escrow = _payableEscrow(escrowId, 1);
+          _payOut(escrow, escrow.amount, escrow.depositor);
+        }
+        function sweepAll(AssetType assetType, address token, uint256 tokenId, address to) external onlyRoles(ADMIN) nonReentrant {
+          _checkAsset(assetType, tokenId);
+          uint256 surplus = _surplus(assetType, token, tokenId);
+          require(surplus > 0);
+          _move(assetType, token, tokenId, surplus, address(this), to);
         }`),
     ],
   },
