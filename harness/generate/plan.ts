@@ -4,10 +4,13 @@ import { everyMutation } from '../../model/core/generate/mutate.ts';
 import { type Flow, made } from '../../model/core/generate/scenario.ts';
 import { isAddress, leavesIn } from '../../model/core/generate/state-values.ts';
 import type { Member } from '../../model/core/member.ts';
+import { predictCreation } from '../../model/core/predict.ts';
+import { Revert } from '../../model/core/revert.ts';
 import type { Setup } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
-import { isReady } from '../../model/core/world.ts';
-import { otherArguments, otherInitializers } from '../deploy/ways.ts';
+import { ZERO_ADDRESS } from '../../model/core/values.ts';
+import { blankWorld, isReady } from '../../model/core/world.ts';
+import { otherArguments, otherInitializers, usualCreation } from '../deploy/ways.ts';
 import { generatorsOf, settingOf, turnsOf } from './mix.ts';
 
 export interface SequenceId {
@@ -53,10 +56,28 @@ function withOtherInitializers(system: System, subjects: readonly Member[]): Set
   );
 }
 
+/** A supporting contract is deployed otherwise only where that must be refused, as the flows count on its usual state. */
+function withRefusedArguments(system: System, member: Member): Setup[] {
+  const [creation, usual] = [usualCreation(member), member.placement.args?.(system.usualSetup)];
+  if (
+    member.isSubject ||
+    !usual ||
+    !creation ||
+    creation !== member.creation ||
+    creation.inputs.length !== usual.length
+  )
+    return [];
+  return creation.inputs
+    .flatMap(({ type }, i) => (type === 'address' ? [usual.with(i, ZERO_ADDRESS)] : []))
+    .filter((args) => predictCreation(blankWorld(system), member, creation, args) instanceof Revert)
+    .map((args) => ({ ...system.usualSetup, deployWith: { [member.name]: args } }));
+}
+
 /** Every way of deploying the contracts that is tried beside the usual one. */
 export function otherDeployments(system: System, names: readonly string[]): Setup[] {
   const subjects = membersOf(system, names);
-  return [...withOtherInitializers(system, subjects), ...withOtherArguments(system, subjects)];
+  const refused = system.testedWith(names).flatMap((member) => withRefusedArguments(system, member));
+  return [...withOtherInitializers(system, subjects), ...withOtherArguments(system, subjects), ...refused];
 }
 
 /** The worlds take turns, so that even a short run visits them all. */

@@ -54,7 +54,8 @@ function perSubject<T>(
   field: string,
   read: (subject: Member, entry: unknown, field: string) => T,
 ): Record<string, T> {
-  const given = withKeys(json, field, Object.fromEntries(system.subjects.map(({ name }) => [name, ''])));
+  const tested = system.testedWith(system.subjects.map(({ name }) => name));
+  const given = withKeys(json, field, Object.fromEntries(tested.map(({ name }) => [name, ''])));
   return Object.fromEntries(
     Object.entries(given).map(([name, entry]) => [name, read(system.member(name), entry, `${field}.${name}`)]),
   );

@@ -161,10 +161,11 @@ function expectDefinitions(system: System): Record<string, Schema> {
 
 export function traceJsonSchema(system: System): Schema {
   const options = Object.entries(system.usualSetup).map(([key, value]) => [key, { type: 'boolean', default: value }]);
+  const tested = system.testedWith(system.subjects.map(({ name }) => name));
   const perSubject = (describe: (name: string) => string, schemaOf: (subject: Member) => Schema): Schema =>
     object(
-      Object.fromEntries(system.subjects.map(({ name }) => [name, describe(name)])),
-      Object.fromEntries(system.subjects.map((subject) => [subject.name, schemaOf(subject)])),
+      Object.fromEntries(tested.map(({ name }) => [name, describe(name)])),
+      Object.fromEntries(tested.map((subject) => [subject.name, schemaOf(subject)])),
       [],
     );
   const deployWith = perSubject(

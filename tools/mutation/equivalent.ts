@@ -46,5 +46,6 @@ export const equivalentBugs: Record<string, string> = {
 
 /** The bugs that someone could observe, but that nothing in the test world shows. They count as not found. */
 export const bugsOutOfReach: Record<string, string> = {
-  'assets-initialize-reorder-d87beb': 'The asset manager is only ever initialized with an owner.',
+  'assets-initialize-reorder-d87beb':
+    'It changes only the error of an initialization without an owner, and a refused deployment is not compared by its error.',
 };

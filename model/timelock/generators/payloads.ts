@@ -29,7 +29,12 @@ const everyContract = ({ system }: Scenario): Address[] =>
   Array.from(system.members.values(), ({ address }) => address);
 
 function ofLength(scenario: Scenario, target: Address, length: number): Payload {
-  return { target, value: scenario.random.pick([0n, 0n, 1n]), data: bytes(scenario, length) };
+  // The impostor logs what comes with ether.
+  return {
+    target,
+    value: target === impostor ? 1n : scenario.random.pick([0n, 0n, 1n]),
+    data: bytes(scenario, length),
+  };
 }
 
 /** Calls that succeed, whatever follows their arguments. */

@@ -14,6 +14,15 @@ const CALL = '(bool success, bytes memory returndata) = target.call{value: value
 
 export const modelledBugs: Bug[] = [
   bug(
+    'assets',
+    'value-asset-manager-starts-without-an-owner',
+    '`initialize` takes the zero address for an owner.',
+    replace(
+      /if \(firstOwner == address\(0\)\) revert ZeroAddress\(\);\s*_setFirstOwner\(firstOwner\);/,
+      'if (firstOwner != address(0)) _setFirstOwner(firstOwner);',
+    ),
+  ),
+  bug(
     'escrow',
     'value-whole-millions-skip-the-count',
     'A payout of a whole number of millions of tokens does not end the escrow.',
@@ -105,6 +114,15 @@ export const modelledBugs: Bug[] = [
     replace(
       'return keccak256(abi.encode(target, value, data, predecessor, salt));',
       'return keccak256(abi.encode(target, value, data.length > 1024 ? data[:1024] : data, predecessor, salt));',
+    ),
+  ),
+  bug(
+    'timelock',
+    'encoding-short-argument-is-padded',
+    'A payload of 35 bytes is padded to 36.',
+    replace(
+      'target.call{value: value}(data)',
+      'target.call{value: value}(data.length == 35 ? bytes.concat(data, hex"00") : data)',
     ),
   ),
   bug(
