@@ -14,6 +14,7 @@ import { besideLiveEscrow } from '../escrow/generators/surroundings.ts';
 import { relist } from '../escrow/generators/token-calls.ts';
 import { assetOf, someAsset } from '../escrow/generators/tokens.ts';
 import { type Asset, ERC721 } from '../fixtures/assets.ts';
+import { ValidatorRefusal } from '../fixtures/misbehaviour.ts';
 import { accounts, contracts, PEOPLE } from '../names.ts';
 import { inPlaceOf } from '../shared/added-generators.ts';
 import { anyMask, ownershipGenerators } from '../shared/ownership-generators.ts';
@@ -51,7 +52,7 @@ function* refusingValidator(scenario: Scenario): Script {
   ]);
 }
 
-/** The validator refuses just one token, or one amount, so it shows whether it is told the right ones. */
+/** The validator refuses just one token, or one amount, so it shows whether it is told the right ones. It also refuses in every way. */
 function* particularValidator(scenario: Scenario): Script {
   const { random } = scenario;
   const asset = assetOf(scenario, random.pick([erc20, erc1155]));
@@ -64,6 +65,10 @@ function* particularValidator(scenario: Scenario): Script {
     yield* [block(true), deposit, block(false)];
   }
   const deposit = yield* depositOf(scenario, asset, 2n);
+  yield setBlocked(asset.id, true);
+  for (const refusal of Object.values(ValidatorRefusal))
+    yield* [call(outsider, 'validator.setRefusal', refusal), deposit];
+  yield setBlocked(asset.id, false);
   for (const isBlocked of [true, false])
     yield* [call(outsider, 'validator.setTokenBlocked', asset.token, isBlocked), deposit];
 }
