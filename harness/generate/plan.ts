@@ -8,7 +8,6 @@ import { predictCreation } from '../../model/core/predict.ts';
 import { Revert } from '../../model/core/revert.ts';
 import type { Setup } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
-import { ZERO_ADDRESS } from '../../model/core/values.ts';
 import { blankWorld, isReady } from '../../model/core/world.ts';
 import { otherArguments, otherInitializers, usualCreation } from '../deploy/ways.ts';
 import { generatorsOf, settingOf, turnsOf } from './mix.ts';
@@ -58,17 +57,10 @@ function withOtherInitializers(system: System, subjects: readonly Member[]): Set
 
 /** A supporting contract is deployed otherwise only where that must be refused, as the flows count on its usual state. */
 function withRefusedArguments(system: System, member: Member): Setup[] {
-  const [creation, usual] = [usualCreation(member), member.placement.args?.(system.usualSetup)];
-  if (
-    member.isSubject ||
-    !usual ||
-    !creation ||
-    creation !== member.creation ||
-    creation.inputs.length !== usual.length
-  )
-    return [];
-  return creation.inputs
-    .flatMap(({ type }, i) => (type === 'address' ? [usual.with(i, ZERO_ADDRESS)] : []))
+  const creation = usualCreation(member);
+  if (member.isSubject || !creation || creation !== member.creation) return [];
+  return (member.placement.otherArgs ?? [])
+    .filter((args) => args.length === creation.inputs.length)
     .filter((args) => predictCreation(blankWorld(system), member, creation, args) instanceof Revert)
     .map((args) => ({ ...system.usualSetup, deployWith: { [member.name]: args } }));
 }

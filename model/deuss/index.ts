@@ -74,6 +74,7 @@ export const deuss = defineSystem({
       ...placed(2n, 'AssetManager', assetManager),
       role: { title: 'asset manager', testedWith: 'escrow', telling: /asset/i },
       args: () => [admin],
+      otherArgs: [[zero]],
     },
     bond: {
       ...placed(5n, 'DEUSSToken', bond),
