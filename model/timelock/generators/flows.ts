@@ -238,7 +238,7 @@ export function* roleLifetime(scenario: Scenario): Script {
   const revoke = call(granter, 'timelock.revokeRole', role, account);
   for (const loss of random.shuffled([revoke, call(account, 'timelock.renounceRole', role, account)]))
     yield* [grant, loss];
-  yield grant;
+  yield* [grant, call(granter, 'timelock.renounceRole', role, account)];
   if (!wasHeld) yield revoke;
 }
 

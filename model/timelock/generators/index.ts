@@ -92,7 +92,7 @@ function tour(turn: number): Flow {
       stories.nestedOperations,
     ])
       yield* story(scenario);
-    if (turn === 0) yield* strangerInSalt(scenario);
+    if (turn === 0) for (const flow of [strangerInSalt, valid(timelock.initializeTimelock)]) yield* flow(scenario);
     yield* everyPayload(scenario, turn);
     yield* everyCollision(scenario);
     for (let i = 0; i < 3; i++) yield* costly(costlyCall)(scenario);
