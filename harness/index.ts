@@ -64,7 +64,7 @@ export function record(options: recording.RecordOptions = {}): Promise<Report> {
 }
 
 /**
- * Turns a trace into one self-contained Foundry test, which asserts what the model expects.
+ * Turns a trace into a Foundry test, which asserts what the model expects.
  * @returns its source.
  * @throws InputError for a malformed trace or build, or a failure that such a test could not show.
  */

@@ -1,6 +1,6 @@
 /** What the chain needs of @ethereumjs/vm. There are two ways to drive it: the fast engine and the plain one. */
 import type { Block } from '@ethereumjs/block';
-import { Common, Hardfork, Mainnet, type StateManagerInterface } from '@ethereumjs/common';
+import { Common, type CustomCrypto, Hardfork, Mainnet, type StateManagerInterface } from '@ethereumjs/common';
 import type { EVMResult, ExecResult } from '@ethereumjs/evm';
 import type { Hex } from '../../model/core/values.ts';
 import type { Eventually } from '../eventually.ts';
@@ -34,9 +34,17 @@ export interface Engine {
 
 const COUNT_LEADING_ZEROS = 7939;
 
+/** The library's point-evaluation precompile throws without a KZG setup. There are no blobs here, so no proof holds. */
+const NO_PROOFS = { verifyProof: () => false } as unknown as CustomCrypto['kzg'];
+
 /** Every opcode that solc can emit, without Osaka's cap on a transaction's gas. */
 export function chainRules(): Common {
-  return new Common({ chain: Mainnet, hardfork: Hardfork.Prague, eips: [COUNT_LEADING_ZEROS] });
+  return new Common({
+    chain: Mainnet,
+    hardfork: Hardfork.Prague,
+    eips: [COUNT_LEADING_ZEROS],
+    customCrypto: { kzg: NO_PROOFS },
+  });
 }
 
 /** Unoptimized development builds may exceed the size limits, and are worth testing all the same. */

@@ -1,7 +1,7 @@
 /** The plain engine: the library's VM as it comes, with `runTx` wherever the sender allows. */
 import type { Common, StateManagerInterface } from '@ethereumjs/common';
 import type { EVMOpts, EVMResult, InterpreterStep, Message } from '@ethereumjs/evm';
-import { createLegacyTx } from '@ethereumjs/tx';
+import { createLegacyTx, paramsTx } from '@ethereumjs/tx';
 import { createVM, runTx } from '@ethereumjs/vm';
 import { hexOf } from './bytes.ts';
 import { ANY_CODE_SIZE, deleteDestroyed, type Engine, type Request } from './engine.ts';
@@ -20,6 +20,9 @@ function lookingIn(watchdog: Watchdog): EVMOpts['customOpcodes'] {
     },
   ];
 }
+
+/** A step's gas is for execution alone, so EIP-7623's least charge for long calldata must not refuse the transaction. */
+export const WITHOUT_CALLDATA_FLOOR = { ...paramsTx, 7623: { totalCostFloorPerToken: 0 } };
 
 export async function createPlainEngine(
   common: Common,
@@ -65,7 +68,12 @@ export async function createPlainEngine(
     const { caller, origin, to, data, value, gasLimit, block } = request;
     // `runTx` refuses a sender that has code.
     if (origin.hex !== caller.hex || (await state.getCodeSize(caller)) > 0) return call(request);
-    const options = { common: vm.common, freeze: false, allowUnlimitedInitCodeSize: true };
+    const options = {
+      common: vm.common,
+      freeze: false,
+      allowUnlimitedInitCodeSize: true,
+      params: WITHOUT_CALLDATA_FLOOR,
+    };
     const tx = createLegacyTx({ to, data, value, gasPrice: 0n }, options);
     // The world's accounts have no keys to sign with.
     Object.assign(tx, { gasLimit: tx.getIntrinsicGas() + gasLimit, getSenderAddress: () => caller });

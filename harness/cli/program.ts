@@ -129,7 +129,7 @@ export function createProgram(interruption: Interruption): Command {
   withBuildOptions(
     program
       .command('export')
-      .description('write a trace as a self-contained Foundry test')
+      .description('write a trace as a Foundry test')
       .argument('<trace>')
       .option('--out <file>', 'the Solidity file to write (default: standard output)'),
   ).action((file: string, options: ExportOptions) => exportAction(file, options, interruption));

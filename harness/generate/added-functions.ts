@@ -1,4 +1,5 @@
 /** Calls to the functions that only the build has, and to its fallbacks. The chain's answers guide them, as the model cannot. */
+import { fits } from '../../model/core/abi.ts';
 import { type AddedCalls, type Examples, takingBack } from '../../model/core/generate/added.ts';
 import { mutate } from '../../model/core/generate/mutate.ts';
 import { type Ending, type Scenario, type Script, waitUntil } from '../../model/core/generate/scenario.ts';
@@ -17,6 +18,7 @@ interface Attempt {
   readonly lenders: Lenders;
 }
 
+const WORD = { type: 'bytes32' };
 const TRIES = 6;
 const RECENT = 24;
 /** How often a call that suits an added function well is followed up. */
@@ -136,7 +138,7 @@ export class AddedFunctions implements AddedCalls {
     const { system } = this.scenario;
     return args
       .flat()
-      .filter((arg) => typeof arg === 'string' && (arg.length === 66 ? BigInt(arg) > 1n : system.at(arg as Address)));
+      .filter((arg) => typeof arg === 'string' && (fits(WORD, arg) ? BigInt(arg) > 1n : system.at(arg as Address)));
   }
 
   private entrances(): Entrance[] {

@@ -45,6 +45,16 @@ describe('beside the stock VM, the same outcome, logs, state and gas come from',
     });
   }
 
+  for (const engine of ['fast', 'plain']) {
+    it(`the ${engine} engine, on long calldata with little gas, sent to the point-evaluation precompile`, async () => {
+      const chain = await Chain.create(engine, 1000n);
+      await shadowed(chain);
+      const budget = { gas: 100, idleGas: Infinity, calls: Infinity };
+      const sent = { from: SENDER, to: `0x${'0a'.padStart(40, '0')}`, data: `0x${'ff'.repeat(2000)}`, budget };
+      expect((await chain.transact(sent)).receipt.ok).to.equal(false);
+    });
+  }
+
   it('the fast engine, on calls nested to the limit of depth', async () => {
     const chain = await Chain.create('fast', 1000n);
     await shadowed(chain);

@@ -30,7 +30,7 @@ const account = fc.oneof(
       '33',
       '32',
       '41',
-      ...pushed([1n, 2n, 3n, 4n, 6n, 7n, 8n, 9n, 11n, 0xdeadn, 2n ** 200n + BigInt(CONTRACTS[0])]),
+      ...pushed([1n, 2n, 3n, 4n, 6n, 7n, 8n, 9n, 10n, 11n, 0xdeadn, 2n ** 200n + BigInt(CONTRACTS[0])]),
     ),
   ),
 );

@@ -8,6 +8,7 @@ import { expect } from 'chai';
 import { ORDINARY } from '../../../harness/chain/budget.ts';
 import { Chain } from '../../../harness/chain/chain.ts';
 import { ANY_CODE_SIZE, chainRules } from '../../../harness/chain/engine.ts';
+import { WITHOUT_CALLDATA_FLOOR } from '../../../harness/chain/plain-engine.ts';
 import { toBytes32 } from '../../../model/core/values.ts';
 
 const at = createAddressFromString;
@@ -50,7 +51,12 @@ export class StockVm {
     this.origin = (sameTransaction && this.origin) || origin;
     this.written = new Map();
     const fields = { to, data, value, gasPrice: 0n };
-    const tx = createLegacyTx(fields, { common: vm.common, freeze: false, allowUnlimitedInitCodeSize: true });
+    const tx = createLegacyTx(fields, {
+      common: vm.common,
+      freeze: false,
+      allowUnlimitedInitCodeSize: true,
+      params: WITHOUT_CALLDATA_FLOOR,
+    });
     Object.assign(tx, { gasLimit: tx.getIntrinsicGas() + BigInt(budget.gas), getSenderAddress: () => at(from) });
 
     // `runTx` refuses a sender that has code, so the code is hidden until the call begins.
