@@ -52,6 +52,13 @@ function asLogged(parameter: Parameter): Parameter {
   return isHashed ? { type: 'bytes32', name: parameter.name, indexed: true } : parameter;
 }
 
+/** An external function is coded as 24 bytes: its address and its selector. */
+function asCoded(parameter: Parameter): Parameter {
+  const { type, components } = parameter;
+  if (components) return { ...parameter, components: components.map(asCoded) };
+  return type.startsWith('function') ? { ...parameter, type: type.replace('function', 'bytes24') } : parameter;
+}
+
 const hashOf = remembering((signature: string) => Hash.keccak256(HexText.fromString(signature)));
 
 /** @param item An entry as the compiler writes it. */
@@ -64,8 +71,8 @@ export function entryOf(item: Item): AbiEntry {
     name,
     signature,
     selector: type === 'event' ? hash : (hash.slice(0, 10) as Hex),
-    inputs: inputs.map(asLogged),
-    outputs,
+    inputs: inputs.map(asCoded).map(asLogged),
+    outputs: outputs.map(asCoded),
     payable: stateMutability === 'payable',
     view: stateMutability === 'view' || stateMutability === 'pure',
   };

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { assertPassed, guarantees, replay, run } from '../../../harness/index.ts';
-import { bugBuild } from '../../support/builds.ts';
+import { addMember } from '../../../tools/solidity/edits.ts';
+import { bugBuild, editedBuild } from '../../support/builds.ts';
 import { scratchFolder, traceFile } from '../../support/scratch.ts';
 
 const step = (from, call, ...args) => ({ from, call, args });
@@ -27,6 +28,17 @@ describe('a function that the model lacks', () => {
     expect(report.functions.guaranteesOnly).to.include.members(['timelock.grantMany', 'timelock.cancelAll']);
     expect((await on('added-anyone-grants-through-this')).failures[0].broken).to.include('TL-ROLES');
     expect((await on('added-proposer-sets-the-delay-through-this')).failures[0].broken).to.include('TL-DELAY');
+  });
+
+  it('is called whatever its types are', async () => {
+    const added = addMember(`
+      struct Note { string text; int16 mood; bytes[] parts; address[2] pair; }
+      event Noted(string indexed title, Note note);
+      function note(string calldata title, Note[] calldata notes) external { emit Noted(title, notes[0]); }
+      function hook(function(uint256) external callback) external { emit CallSalt(callback.selector, 0); }`);
+    const report = await search({ artifacts: await editedBuild('timelock', [added]), suite: 'timelock', sequences: 8 });
+    assertPassed(report);
+    expect(report.functions.guaranteesOnly).to.include.members(['timelock.note', 'timelock.hook']);
   });
 
   it('keeps its changes for the next such call, across a wait, and loses them at a modelled call', async () => {
