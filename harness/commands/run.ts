@@ -185,7 +185,8 @@ const MANY_CALLS = 10;
 
 /** A rule that keeps asking for something that is not modelled would otherwise pass without ever being compared. */
 function requireRulesCompared({ tester, project }: TestRun, { notModelled, outcomes }: Tally): void {
-  for (const { label } of [...tester.target.system.members.values()].flatMap(derivedFunctions)) {
+  const built = [...tester.target.system.members.values()].filter(({ placement }) => placement.role);
+  for (const { label } of built.flatMap(derivedFunctions)) {
     const [reason, times = 0] = Object.entries(notModelled[label] ?? {}).sort((a, b) => b[1] - a[1])[0] ?? [];
     if (times >= MANY_CALLS && !outcomes[label]?.[SUCCESS])
       throw new InputError(
