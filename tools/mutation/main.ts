@@ -86,6 +86,7 @@ async function tryEach(queue: Iterable<Bug>): Promise<void> {
     const fault = isEquivalent
       ? 'exists, though the bug is listed as equivalent'
       : await faultOf(caught.trace, testerFor(folder), correct);
+    if (fault) console.log(`${bug.name}: its counterexample ${fault}`);
     if (fault) problems.push(`the counterexample for ${bug.name} ${fault}`);
     if (options.save && reportedBugs.includes(bug)) {
       writeAtomically(

@@ -65,7 +65,9 @@ export async function faultOf(trace: Trace, faulty: Tester, correct: Tester): Pr
   // A function that the bug adds is not there to be called.
   const isAdded = (step: Step): boolean =>
     isCall(step) && faulty.target.system.functions.get(step.call)?.status === 'unmodelled';
-  if (!trace.steps.some(isAdded) && (await correct.replay(trace))) return 'fails on the correct build too';
+  // The correct build may refuse a deployment that the bug takes.
+  if (!trace.steps.some(isAdded) && (await correct.replay(trace).catch(unlessInapplicable)))
+    return 'fails on the correct build too';
   for (const i of trace.steps.keys()) {
     const steps = trace.steps.toSpliced(i, 1);
     const shorter = steps.some(isCall) ? await faulty.replay({ ...trace, steps }).catch(unlessInapplicable) : undefined;

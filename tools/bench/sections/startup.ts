@@ -7,7 +7,7 @@ import { medianOf } from '../statistics.ts';
 
 const REPEATS = 5;
 const MOST_SECONDS = 1;
-const SHORTEST_SEARCH = 0.02;
+const SHORTEST_SEARCH = 0.1;
 
 /** The wall time of a run with only just enough time to compare a step. */
 async function briefestRun(seed: number, time = SHORTEST_SEARCH): Promise<number> {
