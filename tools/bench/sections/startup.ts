@@ -14,8 +14,7 @@ async function briefestRun(seed: number, time = SHORTEST_SEARCH): Promise<number
   try {
     return passing(await runLockstep({ seed, time, workers: 1 })).wallSeconds;
   } catch (error) {
-    if (error instanceof NoVerdict && error.message.includes('compared no call'))
-      return briefestRun(seed, 2 * time);
+    if (error instanceof NoVerdict && error.message.includes('compared no call')) return briefestRun(seed, 2 * time);
     throw error;
   }
 }
