@@ -47,12 +47,6 @@ function isGoverned(effects: Effects): boolean {
 /** Those whose roles count. What a wrapper asks of `this`, its caller must have been able to ask. */
 const actorsIn = ({ callers }: Effects): Address[] => callers.filter((caller) => caller !== timelock);
 
-/** A call to one of its own modelled functions is no call out: the other guarantees judge what it does. */
-function staysInside(effects: Effects, { to, fn }: OutgoingCall): boolean {
-  if (to !== timelock || fn?.status !== 'modelled' || fn.address !== timelock) return false;
-  return /^(schedule|execute|cancel)/.test(fn.name) || !isGoverned(effects);
-}
-
 /** Whether each of the items is among the others, which count once each. */
 function isAmong(items: readonly string[], others: readonly string[]): boolean {
   const left = new Map<string, number>();
@@ -65,6 +59,16 @@ function usesAuthority(effects: Effects, { to, data, fn, args, onBehalfOf }: Out
   if (onBehalfOf === timelock) return false;
   if (data === '0x' && to === onBehalfOf) return growth(effects, (state) => state.ether(timelock)) < 0n;
   return !(/transferFrom$/i.test(fn?.name ?? '') && args[0] === onBehalfOf && args[1] === timelock);
+}
+
+/** A call to one of its own modelled functions is no call out: the other guarantees judge what it does. */
+function outwardCalls(effects: Effects): OutgoingCall[] {
+  const isOwn = ({ to, fn }: OutgoingCall): boolean =>
+    to === timelock && fn?.status === 'modelled' && fn.address === timelock;
+  const movesOperation = (call: OutgoingCall): boolean =>
+    isOwn(call) && /^(schedule|execute|cancel)/.test(call.fn?.name ?? '');
+  const calls = effects.callsOut.filter((call) => usesAuthority(effects, call) && !movesOperation(call));
+  return calls.some(isOwn) && !isGoverned(effects) ? calls.filter((call) => !isOwn(call)) : calls;
 }
 
 /** Whether a caller held the role's admin role beforehand, or could have given itself that. */
@@ -110,9 +114,7 @@ export function timelockGuarantees(rules: RoleRules): Guarantee[] {
       holds(effects) {
         const { callsOut } = effects;
         const { owed, isComplete } = owedIn(effects);
-        const made = callsOut
-          .filter((call) => usesAuthority(effects, call) && !staysInside(effects, call))
-          .map(callText);
+        const made = outwardCalls(effects).map(callText);
         const sent = callsOut.reduce((sum, { value }) => sum + value, 0n);
         return (
           (isAmong(made, owed) || !isComplete) &&
