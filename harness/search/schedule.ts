@@ -19,12 +19,13 @@ export class Schedule {
 
   constructor(readonly cells: BigInt64Array) {}
 
-  /** The clock starts when the first thread is ready. */
+  /** The clock starts when the first thread is ready. What the later ones missed was start-up too. */
   begin(): void {
     Atomics.compareExchange(this.cells, STARTED_AT, 0n, process.hrtime.bigint());
+    if (this.allows(0)) this.excuse(this.seconds);
   }
 
-  /** Takes a thread's share of the clock off for time that it spent on start-up, deploying a further world. */
+  /** Takes a thread's share of the clock off for time that it spent on start-up, such as deploying a further world. */
   excuse(seconds: number): void {
     Atomics.add(this.cells, STARTED_AT, BigInt(Math.floor(seconds * 1e9)) / Atomics.load(this.cells, THREADS));
   }
