@@ -1,12 +1,12 @@
 /** What each sequence is for, going by its index: the world that it starts in, and what it does first. */
 import { derivedBuilders } from '../../model/core/generate/derived.ts';
 import { everyMutation } from '../../model/core/generate/mutate.ts';
-import { type Flow, made } from '../../model/core/generate/scenario.ts';
+import type { Flow } from '../../model/core/generate/scenario.ts';
 import { isAddress, leavesIn } from '../../model/core/generate/state-values.ts';
 import type { Member } from '../../model/core/member.ts';
-import { predictCreation } from '../../model/core/predict.ts';
+import { predictCreation, tryPredict } from '../../model/core/predict.ts';
 import { Revert } from '../../model/core/revert.ts';
-import type { Setup } from '../../model/core/steps.ts';
+import type { Call, Setup } from '../../model/core/steps.ts';
 import type { System } from '../../model/core/system.ts';
 import { blankWorld, isReady } from '../../model/core/world.ts';
 import { otherArguments, otherInitializers, usualCreation } from '../deploy/ways.ts';
@@ -28,7 +28,7 @@ const FIRST_MARATHON = 5;
 const HANDLERS_EVERY = 32;
 const SURVEY_EVERY = 32;
 const FIRST_SURVEY = 3;
-const INITIALIZE_TRIES = 6;
+const INITIALIZE_TRIES = 40;
 
 /** Sequences come in rounds of one of each kind. Those about initializing are very short. */
 const KINDS = ['mixed', 'tour', 'initializing', 'mixed'] as const;
@@ -65,11 +65,14 @@ function withRefusedArguments(system: System, member: Member): Setup[] {
     .map((args) => ({ ...system.usualSetup, deployWith: { [member.name]: args } }));
 }
 
+function withVariedArguments(system: System, names: readonly string[]): Setup[] {
+  const refused = system.testedWith(names).flatMap((member) => withRefusedArguments(system, member));
+  return [...withOtherArguments(system, membersOf(system, names)), ...refused];
+}
+
 /** Every way of deploying the contracts that is tried beside the usual one. */
 export function otherDeployments(system: System, names: readonly string[]): Setup[] {
-  const subjects = membersOf(system, names);
-  const refused = system.testedWith(names).flatMap((member) => withRefusedArguments(system, member));
-  return [...withOtherInitializers(system, subjects), ...withOtherArguments(system, subjects), ...refused];
+  return [...withOtherInitializers(system, membersOf(system, names)), ...withVariedArguments(system, names)];
 }
 
 /** The worlds take turns, so that even a short run visits them all. */
@@ -77,23 +80,28 @@ export function setupFor(system: System, id: SequenceId): Setup {
   const { usualSetup, definition } = system;
   const subjects = membersOf(system, id.subjects);
   if (kindOf(id) === 'initializing') {
-    const varied = withOtherArguments(system, subjects);
+    const varied = withVariedArguments(system, id.subjects);
     const canWait = subjects.some((subject) => settingOf(subject, 'initialize'));
-    const turn = roundOf(id) % (canWait ? ROUNDS_PER_PERIOD : varied.length);
-    return varied[turn] ?? { ...usualSetup, initialize: !canWait };
+    const blank = { ...usualSetup, initialize: !canWait };
+    const worlds = canWait ? [blank, ...varied] : varied;
+    return worlds[roundOf(id) % (canWait ? ROUNDS_PER_PERIOD : varied.length)] ?? blank;
   }
   // A build's own initializer is the one that its authors use, so it has whole sequences.
   const own = id.index % KINDS.length === KINDS.length - 1 ? withOtherInitializers(system, subjects) : [];
   return own[roundOf(id) % own.length] ?? { ...usualSetup, ...definition.switchesFor?.(id.index, id.subjects) };
 }
 
-/** Initializes whatever the suite tests, with arguments of all sorts, until it takes. */
+/** Initializes whatever the suite tests, with arguments of all sorts. Only one call can succeed, so it comes last. */
 const initializeContracts: Flow = function* (scenario) {
-  for (let tries = 0; tries < INITIALIZE_TRIES; tries++) {
-    for (const subject of scenario.subjects) {
-      const builder = isReady(scenario.world, subject) ? undefined : settingOf(subject, 'initialize');
-      if (builder) yield* made(builder(scenario));
+  for (const subject of scenario.subjects) {
+    const builder = isReady(scenario.world, subject) ? undefined : settingOf(subject, 'initialize');
+    let accepted: Call | undefined;
+    for (let tries = 0; builder && tries < INITIALIZE_TRIES; tries++) {
+      const step = yield* builder(scenario);
+      if (step && tryPredict(scenario.world, step)?.outcome.ok === false) yield step;
+      else accepted ??= step;
     }
+    if (accepted) yield accepted;
   }
 };
 

@@ -1,4 +1,5 @@
 /** Flows about the functions that a build adds, which suit any contract. */
+import type { Examples } from '../core/generate/added.ts';
 import { refusedMutantsOf } from '../core/generate/every-error.ts';
 import { mutate } from '../core/generate/mutate.ts';
 import type { CallBuilder, Flow, Scenario, Script } from '../core/generate/scenario.ts';
@@ -13,6 +14,15 @@ export function* whileArmed(scenario: Scenario, script: readonly Call[], steps: 
   yield arm(scenario, script, false);
   yield* steps;
   if (scenario.world.puppet.script.length > 0) yield arm(scenario, [], false);
+}
+
+/** An added call that gets through is made again, and the puppet repeats it if it is given control meanwhile. */
+export function* reenteringItself(scenario: Scenario, contract: string, examples: readonly Examples[]): Script {
+  const { added } = scenario;
+  const earlier = added.effectiveOn(contract);
+  yield* added.tryLike(examples);
+  for (const step of added.effectiveOn(contract))
+    if (!earlier.includes(step)) yield* whileArmed(scenario, [step], [step]);
 }
 
 /** Added functions are tried in place of one of the builders' calls. */

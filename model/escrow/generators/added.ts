@@ -7,7 +7,7 @@ import { type Address, DAYS, MAX_UINT, min } from '../../core/values.ts';
 import { type Asset, assetKey, ERC20, ERC721, isQuirky } from '../../fixtures/assets.ts';
 import { Hook, Quirk } from '../../fixtures/misbehaviour.ts';
 import { accounts, contracts, users } from '../../names.ts';
-import { underAddedSetting, whileArmed } from '../../shared/added-generators.ts';
+import { reenteringItself, underAddedSetting, whileArmed } from '../../shared/added-generators.ts';
 import { ADMIN } from '../../shared/ownership.ts';
 import * as escrow from './calls.ts';
 import { behave } from './hostile.ts';
@@ -112,6 +112,7 @@ function* reenterAdded(scenario: Scenario): Script {
   const script = [...random.times(4, () => added.like(examples) ?? []).flat(), ...random.shuffled(ways).slice(0, 2)];
   const hasHook = isQuirky(asset.token);
   if (hasHook) yield behave(asset, Quirk.HONEST, 0n, random.pick([Hook.BEFORE_MOVING, Hook.AFTER_MOVING]));
+  for (let i = 0; i < 2; i++) yield* reenteringItself(scenario, 'escrow', examples);
   const steps = function* (): Script {
     for (let i = 0; i < 2; i++) yield* added.tryLike(examples);
     for (const step of ways) yield* [takingBack(scenario), step];

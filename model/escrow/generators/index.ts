@@ -95,13 +95,11 @@ const flows: Weighted<Flow> = [
   ...addedFlows,
 ];
 
-const LONG_TOUR = [escrow.deposit, escrow.claim, escrow.sweep, escrow.withdraw, escrow.register, escrow.deactivate];
-const SHORT_TOUR = [
-  escrow.grantRoles,
-  escrow.revokeRoles,
-  escrow.setAssetManager,
-  escrow.transferOwnership,
-  escrow.readSurplus,
+/** A tour takes the next function of each list. */
+const TOURS = [
+  [escrow.deposit, escrow.claim, escrow.sweep, escrow.withdraw],
+  [escrow.deactivate, escrow.setAssetManager, escrow.register],
+  [escrow.readSurplus, escrow.revokeRoles, escrow.grantRoles, escrow.transferOwnership],
 ];
 
 /** So many tours go on to keys, tokens and gas. Later ones leave those to the random flows. */
@@ -115,8 +113,7 @@ function tour(turn: number): Flow {
       yield* surplusBesideEscrow(scenario, token);
     yield* everyBadAnswer(scenario, WAYS[turn % WAYS.length] ?? 'deposit');
     yield* reenter(scenario);
-    for (const builders of [LONG_TOUR, SHORT_TOUR])
-      yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
+    for (const builders of TOURS) yield* everyMutation(scenario, builders[turn % builders.length] as CallBuilder);
     if (turn >= COUNTERPARTY_TURNS) return;
     yield* dataBesideEscrow(scenario);
     yield* everyCollision(scenario, turn);
@@ -129,7 +126,7 @@ export const generators: Generators<object> = {
   derive: false,
   share: 3,
   flows,
-  builders: [...LONG_TOUR, ...SHORT_TOUR, costlyCall],
+  builders: [...TOURS.flat(), costlyCall],
   handlers: escrowHandlers,
   besideHandlers: valid(
     withoutSetup(({ random }) => mint(bondAsset(BOND_ID), contracts.escrow, random.between(1n, 10_000n))),

@@ -5,7 +5,7 @@ import { call } from '../../core/steps.ts';
 import { DAYS, toBytes32, ZERO_BYTES32 } from '../../core/values.ts';
 import { assetOf, mint, transfer } from '../../escrow/generators/tokens.ts';
 import { accounts, constants, contracts } from '../../names.ts';
-import { underAddedSetting, whileArmed } from '../../shared/added-generators.ts';
+import { reenteringItself, underAddedSetting, whileArmed } from '../../shared/added-generators.ts';
 import * as calls from './calls.ts';
 import { promptly } from './flows.ts';
 import {
@@ -70,6 +70,7 @@ function* reenterAdded(scenario: Scenario): Script {
     ...random.times(3, () => added.like(examples) ?? []).flat(),
     ...(random.chance(0.3) ? [execution] : []),
   ];
+  yield* reenteringItself(scenario, 'timelock', [[execution]]);
   const steps = function* (): Script {
     yield execution;
     yield takingBack(scenario);

@@ -31,6 +31,6 @@ export async function workers({ seconds, seed, artifacts }: Settings): Promise<s
       ],
     ]),
     `Each figure is the median of ${ROUNDS} runs of ${seconds} s of \`--suite all\`, with other seeds, taken in turns and ` +
- 'free to use every core. The peer runs a campaign on one thread.',
+      'free to use every core. The peer runs a campaign on one thread.',
   ];
 }
