@@ -4,16 +4,16 @@ import { Command } from 'commander';
 import { writeAtomically } from '../../harness/files.ts';
 import { formatTrace } from '../../harness/index.ts';
 import {
-  blindBugs,
+  blindSets,
   type Bug,
   buildBugs,
   correctVariants,
+  everyBlindBug,
   mechanicalBugs,
   powerBugs,
   reportedBugs,
   sightedBugs,
   supportingBugs,
-  unseenBugs,
   writtenBugs,
 } from './bugs/index.ts';
 import { bugsOutOfReach, equivalentBugs } from './equivalent.ts';
@@ -37,18 +37,12 @@ const options = new Command('mutation')
 const makers: Record<string, () => Bug[] | Promise<Bug[]>> = {
   Reported: () => reportedBugs,
   'Written for depth and for the ledger': () =>
-    writtenBugs.filter(
-      (bug) =>
-        ![reportedBugs, powerBugs, sightedBugs, ...Object.values(blindBugs), ...Object.values(unseenBugs)]
-          .flat()
-          .includes(bug),
-    ),
+    writtenBugs.filter((bug) => ![reportedBugs, powerBugs, sightedBugs, everyBlindBug].flat().includes(bug)),
   Mechanical: () => mechanicalBugs({ jobs: options.jobs }),
   'Ownership and powers': () => powerBugs,
   'Supporting contracts': () => supportingBugs({ jobs: options.jobs }),
-  ...Object.fromEntries(Object.entries(blindBugs).map(([kind, bugs]) => [`Blind: ${kind}`, () => bugs])),
-  ...Object.fromEntries(Object.entries(unseenBugs).map(([kind, bugs]) => [`Second blind: ${kind}`, () => bugs])),
-  'Of the same kinds, with sight of the search': () => sightedBugs,
+  ...Object.fromEntries(Object.entries(blindSets).map(([title, kinds]) => [title, () => Object.values(kinds).flat()])),
+  'With sight of the search': () => sightedBugs,
   'Correct variants': () => correctVariants,
 };
 const sets: Record<string, Bug[]> = {};
@@ -107,8 +101,9 @@ function row(title: string, set: readonly Bug[]): string {
   const spread = (measure: (caught: Catch) => number, digits: number): string =>
     [0.5, 0.95, 1].map((fraction) => quantile(found.map(measure), fraction).toFixed(digits)).join(' / ');
   const equivalent = tried.filter(isHarmless).length;
+  const quick = found.filter(({ searchSeconds }) => searchSeconds <= 3).length;
   const times = [spread(({ searchSeconds }) => searchSeconds, 2), spread(({ wallSeconds }) => wallSeconds, 1)];
-  return `| ${[title, tried.length, equivalent, found.length, ...times, spread(({ trace }) => trace.steps.length, 0)].join(' | ')} |`;
+  return `| ${[title, tried.length, equivalent, found.length, quick, ...times, spread(({ trace }) => trace.steps.length, 0)].join(' | ')} |`;
 }
 
 const queue = bugs.values();
@@ -116,13 +111,9 @@ await Promise.all(Array.from({ length: options.jobs }, () => tryEach(queue)));
 
 console.log('\nEach spread is median / 95th percentile / worst.\n');
 console.log(
-  '| Bugs | Planted | Equivalent | Found | Seconds of search | Seconds from launch | Steps |\n|---|--:|--:|--:|--:|--:|--:|',
+  '| Bugs | Planted | Equivalent | Found | Within 3 s | Seconds of search | Seconds from launch | Steps |\n|---|--:|--:|--:|--:|--:|--:|--:|',
 );
 const planted = everyBug.filter((bug) => !correctVariants.includes(bug));
 for (const [title, set] of Object.entries({ ...sets, 'All bugs': planted })) console.log(row(title, set));
-const times = [...catches.values()].map(({ searchSeconds }) => searchSeconds);
-console.log(
-  `\n${times.filter((seconds) => seconds <= 3).length} of the ${times.length} were found within three seconds.`,
-);
 for (const problem of problems) console.error(problem);
 process.exitCode = problems.length > 0 ? 1 : 0;

@@ -97,7 +97,7 @@ function* spenderFor(scenario: Scenario, holder: Address, id: bigint, amounts: r
   const total = amounts.reduce((sum, amount) => sum + amount, 0n);
   yield random.chance(0.3)
     ? call(holder, 'bond.setOperator', spender, true)
-    : call(holder, 'bond.approve', spender, id, random.pick([total, total + 1n, MAX_UINT]));
+    : call(holder, 'bond.approve', spender, id, random.pick([total, total + 1n, MAX_UINT - 1n, MAX_UINT]));
   return spender;
 }
 

@@ -45,6 +45,9 @@ export function* eachFunction(scenario: Scenario): Script {
   const [one, other, spender] = scenario.random.shuffled(users) as [Address, Address, Address];
   const [{ owner }, id, pair] = [scenario.world.bond, BOND_ID, [one, other]];
   yield call(freezer, 'bond.batchFreezePartialTokens', pair, id, [40n, 30n]);
+  // Only the greatest allowance is unlimited.
+  for (const allowance of [MAX_UINT, MAX_UINT - 1n])
+    yield* [call(one, 'bond.approve', spender, id, allowance), call(spender, 'bond.transferFrom', one, other, id, 1n)];
   yield call(one, 'bond.approve', spender, id, 100n);
   const calls = [
     call(outsider, 'bond.initialize', outsider, outsider, contracts.registry, outsider),

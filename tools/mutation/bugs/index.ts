@@ -9,6 +9,7 @@ import { reportedBugs } from './reported.ts';
 import { sightedBugs, correctVariants as sightedVariants } from './sighted/index.ts';
 import { subtleEscrowBugs } from './subtle-escrow.ts';
 import { subtleTimelockBugs } from './subtle-timelock.ts';
+import { thirdBlindBugs, thirdCorrectVariants } from './third/index.ts';
 import { unseenBugs, unseenCorrectVariants } from './unseen/index.ts';
 
 export type { Edit } from '../../solidity/edits.ts';
@@ -16,12 +17,22 @@ export type { Bug } from './bug.ts';
 export { buildBugs, variantOf } from './build.ts';
 export { type InvariantId, ledgerBugs } from './ledger.ts';
 export { mechanicalBugs, supportingBugs } from './mechanical/sample.ts';
-export { blindBugs, powerBugs, reportedBugs, sightedBugs, unseenBugs };
+export { powerBugs, reportedBugs, sightedBugs };
+
+/** The sets that were written without sight of the search, each by kind. */
+export const blindSets: Record<string, Record<string, Bug[]>> = {
+  Blind: blindBugs,
+  'Second blind': unseenBugs,
+  'Third blind': thirdBlindBugs,
+};
+
+export const everyBlindBug: Bug[] = Object.values(blindSets).flatMap((kinds) => Object.values(kinds).flat());
 
 /** Builds that differ from the bundled one, and on which nothing must be found. */
 export const correctVariants: Bug[] = [
   ...blindVariants,
   ...unseenCorrectVariants,
+  ...thirdCorrectVariants,
   ...sightedVariants,
   harmlessAdditions,
 ];
@@ -35,8 +46,7 @@ export const writtenBugs: Bug[] = [
     ...Object.values(ledgerBugs),
     ...subtleBugs,
     ...powerBugs,
-    ...Object.values(blindBugs).flat(),
-    ...Object.values(unseenBugs).flat(),
+    ...everyBlindBug,
     ...sightedBugs,
   ]),
 ];
