@@ -1,7 +1,7 @@
 import { passing, runLockstep, stepsPerSecond } from '../lockstep.ts';
 import { ALONE, asCount, asRatio, table, target } from '../markdown.ts';
 import type { Settings } from '../section.ts';
-import { median } from '../statistics.ts';
+import { median, ratio } from '../statistics.ts';
 
 const LEAST_SHARE = 0.9;
 const ROUNDS = 3;
@@ -17,7 +17,7 @@ export async function workers({ seconds, seed, artifacts }: Settings): Promise<s
     pairs.push(first + second);
   }
   const [one, two, pair] = [median(ones), median(twos), median(pairs)];
-  const share = two / pair;
+  const share = ratio(two, pair);
   return [
     '## Two workers',
     table(ALONE, [
