@@ -40,10 +40,12 @@ export async function createPlainEngine(
   );
 
   function trace({ opcode, pc, depth, address, stack, memory }: InterpreterStep): void {
+    const code = messages[depth]?.code as Uint8Array;
     recorder.tracer?.({
       op: opcode.code,
       pc,
-      code: messages[depth]?.code as Uint8Array,
+      code,
+      inProxy: recorder.proxies.has(code),
       address: hexOf(address),
       depth,
       peek: (position) => stack.at(-1 - position) ?? 0n,

@@ -1,6 +1,6 @@
 /** Watches a call for what the tested contracts compare and look up, and for which of the block's values they look at. */
 import type { Member } from '../../model/core/member.ts';
-import { MAX_UINT } from '../../model/core/values.ts';
+import { type Address, MAX_UINT } from '../../model/core/values.ts';
 import type { World } from '../../model/core/world.ts';
 import { toBigInt } from '../chain/bytes.ts';
 import type { Instruction, Tracer } from '../chain/tracer.ts';
@@ -19,7 +19,6 @@ const KECCAK256 = 0x20;
 const IS_WATCHED = Uint8Array.from({ length: 256 }, (_, op) =>
   Number([ADD, SUB, DIV, MOD, EQ, XOR, SHR, KECCAK256].includes(op) || (op >= LT && op <= SGT) || SURROUNDINGS.has(op)),
 );
-const HIGHEST_OP = IS_WATCHED.lastIndexOf(1);
 const MAX_COMPARISONS = 400;
 /** By then, a comparison has told what it can. */
 const MAX_VISITS = 6;
@@ -88,20 +87,25 @@ export class Comparisons {
   ) {}
 
   readonly tracer: Tracer = Object.assign((instruction: Instruction) => this.watch(instruction), {
-    highestOp: HIGHEST_OP,
+    focus: { opcodes: IS_WATCHED, covers: (address: Address) => this.testedAt(address) !== undefined },
   });
+
+  private testedAt(address: Address): Member | undefined {
+    const member = this.world.system.at(address);
+    return member?.placement.role?.testedWith ? member : undefined;
+  }
 
   private watch(instruction: Instruction): void {
     const { op } = instruction;
-    if (IS_WATCHED[op] === 0) return;
+    if (IS_WATCHED[op] === 0 || instruction.inProxy) return;
     if (op === KECCAK256) return this.noteKey(instruction);
     const isOrder = op >= LT && op <= SGT;
     const surrounding = op > XOR ? SURROUNDINGS.get(op) : undefined;
     const compares = isOrder || op === EQ || ((op === SUB || op === XOR || op === ADD) && isTested(instruction));
     const derives = op === DIV || op === MOD || op === XOR || op === SHR || (op === SUB && this.seen.length > 0);
     if (!(compares || derives || surrounding)) return;
-    const member = this.world.system.at(instruction.address);
-    if (!member?.placement.role?.testedWith || this.made.length >= MAX_COMPARISONS) return;
+    const member = this.testedAt(instruction.address);
+    if (!member || this.made.length >= MAX_COMPARISONS) return;
     if (surrounding) {
       if (!this.seen.includes(surrounding)) this.seen = [...this.seen, surrounding];
       return;
@@ -155,9 +159,8 @@ export class Comparisons {
   }
 
   private noteKey(instruction: Instruction): void {
-    const member = this.world.system.at(instruction.address);
-    if (!member?.placement.role?.testedWith || instruction.peek(1) !== 64n || this.keys.length >= MAX_COMPARISONS)
-      return;
+    const member = this.testedAt(instruction.address);
+    if (!member || instruction.peek(1) !== 64n || this.keys.length >= MAX_COMPARISONS) return;
     const at = Number(instruction.peek(0));
     this.keys.push({ member, key: toBigInt(instruction.read(at, 32)), slot: toBigInt(instruction.read(at + 32, 32)) });
   }

@@ -269,6 +269,7 @@ export class FastEvm extends EVM {
     env.callData = data;
     env.callValue = value;
     env.code = code;
+    frame.inProxy = this.recorder.proxies.has(code);
     env.isStatic = isStatic;
     env.origin = this._tx?.origin as Address;
     env.block = this._block as RunState['env']['block'];

@@ -40,6 +40,7 @@ export class Frame implements Instruction {
   memoryEnd = 0;
   memory: DataView;
   analysis!: Analysis;
+  inProxy = false;
   error: EVMError | undefined;
   /** Follows the time through a getter, from the moment that it reads the clock. */
   clock: ClockTracker | undefined;

@@ -5,6 +5,7 @@
 import type { Common } from '@ethereumjs/common';
 import { MAX_UINT } from '../../../model/core/values.ts';
 import type { Recorder } from '../recorder.ts';
+import type { Tracer } from '../tracer.ts';
 import { destinationAt, NOWHERE } from './analysis.ts';
 import type { Frame } from './frame.ts';
 import { charge, type OpcodeTable } from './opcodes.ts';
@@ -61,6 +62,13 @@ inPlace(0x56, Kind.Jump, 1);
 inPlace(0x57, Kind.JumpIf, 2);
 inPlace(0x5b, Kind.JumpDest, 0);
 
+const EVERY_OPCODE = new Uint8Array(256).fill(1);
+
+function watchedIn({ clock, inProxy, address }: Frame, tracer: Tracer | undefined): Uint8Array | undefined {
+  if (clock || (tracer && !tracer.focus)) return EVERY_OPCODE;
+  return !inProxy && tracer?.focus?.covers(address) ? tracer.focus.opcodes : undefined;
+}
+
 export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common: Common, recorder: Recorder): Stop {
   const { state } = frame;
   const { ops, jumps, pushes, targets } = frame.analysis;
@@ -68,14 +76,14 @@ export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common
   const words = stack['_store'];
   const { watchdog, tracer } = recorder;
   let { gas, clock } = frame;
-  let highestWatched = clock ? 0xff : tracer ? (tracer.highestOp ?? 0xff) : -1;
+  let watched = watchedIn(frame, tracer);
   let pc = state.programCounter;
   let height = stack.length;
   while (pc < ops.length) {
     const op = ops[pc] as number;
     const fee = fees[op] as number;
     const needed = needs[op] as number;
-    if (op <= highestWatched) {
+    if (watched !== undefined && watched[op] === 1) {
       frame.moveTo(pc, height, gas);
       tracer?.(frame);
       clock?.step(op, stack);
@@ -135,7 +143,7 @@ export function runOpcodes(frame: Frame, { fees, handlers }: OpcodeTable, common
     state.programCounter++;
     handler(state, common, frame);
     ({ gas, clock } = frame);
-    if (clock !== undefined) highestWatched = 0xff;
+    if (clock !== undefined) watched = EVERY_OPCODE;
     pc = state.programCounter;
     height = stack['_len'];
   }

@@ -36,7 +36,8 @@ export class Prologues {
     const { state, recorder, learning } = this;
     if (learning && frame.depth <= learning.frame.depth) this.learning = state.accesses = undefined;
     const { code, address, gas } = frame;
-    if (!recorder.proxies.has(code) || recorder.tracer || gas < AMPLE_GAS || frame.depth > MAX_DEPTH) return;
+    const isWatched = recorder.tracer !== undefined && recorder.tracer.focus === undefined;
+    if (!frame.inProxy || isWatched || gas < AMPLE_GAS || frame.depth > MAX_DEPTH) return;
     const known = this.byCode.get(code)?.find((one) => one.address === address && this.holds(one));
     if (known === undefined) {
       this.learning = { frame, gas, accesses: (state.accesses = []) };
