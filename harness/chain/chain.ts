@@ -174,9 +174,9 @@ export class Chain {
     question: string,
   ): Eventually<Inspection<T>> {
     const { answers, flat, recorder } = this;
-    if (!answers || !flat || earlier)
+    if (!flat || earlier || this.engine === this.checker)
       return this.inspect(async (sandbox) => answerFor(await sandbox.view(to, data)), earlier, question);
-    const known = answers.find<T>(question, undefined);
+    const known = answers?.find<T>(question, undefined);
     if (known) return known;
     flat.begin();
     const dependencies = recorder.beginInspection();
@@ -188,7 +188,7 @@ export class Chain {
         slots: dependencies.slots,
         expiry: dependencies.expiry,
       };
-      answers.keep(question, inspection);
+      answers?.keep(question, inspection);
       return inspection;
     });
   }
@@ -223,32 +223,31 @@ export class Chain {
     this.open = undefined;
   }
 
-  /** Runs the action on the plain engine, from the state that the fast one has reached, and remembers no answers. */
-  async onPlainEngine<T>(action: () => Promise<T>): Promise<T> {
-    const { engine, answers, flat } = this;
-    if (flat) {
-      const { createPlainEngine } = await import('./plain-engine.ts');
-      this.engine = this.checker ??= await createPlainEngine(this.rules(), this.recorder, flat);
-      this.answers = undefined;
-    }
-    try {
-      return await action();
-    } finally {
-      Object.assign(this, { engine, answers });
-    }
-  }
-
-  /** Shows the tracer all the bytecode that the action runs, getters too. No remembered answer is used. */
-  async tracing<T>(tracer: Tracer, action: () => Eventually<T>): Promise<T> {
-    const { answers, recorder } = this;
+  /** Runs the action without looking for remembered answers, or adding to them. */
+  async withoutMemory<T>(action: () => Eventually<T>): Promise<T> {
+    const { answers } = this;
     this.answers = undefined;
-    recorder.tracer = tracer;
     try {
       return await action();
     } finally {
       this.answers = answers;
-      recorder.tracer = undefined;
     }
+  }
+
+  /** Runs the action on the plain engine, from the state that the fast one has reached, and remembers no answers. */
+  async onPlainEngine<T>(action: () => Promise<T>): Promise<T> {
+    const { engine, flat } = this;
+    if (flat) {
+      const { createPlainEngine } = await import('./plain-engine.ts');
+      this.engine = this.checker ??= await createPlainEngine(this.rules(), this.recorder, flat);
+    }
+    return this.withoutMemory(action).finally(() => (this.engine = engine));
+  }
+
+  /** Shows the tracer all the bytecode that the action runs, getters too. No remembered answer is used. */
+  tracing<T>(tracer: Tracer, action: () => Eventually<T>): Promise<T> {
+    this.recorder.tracer = tracer;
+    return this.withoutMemory(action).finally(() => (this.recorder.tracer = undefined));
   }
 
   async etherOf(address: Address): Promise<{ balance: bigint; slot: Slot }> {

@@ -20,7 +20,7 @@ function fail(error: unknown): void {
 }
 
 // A search keeps little and discards much. Left alone, V8 lets the heap grow to many times what is in use.
-v8.setFlagsFromString('--heap-growing-percent=50');
+v8.setFlagsFromString('--heap-growing-percent=100');
 // With room for new objects, few live long enough to be copied.
 v8.setFlagsFromString('--min-semi-space-size=32 --max-semi-space-size=32');
 // The time is spread over many functions, so inlining any but the smallest costs the compiler more time than it saves.

@@ -10,6 +10,8 @@ export const totalsOf = remembering(
     new Map(observations.flatMap(([, { totals = {} }]) => Object.entries(totals))),
 );
 
+const textOf = (name: string, key: readonly Value[]): string => `${name}/${key.join('/')}`;
+
 export class Sums {
   private readonly sums = new Map<string, bigint>();
   private readonly totals: readonly (readonly [string, Total])[];
@@ -19,7 +21,7 @@ export class Sums {
   }
 
   get(name: string, key: readonly Value[]): bigint {
-    return this.sums.size === 0 ? 0n : (this.sums.get(`${name}/${key.join('/')}`) ?? 0n);
+    return this.sums.size === 0 ? 0n : (this.sums.get(textOf(name, key)) ?? 0n);
   }
 
   /** Puts one reading of a record in the place of another. Either may be nothing. */
@@ -34,7 +36,8 @@ export class Sums {
   private add(name: string, total: Total, reading: Reading | undefined, sign: bigint): void {
     const share = reading?.value === undefined ? undefined : total.share(reading.value);
     if (share === undefined) return;
-    const [key, sum] = [`${name}/${share.key.join('/')}`, this.get(name, share.key) + sign * share.amount];
+    const key = textOf(name, share.key);
+    const sum = (this.sums.get(key) ?? 0n) + sign * share.amount;
     if (sum === 0n) this.sums.delete(key);
     else this.sums.set(key, sum);
   }

@@ -103,13 +103,9 @@ async function runSequence(
     if (found.some((earlier) => identityOf(earlier.divergence) === identityOf(divergence))) return;
     found.push({ index: id.index, trace: { ...trace, steps: [...steps] }, divergence });
   }
-  const divergence = await takeSequence(
-    session,
-    id,
-    steps,
-    { tally, signal, monitor },
-    () => schedule.allows(id.index),
-    onMild,
+  // New sequences repeat each other too little for remembered answers to pay.
+  const divergence = await session.chain.withoutMemory(() =>
+    takeSequence(session, id, steps, { tally, signal, monitor }, () => schedule.allows(id.index), onMild),
   );
   if (divergence) found.push({ index: id.index, trace, divergence });
 }

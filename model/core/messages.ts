@@ -94,7 +94,8 @@ export class Frame {
     private readonly depth: number,
     private readonly level = 0,
   ) {
-    this.member = codeAt(context.world, self, context.system) as Member;
+    // A transaction's sender runs no code, and to ask a draft whether it has any is slow.
+    this.member = (depth === 0 ? context.system.at(self) : codeAt(context.world, self, context.system)) as Member;
   }
 
   get world(): World {

@@ -40,6 +40,7 @@ declare module '../core/invariant.ts' {
 }
 
 const BOND: AssetKey = [ERC6909, contracts.bond, BOND_ID];
+const BOND_TEXT = keyText(BOND);
 const MODULE_TYPES = [TEST_MODULE_TYPE, constants.MARKETPLACE, constants.ORDERBOOK_MARKETPLACE, ZERO_BYTES32];
 
 const record = (id: bigint): Query[] => [query('escrow.getEscrow', id), query('escrow.escrows', id)];
@@ -175,13 +176,14 @@ export const observation: Observation = {
 
   details({ world, touched }) {
     if (!world.escrow.initialized) return { assets: [] };
-    const keys = new Map([[keyText(BOND), BOND]]);
+    // Most calls touch no asset's books.
+    let keys: Map<string, AssetKey> | undefined;
     for (const fact of touched()) {
       const answer = fact.kind === 'escrow.getEscrow' ? fact.answer() : undefined;
       const isBooks = fact.kind === 'reserve' || fact.kind === 'escrow.getSweepableAmount';
       const key = (isBooks ? fact.args : answer && share(answer)?.key) as AssetKey | undefined;
-      if (key) keys.set(keyText(key), key);
+      if (key) (keys ??= new Map([[BOND_TEXT, BOND]])).set(keyText(key), key);
     }
-    return { assets: Array.from(keys.values(), ([type, token, id]) => ({ type, token, id })) };
+    return { assets: (keys ? [...keys.values()] : [BOND]).map(([type, token, id]) => ({ type, token, id })) };
   },
 };

@@ -1,5 +1,5 @@
 /**
- * Answers to questions about state, across sequences. The EVM is deterministic, so a question that finds the same
+ * Answers to questions about state, across replays. The EVM is deterministic, so a question that finds the same
  * values in the slots that it reads gives the same answer. Each question's answers form a tree with a level per read.
  */
 import type { Address } from '../../../model/core/values.ts';
