@@ -83,7 +83,7 @@ export function setupFor(system: System, id: SequenceId): Setup {
     const varied = withVariedArguments(system, id.subjects);
     const canWait = subjects.some((subject) => settingOf(subject, 'initialize'));
     const blank = { ...usualSetup, initialize: !canWait };
-    const worlds = canWait ? [blank, ...varied] : varied;
+    const worlds = canWait ? varied.toSpliced(1, 0, blank) : varied;
     return worlds[roundOf(id) % (canWait ? ROUNDS_PER_PERIOD : varied.length)] ?? blank;
   }
   // A build's own initializer is the one that its authors use, so it has whole sequences.

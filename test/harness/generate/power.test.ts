@@ -12,6 +12,8 @@ describe('the search', () => {
     ['a role that the optimizer has hidden', 'blind-old-admin-role-still-administers', 'timelock', 'grantRole'],
     ['a delisting under a live escrow', 'blind-rescue-takes-delisted-deposits', 'escrow', 'rescueUnlisted'],
     ['a callback into an added function', 'added-run-runs-twice-on-reentry', 'timelock', 'TL-CALLS'],
+    ['an added function called again as it pays', 'added-refund-pays-before-booking', 'escrow', 'refund'],
+    ['an allowance that is nearly unlimited', 'third-large-allowance-never-spent', 'escrow', 'allowance'],
     ['a setting that an added function makes', 'added-emergency-mode-waives-the-delay', 'timelock', 'TL-STATES'],
     ['a remainder of the block number', 'environment-every-1000th-block-keeps-the-reserve', 'escrow', 'reserve'],
     ['a quotient of the time', 'value-no-cancelling-on-leap-day', 'timelock', 'cancel'],

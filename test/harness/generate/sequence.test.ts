@@ -1,8 +1,6 @@
 import { expect } from 'chai';
-import { setupFor } from '../../../harness/generate/plan.ts';
-import { generate } from '../../../harness/generate/sequence.ts';
 import { scopeOfTrace } from '../../../harness/commands/scope.ts';
-import { deuss, formatTrace, parseTrace, startingWorld } from '../../../harness/index.ts';
+import { deuss, formatTrace, parseTrace } from '../../../harness/index.ts';
 import { escrowHandlers } from '../../../model/escrow/generators/handlers.ts';
 import { timelockHandlers } from '../../../model/timelock/generators/handlers.ts';
 import { sequence } from '../../support/sequences.ts';
@@ -31,10 +29,7 @@ describe('generated sequences', () => {
 
   it('run all 13 handlers, and count those that a clamp skips', () => {
     const handlers = {};
-    for (let index = 0; index < 64; index++) {
-      const id = { seed: 1, index, subjects: ['escrow', 'timelock'], upgrades: false } as const;
-      Array.from(generate(id, startingWorld(setupFor(deuss, id)), handlers));
-    }
+    for (let index = 0; index < 64; index++) sequence(1, index, 'all', handlers);
     const ran = Object.keys(handlers).filter((name) => handlers[name].ran > 0);
     expect(ran)
       .to.have.length(13)

@@ -1,10 +1,10 @@
 import { expect } from 'chai';
 import { readTrace, replay, run } from '../../../harness/index.ts';
 import { inFile, insertAfter, insertBefore, remove, replace } from '../../../tools/solidity/edits.ts';
-import { editedBuild } from '../../support/builds.ts';
+import { bugBuild, editedBuild } from '../../support/builds.ts';
 import { rejection, scratchFolder, traceFile } from '../../support/scratch.ts';
 
-const quick = (options) => run({ seed: 1, sequences: 16, workers: 1, out: scratchFolder(), ...options });
+const quick = (options) => run({ seed: 1, sequences: 24, workers: 1, out: scratchFolder(), ...options });
 const WALLET = '0x000000000000000000000000000c0ffee1234567';
 const atTheEnd = (code) => insertBefore('emit MinDelayChange(0, minDelay);', code);
 
@@ -42,6 +42,12 @@ describe('deployment', () => {
     const edit = insertAfter('_setFirstOwner(firstOwner);', '_grantRoles(address(0xC0FFEE1234567), ADMIN);');
     const [{ differences }] = (await quick({ artifacts: await editedBuild('escrow', [edit]) })).failures;
     expect(differences).to.deep.equal([{ field: `escrow.rolesOf(${WALLET})`, model: '0', bytecode: '1' }]);
+  });
+
+  it('shows an asset manager that starts without an owner', async () => {
+    const [failure] = (await quick({ artifacts: await bugBuild('value-asset-manager-starts-without-an-owner') }))
+      .failures;
+    expect(failure).to.include({ step: 0, during: 'deployment', confirmed: true });
   });
 
   describe('with arguments that the model would not take', () => {

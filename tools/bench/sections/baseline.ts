@@ -5,7 +5,7 @@ import type { Settings } from '../section.ts';
 import { median, ratio } from '../statistics.ts';
 
 const LEAST_GAIN = 1.2;
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 export async function baseline({ seconds, seed, baseline: commit }: Settings): Promise<string[]> {
   const earlier = buildCommit(commit);
