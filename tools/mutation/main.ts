@@ -99,7 +99,9 @@ function row(title: string, set: readonly Bug[]): string {
   const tried = set.filter((bug) => bugs.includes(bug));
   const found = tried.flatMap((bug) => catches.get(bug) ?? []);
   const spread = (measure: (caught: Catch) => number, digits: number): string =>
-    [0.5, 0.95, 1].map((fraction) => quantile(found.map(measure), fraction).toFixed(digits)).join(' / ');
+    (found.length > 0 ? [0.5, 0.95, 1] : [])
+      .map((fraction) => quantile(found.map(measure), fraction).toFixed(digits))
+      .join(' / ');
   const equivalent = tried.filter(isHarmless).length;
   const quick = found.filter(({ searchSeconds }) => searchSeconds <= 3).length;
   const times = [spread(({ searchSeconds }) => searchSeconds, 2), spread(({ wallSeconds }) => wallSeconds, 1)];
