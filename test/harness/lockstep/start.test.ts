@@ -30,7 +30,9 @@ describe('deployment', () => {
   ]) {
     it(`shows ${fault}, in a trace that replays`, async () => {
       const artifacts = await editedBuild('timelock', [atTheEnd(code)]);
-      const [failure] = (await quick({ artifacts, suite: 'timelock' })).failures;
+      // A call to `initialize` may show it first.
+      const { failures } = await quick({ artifacts, suite: 'timelock', keepGoing: true });
+      const failure = failures.find(({ step }) => step === 0);
       expect(failure).to.include({ step: 0, during: 'deployment', confirmed: true });
       expect(failure.differences.map((difference) => difference.field)).to.include(`timelock.${field}`);
       expect((await replay(failure.trace, { artifacts })).failures[0].differences).to.deep.equal(failure.differences);
