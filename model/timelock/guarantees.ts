@@ -61,22 +61,38 @@ function usesAuthority(effects: Effects, { to, data, fn, args, onBehalfOf }: Out
   return !(/transferFrom$/i.test(fn?.name ?? '') && args[0] === onBehalfOf && args[1] === timelock);
 }
 
-/** A call to one of its own modelled functions is no call out: the other guarantees judge what it does. */
+/**
+ * A call to one of its own modelled functions is no call out: the other guarantees judge what it does. Beside an operation
+ * that calls it they allow anything, so then it does count, unless the wrapper's caller could have made it.
+ */
 function outwardCalls(effects: Effects): OutgoingCall[] {
   const isOwn = ({ to, fn }: OutgoingCall): boolean =>
     to === timelock && fn?.status === 'modelled' && fn.address === timelock;
   const movesOperation = (call: OutgoingCall): boolean =>
     isOwn(call) && /^(schedule|execute|cancel)/.test(call.fn?.name ?? '');
   const calls = effects.callsOut.filter((call) => usesAuthority(effects, call) && !movesOperation(call));
-  return calls.some(isOwn) && !isGoverned(effects) ? calls.filter((call) => !isOwn(call)) : calls;
+  if (!calls.some(isOwn) || !isGoverned(effects)) return calls.filter((call) => !isOwn(call));
+  const { owed } = owedIn(effects);
+  const grants = calls.filter((call) => isOwn(call) && call.fn?.name === 'grantRole' && owed.includes(callText(call)));
+  const isCallersOwn = (call: OutgoingCall): boolean =>
+    isOwn(call) &&
+    /^(grant|revoke)Role$/.test(call.fn?.name ?? '') &&
+    isByAdminOf(effects, call.args[0] as Bytes32, grants);
+  return calls.filter((call) => !isCallersOwn(call));
 }
 
-/** Whether a caller held the role's admin role beforehand, or could have given itself that. */
-function isByAdminOf(effects: Effects, role: Bytes32): boolean {
+/**
+ * Whether a caller held the role's admin role beforehand, or could have given itself that.
+ * @param grants An operation's calls to `grantRole`, which count too.
+ */
+function isByAdminOf(effects: Effects, role: Bytes32, grants: readonly OutgoingCall[] = []): boolean {
   const [{ before }, callers] = [effects, actorsIn(effects)];
   const admins = new Set([before.view('timelock.getRoleAdmin', role)]);
   for (const admin of admins) admins.add(before.view('timelock.getRoleAdmin', admin));
-  return [...admins].some((admin) => callers.some((caller) => before.view('timelock.hasRole', admin, caller)));
+  const holds = (admin: Bytes32, caller: Address): boolean =>
+    before.view('timelock.hasRole', admin, caller) ||
+    grants.some(({ args }) => args[0] === admin && args[1] === caller);
+  return [...admins].some((admin) => callers.some((caller) => holds(admin, caller)));
 }
 
 function mayMove(effects: Effects, change: GetterChange<'timelock.getTimestamp'>, rules: RoleRules): boolean {

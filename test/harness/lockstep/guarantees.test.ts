@@ -30,6 +30,39 @@ describe('a function that the model lacks', () => {
     expect((await on('added-proposer-sets-the-delay-through-this')).failures[0].broken).to.include('TL-DELAY');
   });
 
+  describe('beside an operation that calls the timelock', () => {
+    const grantMany = { call: 'timelock.grantMany', args: ['0x0', ['user1']] };
+    const promotion = { call: 'timelock.grantRole', args: ['0x0', 'puppet'] };
+    const brokenOn = async (name, payload, first = []) => {
+      const operation = ['timelock', '0', payload, '0x0', '0x0'];
+      const execute = { call: 'timelock.execute', args: operation };
+      const file = traceFile([
+        ...first,
+        step('admin', 'timelock.schedule', ...operation, '172800'),
+        { wait: '172800' },
+        step('user1', 'puppet.arm', ['timelock', 'timelock'], [execute, grantMany], true),
+        step('user1', 'puppet.react'),
+      ]);
+      const report = await replay(file, { artifacts: await bugBuild(name) });
+      expect(report.outcomes['timelock.grantMany'].success).to.equal(1);
+      return report.failures.flatMap(({ broken }) => broken);
+    };
+
+    it('may grant a role for its admin', async () => {
+      expect(await brokenOn('correct-wrappers-that-call-this', '0x', [{ from: 'admin', ...promotion }])).to.deep.equal(
+        [],
+      );
+    });
+
+    it('may grant a role for an admin that the operation has made', async () => {
+      expect(await brokenOn('correct-wrappers-that-call-this', promotion)).to.deep.equal([]);
+    });
+
+    it('may not grant one for anyone else', async () => {
+      expect(await brokenOn('added-anyone-grants-through-this', '0x')).to.deep.equal(['TL-CALLS']);
+    });
+  });
+
   it('is called whatever its types are', async () => {
     const added = addMember(`
       struct Note { string text; int16 mood; bytes[] parts; address[2] pair; }
